@@ -1,0 +1,52 @@
+"""The `kgbot` command: gathers the subcommands, and turns errors into sentences."""
+
+import importlib
+import os
+import pkgutil
+import sys
+from typing import Annotated
+
+import typer
+
+from kgbot import __version__
+from kgbot.cli import commands
+from kgbot.errors import KgbotError, UsageError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _module in pkgutil.iter_modules(commands.__path__):
+    app.add_typer(importlib.import_module(f"{commands.__name__}.{_module.name}").app)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"kgbot {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Find the plant names in documents, link them to taxa, and query them as a graph."""
+
+
+def main() -> None:
+    # Work is spread over processes; numpy's own threads would only compete with them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="kgbot")
+    except KgbotError as error:
+        print(f"kgbot: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"kgbot: {place}{error.strerror or error}.", file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,229 @@
+"""The records that pass between the stages.
+
+Offsets count code points in `Document.text`, end exclusive. Records refer to each other by span,
+never by list position, so that filtering or joining lists breaks nothing.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Status = Literal["accepted", "synonym", "misapplied", "vernacular"]
+Match = Literal[
+    "exact", "synonym", "abbreviation", "fuzzy", "vernacular", "pair", "online", "curated"
+]
+
+
+class Record(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Records hold no cycles, so the garbage collector need not visit millions of them."""
+
+
+class Span(Record, frozen=True):
+    start: int
+    end: int
+
+
+class Page(Record, frozen=True):
+    """A page runs from `start` to the next one. `index` counts from 1; `label` is as printed."""
+
+    start: int
+    index: int
+    label: str | None = None
+
+
+class Document(Record, frozen=True):
+    """One text with what is known about it.
+
+    `language` is set only where the user stated it for the whole text; `declared_language` is what
+    the file or a metadata table claims, and its sentences may still be in others. `ignored` spans,
+    such as running heads and page marks, stay in the text, and the taggers read past them.
+    """
+
+    key: str
+    text: str
+    title: str | None = None
+    authors: tuple[str, ...] = ()
+    date: str | None = None
+    identifier: str | None = None
+    language: str | None = None
+    declared_language: str | None = None
+    pages: tuple[Page, ...] = ()
+    ignored: tuple[Span, ...] = ()
+
+
+class Source(Record, frozen=True):
+    """A checklist or name table that the backbone draws on."""
+
+    key: str
+    title: str
+    licence: str
+    version: str | None = None
+    url: str | None = None
+    credit: str | None = None
+    copyleft: bool = False
+
+
+class Taxon(Record, frozen=True):
+    """An accepted taxon.
+
+    `key` is kingdom, rank and name ("Plantae/species/Bellis_perennis"), plus the author for what
+    homonyms remain. `ids` holds (scheme, id) pairs such as ("ncbi", "41492"); `source` is the key
+    of the checklist that defines the taxon.
+    """
+
+    key: str
+    name: str
+    rank: str
+    kingdom: str
+    authorship: str | None = None
+    parent: str | None = None
+    ids: tuple[tuple[str, str], ...] = ()
+    source: str | None = None
+
+
+class Usage(Record, frozen=True):
+    """One source's use of a name for a taxon. `language` is None for a scientific name."""
+
+    name: str
+    taxon: Taxon
+    status: Status
+    source: str
+    authorship: str | None = None
+    language: str | None = None
+
+
+class Link(Record, frozen=True):
+    """What a name was taken to mean, and why. Without a taxon, the name stays unlinked.
+
+    `matched_name` is the listed name that was hit, where that is not the accepted one: a synonym,
+    or the base form of a vernacular name.
+    """
+
+    taxon: Taxon | None = None
+    match: Match | None = None
+    score: float = 0.0
+    matched_name: str | None = None
+    candidates: tuple[Taxon, ...] = ()
+    reasons: tuple[str, ...] = ()
+
+    @property
+    def accepted_name(self) -> str | None:
+        return self.taxon.name if self.taxon else None
+
+
+class Mention(Span, frozen=True):
+    """A plant name in a text.
+
+    `text` is the span as it stands; `name` is the same without line breaks, markup, stress accents
+    and inner authors. `language` is that of the sentence. `qualifier` is "cf.", "aff.", "agg.",
+    "spp." and the like; `act` is a nomenclatural act such as "sp. nov.".
+    """
+
+    text: str
+    name: str
+    label: str
+    confidence: float
+    language: str
+    sentence: Span
+    authorship: str | None = None
+    cultivar: str | None = None
+    qualifier: str | None = None
+    act: str | None = None
+    link: Link = Link()
+
+    @property
+    def scientific(self) -> bool:
+        return self.label.startswith("lat_")
+
+    @property
+    def accepted_name(self) -> str | None:
+        return self.link.accepted_name
+
+
+class NamePair(Record, frozen=True):
+    """Two mentions that the text itself equates, as in "yarrow (Achillea millefolium)"."""
+
+    name: Span
+    other: Span
+    kind: str
+    evidence: Span
+
+
+class PersonMention(Span, frozen=True):
+    """A person in a text. `name` is the document's fullest form, which all variants share."""
+
+    text: str
+    name: str
+    confidence: float
+    language: str
+    sentence: Span
+    title: str | None = None
+
+
+class Place(Record, frozen=True):
+    """A place, grounded where `geonames_id` is set. `elevation` is in metres."""
+
+    name: str
+    kind: str | None = None
+    geonames_id: int | None = None
+    latitude: float | None = None
+    longitude: float | None = None
+    country: str | None = None
+    elevation: float | None = None
+
+
+class PlaceMention(Span, frozen=True):
+    text: str
+    place: Place
+    confidence: float
+    language: str
+    sentence: Span
+    candidates: tuple[Place, ...] = ()
+
+
+class Relation(Record, frozen=True):
+    """What the text states of a plant or place mention and one or more place mentions."""
+
+    subject: Span
+    kind: str
+    places: tuple[Span, ...]
+    sentence: Span
+
+
+class Elevation(Span, frozen=True):
+    """A stated height, or range of heights, of the plant or place mention at `subject`."""
+
+    subject: Span
+    metres: float
+    sentence: Span
+    upper_metres: float | None = None
+
+
+class Trait(Span, frozen=True):
+    """One statement in the description of the taxon mentioned at `subject`.
+
+    The span is the clause. A measure has `minimum` and `maximum`; lengths are in millimetres.
+    """
+
+    subject: Span
+    structure: str
+    character: str
+    value: str
+    modifier: str | None = None
+    negated: bool = False
+    minimum: float | None = None
+    maximum: float | None = None
+    unit: str | None = None
+    part_of: str | None = None
+
+
+class Analysis(Record, frozen=True):
+    """All that the pipeline found in one document, each kind in text order."""
+
+    mentions: tuple[Mention, ...] = ()
+    pairs: tuple[NamePair, ...] = ()
+    people: tuple[PersonMention, ...] = ()
+    places: tuple[PlaceMention, ...] = ()
+    relations: tuple[Relation, ...] = ()
+    elevations: tuple[Elevation, ...] = ()
+    traits: tuple[Trait, ...] = ()
