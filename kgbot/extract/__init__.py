@@ -1,0 +1,1 @@
+"""Facts beyond names: name pairs, people, places and traits."""

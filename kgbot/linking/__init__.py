@@ -1,0 +1,1 @@
+"""From names to taxa, settled over the whole document."""
