@@ -4,6 +4,8 @@ Offsets count code points in `Document.text`, end exclusive. Records refer to ea
 never by list position, so that filtering or joining lists breaks nothing.
 """
 
+from bisect import bisect_right
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
@@ -49,6 +51,10 @@ class Document(Record, frozen=True):
     declared_language: str | None = None
     pages: tuple[Page, ...] = ()
     ignored: tuple[Span, ...] = ()
+
+    def page_at(self, offset: int) -> Page | None:
+        following = bisect_right(self.pages, offset, key=attrgetter("start"))
+        return self.pages[following - 1] if following else None
 
 
 class Source(Record, frozen=True):

@@ -1,0 +1,1 @@
+"""Commands that measure kgbot. Each runs as `python -m benchmarks.NAME`."""

@@ -1,0 +1,1 @@
+"""Results as users take them away: rows, tables and annotation formats."""

@@ -1,0 +1,122 @@
+"""Mentions and links as the plain rows of JSON Lines, CSV and the JSON API."""
+
+from collections.abc import Iterator
+from heapq import merge
+from operator import itemgetter
+from typing import Any
+
+from msgspec.structs import asdict
+
+from kgbot.records import (
+    Analysis,
+    Document,
+    Link,
+    Mention,
+    PersonMention,
+    PlaceMention,
+    Span,
+    Trait,
+)
+
+Row = dict[str, Any]
+
+ID_SCHEMES = ("col", "ncbi", "wikidata")
+LINK_COLUMNS = ("accepted_name", "rank", "match", "score", *ID_SCHEMES, "candidates")
+MENTION_COLUMNS = (
+    *("document", "start", "end", "text", "label", "confidence"),
+    *LINK_COLUMNS,
+    *("authorship", "cultivar", "qualifier", "act", "page", "page_label"),
+)
+STAGE_COLUMNS = {
+    "people": ("name", "title"),
+    "places": ("name", "kind", "geonames_id", "latitude", "longitude", "country"),
+    "traits": (
+        "structure",
+        "character",
+        "value",
+        "modifier",
+        "negated",
+        "minimum",
+        "maximum",
+        "unit",
+    ),
+}
+
+
+def link_fields(link: Link) -> Row:
+    taxon = link.taxon
+    return {
+        "accepted_name": taxon.name if taxon else None,
+        "rank": taxon.rank if taxon else None,
+        "match": link.match,
+        "score": round(link.score, 3) if taxon else None,
+        "ids": dict(taxon.ids) if taxon else {},
+        "candidates": [candidate.name for candidate in link.candidates],
+    }
+
+
+def link_row(name: str, link: Link, explain: bool = False) -> Row:
+    row = {"text": name, **link_fields(link)}
+    if explain:
+        row["reasons"] = list(link.reasons)
+    return row
+
+
+def mention_rows(document: Document, analysis: Analysis) -> Iterator[Row]:
+    """Plants, people, places and traits in text order. Fields that do not apply are left out."""
+    key = document.key
+    described = {m.start: m for m in analysis.mentions} if analysis.traits else {}
+    rows = merge(
+        (_plant_row(key, mention) for mention in analysis.mentions),
+        (_person_row(key, mention) for mention in analysis.people),
+        (_place_row(key, mention) for mention in analysis.places),
+        (_trait_row(document, trait, described[trait.subject.start]) for trait in analysis.traits),
+        key=itemgetter("start"),
+    )
+    for row in rows:
+        if document.pages and (page := document.page_at(row["start"])):
+            row["page"], row["page_label"] = page.index, page.label
+        yield row
+
+
+def flatten(row: Row, columns: tuple[str, ...]) -> list[object]:
+    """A row's values in the given columns, with ids spread out and lists joined."""
+    fields = {**row, **row["ids"]}
+    values = map(fields.get, columns)
+    return ["; ".join(value) if isinstance(value, list) else value for value in values]
+
+
+def _row(key: str, span: Span, text: str, label: str, confidence: float | None, link: Link) -> Row:
+    return {
+        "document": key,
+        "start": span.start,
+        "end": span.end,
+        "text": text,
+        "label": label,
+        "confidence": confidence and round(confidence, 3),
+        **link_fields(link),
+    }
+
+
+def _plant_row(key: str, mention: Mention) -> Row:
+    row = _row(key, mention, mention.text, mention.label, mention.confidence, mention.link)
+    for field in ("authorship", "cultivar", "qualifier", "act"):
+        if value := getattr(mention, field):
+            row[field] = value
+    return row
+
+
+def _person_row(key: str, mention: PersonMention) -> Row:
+    row = _row(key, mention, mention.text, "person", mention.confidence, Link())
+    return row | {"name": mention.name, "title": mention.title}
+
+
+def _place_row(key: str, mention: PlaceMention) -> Row:
+    row = _row(key, mention, mention.text, "place", mention.confidence, Link())
+    return row | asdict(mention.place) | {"candidates": [p.name for p in mention.candidates]}
+
+
+def _trait_row(document: Document, trait: Trait, subject: Mention) -> Row:
+    clause = document.text[trait.start : trait.end]
+    row = _row(document.key, trait, clause, "trait", None, subject.link)
+    return row | {field: getattr(trait, field) for field in STAGE_COLUMNS["traits"]}

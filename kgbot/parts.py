@@ -1,0 +1,90 @@
+"""Long documents in parts, so that memory stays bounded and several cores can share one text."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from operator import attrgetter
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from kgbot.records import Analysis, Document, Record, Span
+
+# Longer than a thick book, so that a book's abbreviations and name pairs are settled as a whole.
+PART_LENGTH = 4_000_000
+_BREAKS = ("\n\n", "\r\n\r\n", ".\n", ".\r\n", ". ", "\n", " ")
+
+R = TypeVar("R", bound=Record)
+
+
+class Part(Record, frozen=True):
+    """The text of a document from `offset` on. `ignored` counts from the start of the part."""
+
+    offset: int
+    text: str
+    language: str | None = None
+    ignored: tuple[Span, ...] = ()
+
+    def readable(self) -> str:
+        """The text with the ignored spans blanked, which leaves every offset as it is."""
+        pieces, done = [], 0
+        for span in self.ignored:
+            start, end = max(span.start, done), min(span.end, len(self.text))
+            if start < end:
+                pieces += [self.text[done:start], " " * (end - start)]
+                done = end
+        return "".join([*pieces, self.text[done:]])
+
+
+def split(document: Document, length: int = PART_LENGTH) -> Iterator[Part]:
+    """Parts of at most `length` characters, cut between paragraphs where there are any."""
+    text, start = document.text, 0
+    ignored = sorted(document.ignored, key=attrgetter("start"))
+    while start < len(text):
+        end = len(text) if len(text) - start <= length else _cut(text, start, start + length)
+        inside = (_shift(s, -start) for s in ignored if s.end > start and s.start < end)
+        yield Part(start, text[start:end], document.language, tuple(inside))
+        start = end
+
+
+def restore(analysis: Analysis, part: Part) -> Analysis:
+    """An analysis of `part.readable()` in terms of the document's own text and offsets."""
+    if part.ignored:
+        analysis = replace(
+            analysis,
+            **{
+                kind: tuple(
+                    m if m.text == (text := part.text[m.start : m.end]) else replace(m, text=text)
+                    for m in getattr(analysis, kind)
+                )
+                for kind in ("mentions", "people", "places")
+            },
+        )
+    return _shift(analysis, part.offset) if part.offset else analysis
+
+
+def join(analyses: Iterable[Analysis]) -> Analysis:
+    parts = list(analyses)
+    if len(parts) == 1:
+        return parts[0]
+    kinds = Analysis.__struct_fields__
+    return Analysis(**{k: tuple(chain.from_iterable(getattr(p, k) for p in parts)) for k in kinds})
+
+
+def _cut(text: str, start: int, end: int) -> int:
+    for mark in _BREAKS:
+        if (found := text.rfind(mark, (start + end) // 2, end)) >= 0:
+            return found + len(mark)
+    return end
+
+
+def _shift(record: R, offset: int) -> R:
+    moved: dict[str, object] = {}
+    if isinstance(record, Span):
+        moved = {"start": record.start + offset, "end": record.end + offset}
+    for field in record.__struct_fields__:
+        value = getattr(record, field)
+        if isinstance(value, Span):
+            moved[field] = Span(value.start + offset, value.end + offset)
+        elif isinstance(value, tuple) and value and isinstance(value[0], Record):
+            moved[field] = tuple(_shift(item, offset) for item in value)
+    return replace(record, **moved)

@@ -1,0 +1,106 @@
+"""The stages in order: tokenize, recognize, pair, link, and whatever further stages are asked for."""
+
+import hashlib
+import importlib
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Protocol
+
+from msgspec.structs import replace
+
+from kgbot import __version__
+from kgbot.backbone.lookup import open_backbone
+from kgbot.errors import UsageError
+from kgbot.extract.pairs import find_pairs
+from kgbot.linking.linker import Linker
+from kgbot.parts import Part, join, restore, split
+from kgbot.recognize.plants import PlantRecognizer
+from kgbot.records import Analysis, Document, Record
+from kgbot.text.language import sentence_languages
+from kgbot.text.tokens import Tokens, tokenize
+
+STAGES = ("people", "places", "traits")
+
+
+class Settings(Record, frozen=True):
+    """All that decides what a pipeline finds. `workspace` brings its checklists and places."""
+
+    workspace: Path | None = None
+    model: Path | None = None
+    stages: tuple[str, ...] = ()
+    online: bool = False
+
+
+class Stage(Protocol):
+    """An optional stage: the class `Stage` in `kgbot.extract.<name>.stage`."""
+
+    @property
+    def fingerprint(self) -> str: ...
+
+    def run(self, tokens: Tokens, languages: Sequence[str], analysis: Analysis) -> Analysis: ...
+
+
+class Pipeline:
+    def __init__(self, settings: Settings) -> None:
+        self.backbone = open_backbone(settings.workspace)
+        self.recognizer = PlantRecognizer(self.backbone, settings.model)
+        self.linker = Linker(self.backbone, online=settings.online)
+        self.stages: list[Stage] = [
+            importlib.import_module(f"kgbot.extract.{name}.stage").Stage(settings.workspace)
+            for name in parse_stages(settings.stages)
+        ]
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes whenever the same text could be analysed differently."""
+        parts = [self.backbone.fingerprint, self.recognizer.fingerprint, self.linker.fingerprint]
+        parts += [stage.fingerprint for stage in self.stages]
+        return hashlib.sha256("\n".join([__version__, *parts]).encode()).hexdigest()[:16]
+
+    def analyse(self, document: Document) -> Analysis:
+        return join(map(self.analyse_part, split(document)))
+
+    def analyse_part(self, part: Part) -> Analysis:
+        text = part.readable()
+        tokens = tokenize(text)
+        languages = sentence_languages(tokens, part.language)
+        mentions = self.recognizer.find(tokens, languages)
+        pairs = find_pairs(text, mentions)
+        mentions = self.linker.link_mentions(text, mentions, pairs)
+        analysis = Analysis(tuple(mentions), tuple(pairs))
+        for stage in self.stages:
+            analysis = stage.run(tokens, languages, analysis)
+        return restore(analysis, part)
+
+
+def parse_stages(names: str | Iterable[str] | None) -> tuple[str, ...]:
+    """Stage names as users give them ("places, people"), in the order in which they run."""
+    given = names.split(",") if isinstance(names, str) else names or ()
+    asked = {name.strip().lower() for name in given} - {""}
+    if unknown := sorted(asked.difference(STAGES)):
+        raise UsageError(f"There is no stage {unknown[0]!r}; choose from {', '.join(STAGES)}.")
+    return tuple(name for name in STAGES if name in asked)
+
+
+def load_pipeline(settings: Settings) -> Pipeline:
+    """The process's pipeline for these settings, loaded anew once their files have changed."""
+    settings = replace(
+        settings,
+        workspace=settings.workspace and settings.workspace.absolute(),
+        model=settings.model and settings.model.absolute(),
+    )
+    return _load(settings, _file_stamps(settings))
+
+
+@lru_cache(maxsize=4)
+def _load(settings: Settings, _stamps: tuple[object, ...]) -> Pipeline:
+    return Pipeline(settings)
+
+
+def _file_stamps(settings: Settings) -> tuple[object, ...]:
+    roots = [settings.model] if settings.model else []
+    if settings.workspace:
+        roots += [settings.workspace / "checklists", settings.workspace / "places"]
+    paths = [path for root in roots for path in (root, *sorted(root.glob("*")))]
+    return tuple((path, path.stat().st_mtime_ns) for path in paths if path.exists())
