@@ -1,0 +1,27 @@
+"""Bytes to text."""
+
+from charset_normalizer import from_bytes
+
+from kgbot.errors import InputError
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+
+
+def decode(data: bytes) -> str:
+    """The text of a UTF-8, UTF-16, UTF-32 or Windows-1252 (so Latin-1) file, less its BOM."""
+    # With a sample of one byte, the first encoding that fits the whole file wins. Larger samples
+    # are judged by how much they look like prose, which takes UTF-8 "5 ×" for Windows-1252.
+    match = from_bytes(
+        data,
+        cp_isolation=_ENCODINGS,
+        steps=1,
+        chunk_size=1,
+        threshold=100,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None or "\0" in (text := str(match)):
+        raise InputError(
+            "it is a binary file, or text in another encoding than UTF-8, Windows-1252 "
+            "or UTF-16 with a byte-order mark."
+        )
+    return text

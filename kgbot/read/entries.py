@@ -1,0 +1,58 @@
+"""What a row of a user's table, or a JSON record, says about a document."""
+
+from collections.abc import Iterator, Mapping
+
+from kgbot.errors import InputError
+from kgbot.read import fields
+from kgbot.read.tables import Table
+from kgbot.read.vocabulary import words
+from kgbot.records import Document, Record
+
+
+class Entry(Record, frozen=True):
+    title: str | None = None
+    authors: tuple[str, ...] = ()
+    date: str | None = None
+    language: str | None = None
+    identifier: str | None = None
+
+    @classmethod
+    def parse(cls, values: Mapping[str, str]) -> "Entry":
+        """`values` is keyed as the columns in vocabulary.toml are."""
+        date = fields.filled(values.get("date"))
+        if date and not fields.iso_date(date):
+            raise InputError(f'the date "{date}" has no year of four digits, as in 1895-05-03.')
+        identifier = values.get("identifier")
+        return cls(
+            fields.filled(values.get("title")),
+            tuple(fields.split_authors(values.get("authors"))),
+            fields.iso_date(date),
+            fields.language_code(values.get("language")),
+            fields.find_doi(identifier) or fields.filled(identifier),
+        )
+
+    @property
+    def key(self) -> str | None:
+        """The identifier, unless it is a bare number: every table counts from 1."""
+        return None if not self.identifier or self.identifier.isdigit() else self.identifier
+
+    def describe(self, document: Document) -> Document:
+        return fields.described(
+            document,
+            title=self.title,
+            authors=self.authors,
+            date=self.date,
+            language=self.language,
+            identifier=self.identifier,
+        )
+
+
+def known_headings() -> list[str]:
+    return [heading for headings in words("columns").values() for heading in headings]
+
+
+def table_values(table: Table) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row's line, and its cells by what their columns mean."""
+    places = {name: table.column(*headings) for name, headings in words("columns").items()}
+    for line, row in zip(table.lines, table.rows, strict=True):
+        yield line, {name: row[place] for name, place in places.items() if place is not None}

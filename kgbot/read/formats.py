@@ -1,0 +1,185 @@
+"""Choose the reader for a file, and gather its documents and its failures.
+
+A reader is a module with `read(data, key)`, which yields documents, and an `UnreadableError` for
+each part that it has to skip. It is imported only when a file needs it.
+"""
+
+import importlib
+import io
+import re
+import stat
+from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING, BinaryIO
+
+from kgbot.errors import InputError
+from kgbot.read import limits
+from kgbot.read.inputs import Input
+from kgbot.read.problems import UnreadableError, naming
+from kgbot.records import Document
+
+if TYPE_CHECKING:
+    from kgbot.read.archives import Member
+
+Result = Document | UnreadableError
+
+_BY_SIGNATURE = {
+    rb"[\s\0]{0,512}%PDF-\d": "pdf",
+    rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*|GIF8[79]a|RIFF....WEBP|\0\0\0\x0cjP  |BM....\0{4}": "ocr",
+}
+_BY_SUFFIX = {
+    "plain": ".txt .text",
+    "markdown": ".md .markdown",
+    "html": ".html .htm .xhtml .hocr",
+    "xml": ".xml .tei .nxml .jats .alto",
+    "pdf": ".pdf",
+    "docx": ".docx",
+    "epub": ".epub",
+    "jsonl": ".jsonl .ndjson .json",
+    "rows": ".csv .tsv .tab .xlsx .xlsm .xls .ods",
+}
+_BY_OPENING = {
+    rb"(?i)<!doctype html|<html": "html",
+    rb"<\?xml|<!DOCTYPE|<(?:TEI|teiCorpus|article|alto|PcGts|DjVuXML)\b": "xml",
+    rb'\{\s*"': "jsonl",
+}
+_BY_PART = {
+    "word/document.xml": "docx",
+    "META-INF/container.xml": "epub",
+    "xl/workbook.xml": "rows",
+}
+_TO_CONVERT = {
+    "DOCX": ".doc .rtf .odt .pages",
+    "PDF": ".ppt .pptx .odp .ps .djvu .djv",
+    "a zip file": ".7z .rar .bz2 .xz",
+}
+
+
+def read_input(source: Input) -> Iterator[Document]:
+    """Yield a file's documents. After the last, `UnreadableError` names whatever was skipped."""
+    return _raise_last(_guarded(source.key, _read_file(source)))
+
+
+def read_bytes(data: bytes, name: str) -> Iterator[Document]:
+    """The same for stdin and uploads. `name` is the key, and its suffix a hint of the format."""
+    results = _read(io.BytesIO(data), name, name, limits.Expansion(len(data)), 0)
+    return _raise_last(_guarded(name, results))
+
+
+def _raise_last(results: Iterable[Result]) -> Iterator[Document]:
+    problems: list[str] = []
+    keys: set[str] = set()
+    for result in results:
+        if isinstance(result, UnreadableError):
+            problems += result.problems
+        elif result.key in keys:
+            problems.append(f"{result.key}: an earlier document in the file has the same key.")
+        else:
+            keys.add(result.key)
+            yield result
+    if problems:
+        raise UnreadableError(problems)
+
+
+def _guarded(key: str, results: Iterable[Result]) -> Iterator[Result]:
+    """Turn a failure into a result, and let no file pass in silence."""
+    try:
+        with naming(key):
+            silent = True
+            for result in results:
+                if isinstance(result, UnreadableError) or _has_text(result):
+                    silent = False
+                    yield result
+            if silent:
+                raise InputError("it holds no text.")
+    except UnreadableError as error:
+        yield error
+
+
+def _has_text(document: Document) -> bool:
+    return bool(document.text) and not document.text.isspace()
+
+
+def _read_file(source: Input) -> Iterator[Result]:
+    mode = source.path.stat().st_mode
+    if stat.S_ISDIR(mode):
+        raise InputError("the folder cannot be listed; check its permissions.")
+    if not stat.S_ISREG(mode):
+        raise InputError("it is not a regular file; pipe it to `-` instead.")
+    with source.path.open("rb") as stream:
+        yield from _read(stream, source.key, source.key, limits.Expansion(source.size), 0)
+
+
+def _read(
+    stream: BinaryIO, key: str, name: str, expansion: limits.Expansion, depth: int
+) -> Iterator[Result]:
+    head, size = stream.read(1024), stream.seek(0, io.SEEK_END)
+    stream.seek(0)
+    if not size:
+        raise InputError("it is empty.")
+    reader = _choose(head, name)
+    if reader in ("zip", "gzip", "tar"):
+        yield from _unpack(reader, stream, key, name, expansion, depth)
+    else:
+        yield from _run(reader, stream, key)
+
+
+def _run(reader: str, stream: BinaryIO, key: str) -> Iterator[Result]:
+    limits.check_size(stream.seek(0, io.SEEK_END))
+    stream.seek(0)
+    yield from importlib.import_module(f"kgbot.read.{reader}").read(stream.read(), key)
+
+
+def _choose(head: bytes, name: str) -> str:
+    """Signatures never lie; suffixes seldom do; how a text opens is the last resort."""
+    suffix = PurePosixPath(name).suffix.lower()
+    for signature, reader in _BY_SIGNATURE.items():
+        if re.match(signature, head, re.DOTALL):
+            return reader
+    for target, suffixes in _TO_CONVERT.items():
+        if suffix in suffixes.split():
+            raise InputError(f"kgbot does not read {suffix} files; save it as {target}.")
+    if (head[257:262] == b"ustar" and b"\0" in head) or name.lower().endswith((".tar.gz", ".tgz")):
+        return "tar"
+    if head.startswith(b"\x1f\x8b"):
+        return "gzip"
+    if head.startswith((b"PK\x03\x04", b"PK\x05\x06")) and suffix != ".ods":
+        return "zip"
+    for reader, suffixes in _BY_SUFFIX.items():
+        if suffix in suffixes.split():
+            return reader
+    opening = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    matches = (reader for pattern, reader in _BY_OPENING.items() if re.match(pattern, opening))
+    return next(matches, "plain")
+
+
+def _unpack(
+    kind: str, stream: BinaryIO, key: str, name: str, expansion: limits.Expansion, depth: int
+) -> Iterator[Result]:
+    from kgbot.read import archives
+
+    if kind == "zip":
+        archive = archives.open_zip(stream)
+        for part, reader in _BY_PART.items():
+            if part in archive.NameToInfo:
+                yield from _run(reader, stream, key)
+                return
+    if depth >= limits.ARCHIVE_DEPTH:
+        raise InputError(f"archives are nested more than {limits.ARCHIVE_DEPTH} deep; unpack them.")
+    if kind == "gzip":
+        inner = io.BytesIO(archives.gunzip(stream, expansion))
+        yield from _read(inner, key, re.sub(r"(?i)\.gz$", "", name), expansion, depth + 1)
+        return
+    if kind == "zip":
+        members = archives.zip_members(archive, expansion)
+    else:
+        members = archives.tar_members(stream, expansion)
+    for member in members:
+        yield from _guarded(f"{key}/{member[0]}", _read_member(member, key, expansion, depth + 1))
+
+
+def _read_member(
+    member: "Member", key: str, expansion: limits.Expansion, depth: int
+) -> Iterator[Result]:
+    name, unpack = member
+    yield from _read(io.BytesIO(unpack()), f"{key}/{name}", name, expansion, depth)

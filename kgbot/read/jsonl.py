@@ -1,0 +1,62 @@
+"""JSON Lines with a document a line, and JSON arrays of the same records."""
+
+import json
+from collections.abc import Iterator
+
+from kgbot.read.decoding import decode
+from kgbot.read.problems import UnreadableError
+from kgbot.read.rows import row_document
+from kgbot.read.tables import heading_key
+from kgbot.read.vocabulary import words
+from kgbot.records import Document
+
+
+def read(data: bytes, key: str) -> Iterator[Document | UnreadableError]:
+    for number, record in enumerate(_records(decode(data)), 1):
+        values = _values(record) if isinstance(record, dict) else {}
+        if isinstance(record, Exception):
+            yield UnreadableError([f"{key}#{number}: {record}"])
+        elif "text" not in values:
+            yield UnreadableError([f'{key}#{number}: the record has no field "text".'])
+        else:
+            yield row_document(values, f"{key}#", number)
+
+
+def _records(text: str) -> Iterator[object]:
+    try:
+        whole = json.loads(text)
+    except (ValueError, RecursionError):
+        pass
+    else:
+        yield from whole if isinstance(whole, list) else [whole]
+        return
+    # Not splitlines(): JSON strings may hold U+2028 and its like as they are.
+    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
+        if line := line.strip().lstrip("\ufeff"):
+            try:
+                yield json.loads(line)
+            except (ValueError, RecursionError) as error:
+                cause = getattr(error, "msg", "nested too deeply or too long")
+                yield ValueError(f"line {number} is not JSON ({cause}).")
+
+
+def _values(record: dict[str, object]) -> dict[str, str]:
+    present = {heading_key(name): value for name, value in record.items()}
+    values = {}
+    for meaning, headings in words("columns").items():
+        for heading in map(heading_key, headings):
+            if heading in present:
+                values[meaning] = _text(present[heading], "\n\n" if meaning == "text" else "; ")
+                break
+    return values
+
+
+def _text(value: object, separator: str) -> str:
+    if isinstance(value, list):
+        return separator.join(_text(item, separator) for item in value)
+    if isinstance(value, dict):
+        return _text(value.get("name"), separator)
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    # JSON can spell half a surrogate pair, which no file or store can hold.
+    return "" if value is None else str(value).encode("utf-8", "replace").decode()
