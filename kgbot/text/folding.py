@@ -1,0 +1,215 @@
+"""Spelling folding: the keys under which differently written forms of one name meet.
+
+Keys are for comparing, not for reading. Stemmers for prose cut too much for plant names (they
+take Buche to Buch and Reise to Reis), so inflection is folded by the narrower rules here.
+"""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Callable
+from pathlib import Path
+
+# Compiled tables record this, and are compiled again when it differs.
+KEY_VERSION = 1
+
+_LISTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+_READABLE = str.maketrans(
+    {
+        **_LISTS["letters"]["ligatures"],
+        **dict.fromkeys("\xad\u200b\u200c\u200d\u2060\ufeff"),
+        **dict.fromkeys("‐‑⸗", "-"),
+        "\u0364": "\u0308",
+    }
+)
+_LOOK_ALIKE = str.maketrans(_LISTS["letters"]["look_alike"], _LISTS["letters"]["look_like"])
+_BROKEN_WORD = re.compile(r"(?<=[^\s\d])([-‐‑⸗¬=\xad])[ \t]*[\r\n\f]\s*(?=(\w))")
+_GREEK_OR_CYRILLIC = re.compile(r"[\u0370-\u052f]")
+_WORD_WITH_LATIN = re.compile(r"\b(?=\w*?[A-Za-z])\w+")
+_PLAIN = re.compile(r"[ -~ÄÖÜäöüßéèàç×]*").fullmatch
+_ACCENTS = re.compile(r"[\u0300-\u036f]")
+_NO_PART_OF_KEY = re.compile(r"[-–—'’‘ʼ`´.,\"„“”()_*]")
+_INFRASPECIFIC = frozenset(_LISTS["scientific"]["infraspecific_markers"].split())
+
+
+def clean(text: str) -> str:
+    """The text as it would be typed today, on one line. Case and umlauts stay.
+
+    >>> clean("Cratægus mono-\\ngyna"), clean("Gaͤnſe⸗Diſtel")
+    ('Crataegus monogyna', 'Gänse-Distel')
+    """
+    if not _PLAIN(text):
+        text = _BROKEN_WORD.sub(_join_lines, text)
+        text = unicodedata.normalize("NFC", text.translate(_READABLE))
+        if _GREEK_OR_CYRILLIC.search(text):
+            text = _WORD_WITH_LATIN.sub(lambda word: word[0].translate(_LOOK_ALIKE), text)
+    return " ".join(text.split())
+
+
+def _join_lines(hyphen: re.Match[str]) -> str:
+    """Before a capital the hyphen is the word's own, as in "Stiel-Eiche"."""
+    in_capitals = hyphen.string[hyphen.start() - 1].isupper()
+    return "-" if hyphen[2].isupper() and not in_capitals and hyphen[1] != "\xad" else ""
+
+
+def _without_accents(text: str) -> str:
+    return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", text))
+
+
+def scientific_key(name: str) -> str:
+    """Lower-case words without accents, hyphens, infraspecific markers or a named hybrid's sign.
+
+    >>> scientific_key("Mentha ×piperita"), scientific_key("Beta vulgaris ssp. maritima")
+    ('mentha piperita', 'beta vulgaris maritima')
+    """
+    genus, space, epithet = name.partition(" ")
+    if name.isascii() and genus.isalpha() and len(genus) > 1 and (epithet.isalpha() or not space):
+        return name.lower()
+    text = clean(name).lower().replace("ä", "ae").replace("ö", "oe").replace("ü", "ue")
+    text = _without_accents(text.replace("ß", "ss").replace("×", " x ").replace("✕", " x "))
+    words: list[str] = []
+    for word in _NO_PART_OF_KEY.sub("", text.replace(".", " ")).split():
+        # After the epithet the sign joins two parents, and that is not a trinomial.
+        if word not in (_INFRASPECIFIC if len(words) > 1 else ("x", "+")):
+            words.append(word)
+    return " ".join(words)
+
+
+def vernacular_key(name: str, language: str) -> str:
+    """One key for a name's inflected forms and its closed, hyphenated and spaced spellings.
+
+    >>> vernacular_key("Gelben Enzians", "de") == vernacular_key("Gelber Enzian", "de")
+    True
+    """
+    words = name_words(name)
+    if len(words) < 2:
+        return _inflected(language)(_spelling(words[0], language)) if words else ""
+    if language in _AGREEING:
+        return "".join(map(_inflected(language), words))
+    if language == "de":
+        words[:-1] = map(_german_adjective, words[:-1])
+    elif language == "en" and "of" in words[1:]:
+        head = words.index("of", 1) - 1
+        words[head] = _english_noun(words[head])
+    return _inflected(language)(_spelling("".join(words), language))
+
+
+def word_key(word: str, language: str) -> str:
+    """The key of one word, taken as a noun."""
+    return vernacular_key(word, language)
+
+
+def modifier_key(word: str, language: str) -> str:
+    """The key of a word that stands before a name's last one, such as an adjective."""
+    if language != "de":
+        return word_key(word, language)
+    return _spelling(_german_adjective("".join(name_words(word))), language)
+
+
+def name_words(name: str) -> list[str]:
+    """Lower-case words without accents and punctuation; hyphenated words are closed up."""
+    if name.isascii() and name.isalpha():
+        return [name.lower()]
+    return _NO_PART_OF_KEY.sub("", _without_accents(clean(name).casefold())).split()
+
+
+class _Spelling:
+    """Replacements that bring old and variant spellings together."""
+
+    def __init__(self, language: str) -> None:
+        self._pairs: list[list[str]] = _LISTS[language]["spellings"]
+        self._needed = re.compile("|".join(old for old, _ in self._pairs)).search
+
+    def fold(self, word: str) -> str:
+        if self._needed(word):
+            for old, new in self._pairs:
+                if old in word:
+                    word = word.replace(old, new)
+        return word
+
+
+_SPELLINGS = {language: _Spelling(language).fold for language in ("de", "en")}
+
+
+def _spelling(word: str, language: str) -> str:
+    return _SPELLINGS[language](word) if language in _SPELLINGS else word
+
+
+class _Endings:
+    """Listed nouns, found at the end of a compound in any of their forms."""
+
+    def __init__(self, base_forms: dict[str, str]) -> None:
+        self._by_last_letters: dict[str, list[tuple[str, str]]] = {}
+        for form in sorted(base_forms, key=len, reverse=True):
+            self._by_last_letters.setdefault(form[-3:], []).append((form, base_forms[form]))
+
+    def base_form(self, word: str) -> str | None:
+        for form, base in self._by_last_letters.get(word[-3:], ()):
+            if word.endswith(form):
+                return word[: -len(form)] + base
+        return None
+
+
+def _german_forms() -> dict[str, str]:
+    lists = _LISTS["de"]
+    forms = {}
+    for kind, endings in (
+        ("strong_nouns", ("", "s", "es", "e", "en", "er", "ern")),
+        ("closed_nouns", ("", "es")),
+    ):
+        forms |= {noun + ending: noun for noun in lists[kind].split() for ending in endings}
+    forms |= lists["irregular"]
+    fold = _SPELLINGS["de"]
+    return {fold(name_words(form)[0]): fold(name_words(noun)[0]) for form, noun in forms.items()}
+
+
+_GERMAN_NOUNS = _Endings(_german_forms())
+_GERMAN_LEADING = frozenset(name_words(_LISTS["de"]["leading_nouns"]))
+_GERMAN_ADJECTIVE_ENDING = re.compile(r"(?<=...)e[mnrs]?$")
+_ENGLISH_NOUNS = _Endings(_LISTS["en"]["irregular"])
+_ITALIAN_ENDING = re.compile(r"(?<=...)h?i?[aeio]$")
+
+
+def _german_noun(word: str) -> str:
+    if base := _GERMAN_NOUNS.base_form(word):
+        return base
+    if len(word) > 4 and word[-1] == "s" and word[-2] not in "siu":
+        word = word[:-1]
+    return word[:-1] if len(word) > 4 and word.endswith(("en", "eln", "ern")) else word
+
+
+def _german_adjective(word: str) -> str:
+    if word in _GERMAN_LEADING:
+        return word
+    stem = _GERMAN_ADJECTIVE_ENDING.sub("", word)
+    return "echt" if stem == "acht" else stem
+
+
+def _english_noun(word: str) -> str:
+    if base := _ENGLISH_NOUNS.base_form(word):
+        return base
+    if word.endswith(("sses", "shes", "xes", "uses", "ises")):
+        return word[:-2]
+    if len(word) > 3 and word[-1] == "s" and word[-2] not in "siu":
+        word = word[:-1]
+    # The plural does not show whether its singular is "orache" or "larch", "sloe" or "tomato".
+    if word.endswith(("che", "oe")):
+        return word[:-1]
+    return word[:-2] + "y" if word.endswith("ie") else word
+
+
+def _french_word(word: str) -> str:
+    return word[:-1] if len(word) > 3 and word[-1] in "sx" else word
+
+
+def _italian_word(word: str) -> str:
+    return _ITALIAN_ENDING.sub("", word)
+
+
+_AGREEING = ("fr", "it")
+_INFLECTIONS = {"de": _german_noun, "en": _english_noun, "fr": _french_word, "it": _italian_word}
+
+
+def _inflected(language: str) -> Callable[[str], str]:
+    return _INFLECTIONS.get(language, str)
