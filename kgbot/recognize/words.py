@@ -1,0 +1,72 @@
+"""What the network sees of a word, whatever its context. Training and tagging share this."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from marisa_trie import Trie
+from numpy.typing import NDArray
+
+ALPHABET = 320
+CASES = 6
+ENDING_ROWS = 8192
+WINDOW = 4
+WIDTH = 16
+
+_HEAD = 4
+_ENDINGS = (3, 5)
+_ACCENTS = re.compile("[\u0300-\u0307\u0309-\u036f]")
+_DIGITS = re.compile(r"\d")
+
+
+class WordInputs(NamedTuple):
+    """Rows of the embedding tables. Row 0 of `words` and `vectors` is the unknown word."""
+
+    characters: NDArray[np.int64]
+    endings: NDArray[np.int64]
+    cases: NDArray[np.int64]
+    words: NDArray[np.int64]
+    vectors: NDArray[np.int64]
+
+
+class Vocabulary(NamedTuple):
+    """`rows[key's number]` is its trained embedding and its pre-trained vector; the last is (0, 0)."""
+
+    keys: Trie
+    rows: NDArray[np.int32]
+
+    def inputs(self, forms: Sequence[str]) -> WordInputs:
+        keys = [lookup_key(form) for form in forms]
+        number = self.keys.get
+        rows = self.rows[[number(key, -1) for key in keys]].astype(np.int64)
+        # The ending tells most about a name, so words are aligned right and lose their middle.
+        clipped = [k if len(k) < WIDTH - 1 else k[:_HEAD] + k[_HEAD + 2 - WIDTH :] for k in keys]
+        padded = "".join([f"^{key}$".rjust(WIDTH) for key in clipped])
+        codes = np.frombuffer(padded.encode("utf-32-le"), "<u4").astype(np.int64).reshape(-1, WIDTH)
+        characters = np.where(codes < 256, codes, 256 + codes % (ALPHABET - 256))
+        endings = [
+            characters[:, -n - 1 : -1] @ 331 ** np.arange(n) % (ENDING_ROWS - 1) for n in _ENDINGS
+        ]
+        cases = np.fromiter(map(_case, forms), np.int64, len(forms))
+        return WordInputs(characters, np.stack(endings, axis=1), cases, rows[:, 0], rows[:, 1])
+
+
+def lookup_key(form: str) -> str:
+    """Lower case without stress accents, and every digit a zero."""
+    key = form.lower()
+    if not key.isascii():
+        key = key.encode(errors="replace").decode()
+        key = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", key)))
+    return key if key.isalpha() else _DIGITS.sub("0", key)
+
+
+def _case(form: str) -> int:
+    if form.islower():
+        return 0
+    if form.isupper():
+        return 1 if len(form) == 1 else 2
+    if form.istitle():
+        return 3
+    return 4 if form.isalpha() else 5

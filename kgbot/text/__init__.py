@@ -1,0 +1,1 @@
+"""Tokens, sentences, languages and the folding of spellings."""
