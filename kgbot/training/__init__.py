@@ -1,0 +1,1 @@
+"""Labelled corpora, distant labels, the trainable network and its evaluation."""
