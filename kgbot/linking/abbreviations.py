@@ -1,0 +1,116 @@
+"""Abbreviated genera ("Q. petraea"), spelt out from the genera that the document names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from kgbot.linking.scientific import ScientificNames
+from kgbot.linking.verdicts import revised, unlinked
+from kgbot.records import Link, Mention
+from kgbot.text.folding import scientific_key
+
+# Characters for which a genus stays in mind: the last one with its initial, and those before it.
+_REACH_OF_LAST = 30_000
+_REACH_OF_EARLIER = 3_000
+_MOST_EARLIER = 8
+
+ABBREVIATED = re.compile(r"(?:× ?)?([A-Z][a-z]{0,3})\. ?(\S.*)").fullmatch
+_OPENS_HEADING = re.compile(r"(?:\n\s*\n\s*(?:\d+\.)?|\n\s*\d+\.|^\s*)[ _*~+#=$]*\Z").search
+
+NO_GENUS = unlinked("The genus is abbreviated, and none that fits is named before it.")
+
+
+@lru_cache(maxsize=1 << 16)
+def _parts(name: str) -> tuple[bool, str, str]:
+    """Whether the genus is abbreviated, the genus or its first letters, and the rest."""
+    if short := ABBREVIATED(name):
+        return True, short[1].lower(), short[2]
+    genus, _, rest = scientific_key(name).partition(" ")
+    return False, genus, rest
+
+
+class Abbreviations:
+    def __init__(self, names: ScientificNames) -> None:
+        self._names = names
+        self._spelt_out = lru_cache(maxsize=1 << 16)(self._spell_out)
+
+    def link(self, text: str, mentions: Sequence[Mention]) -> Iterator[tuple[int, str, Link]]:
+        """For each abbreviated mention: its index, its name in full if known, and its link."""
+        named = [
+            (index, mention, *_parts(mention.name))
+            for index, mention in enumerate(mentions)
+            if mention.label in ("lat_species", "lat_genus")
+        ]
+        in_full: dict[str, dict[str, None]] = defaultdict(dict)
+        for _, _, short, genus, rest in named:
+            if rest and not short:
+                in_full[rest][genus] = None
+        recent = _RecentGenera()
+        for index, mention, short, genus, rest in named:
+            if short:
+                yield index, *self._link(mention, genus, rest, recent, in_full)
+            elif genus:
+                heading = not rest and _OPENS_HEADING(
+                    text[max(0, mention.start - 60) : mention.start]
+                )
+                recent.note(genus, mention.start, bool(heading))
+
+    def _link(
+        self,
+        mention: Mention,
+        letters: str,
+        rest: str,
+        recent: "_RecentGenera",
+        in_full: dict[str, dict[str, None]],
+    ) -> tuple[str, Link]:
+        genera, under_heading = recent.starting_with(letters, mention.start)
+        for genus in genera:
+            if link := self._spelt_out(genus, rest, mention.authorship, False):
+                recent.note(genus, mention.start)
+                return f"{genus.capitalize()} {rest}", link
+        if not under_heading:
+            elsewhere = [g for g in in_full.get(scientific_key(rest), ()) if g.startswith(letters)]
+            if len(elsewhere) == 1:
+                genera = elsewhere
+        if not genera:
+            return mention.name, NO_GENUS
+        recent.note(genera[0], mention.start)
+        link = self._spelt_out(genera[0], rest, mention.authorship, not mention.act)
+        name = f"{genera[0].capitalize()} {rest}"
+        return name, link or unlinked(f"No checklist has {name}.")
+
+    def _spell_out(self, genus: str, rest: str, authorship: str | None, fuzzy: bool) -> Link | None:
+        name = f"{genus.capitalize()} {rest}"
+        link = (self._names.link if fuzzy else self._names.listed)(name, authorship)
+        reason = f"The document names the genus {genus.capitalize()}, so this is {name}."
+        return link and revised(link, "abbreviation", 0.95, reason)
+
+
+class _RecentGenera:
+    """For each initial, the genera last used with it, and the one whose heading the text is under."""
+
+    def __init__(self) -> None:
+        self._used: dict[str, dict[str, int]] = defaultdict(dict)
+        self._heading = ""
+
+    def note(self, genus: str, position: int, heading: bool = False) -> None:
+        used = self._used[genus[0]]
+        used.pop(genus, None)
+        used[genus] = position
+        if heading:
+            self._heading = genus
+        elif len(used) > _MOST_EARLIER:
+            del used[next(iter(used))]
+
+    def starting_with(self, letters: str, position: int) -> tuple[list[str], bool]:
+        """Nearest first. A heading shuts out the genera before it: a flora has moved on from them."""
+        genera: list[str] = []
+        for genus, last_used in reversed(self._used[letters[0]].items()):
+            if position - last_used > (_REACH_OF_EARLIER if genera else _REACH_OF_LAST):
+                break
+            if genus.startswith(letters):
+                genera.append(genus)
+                if genus == self._heading:
+                    return genera, True
+        return genera, False

@@ -1,0 +1,129 @@
+"""What a scientific name means by itself, with no document around it."""
+
+import re
+from collections.abc import Sequence
+
+from kgbot.backbone.authors import same_author
+from kgbot.backbone.lookup import Backbone
+from kgbot.linking.lineage import Lineages, distinct
+from kgbot.linking.spelling import CONFUSION, VARIANT, Speller
+from kgbot.linking.verdicts import revised, unlinked
+from kgbot.records import Link, Usage
+from kgbot.text.folding import scientific_key
+
+_MISAPPLIED = re.compile(r"\b(?:auct|auctt|sensu)\b(?! (?:lato|stricto))").search
+# Among namesakes in one lineage, a bare name means the principal rank: the genus Rosa, not its section.
+_PRINCIPAL_RANKS = ("species", "genus", "family", "order", "class", "phylum", "kingdom")
+_UNKNOWN = Link(reasons=("No checklist has this name.",))
+
+
+class ScientificNames:
+    def __init__(self, backbone: Backbone, lineages: Lineages) -> None:
+        self._backbone = backbone
+        self._lineages = lineages
+        self._titles = {source.key: source.title for source in backbone.sources}
+        self.speller = Speller(backbone)
+
+    def link(self, name: str, authorship: str | None = None, new: bool = False) -> Link:
+        """`new` marks a name that the text publishes: it is no misspelling of an older one."""
+        return self.listed(name, authorship) or self.unlisted(name, authorship, new)
+
+    def listed(self, name: str, authorship: str | None = None) -> Link | None:
+        """None if no checklist has the name."""
+        usages = self._backbone.scientific(name)
+        if not usages:
+            return None
+        if authorship:
+            return self._by_author(usages, authorship)
+        if len(usages) == 1 and usages[0].status != "misapplied":
+            return self._to(usages[0])
+        return self._among(usages)
+
+    def unlisted(self, name: str, authorship: str | None = None, new: bool = False) -> Link:
+        words = scientific_key(name).split()
+        if len(words) == 3 and words[1] == words[2]:
+            species = self.link(f"{words[0]} {words[1]}", authorship, new)
+            return revised(
+                species, None, 0.95, "No checklist has this autonym; it is of its species."
+            )
+        if new:
+            return unlinked("The name is marked as new, and no checklist has it.")
+        if len(words) == 1:
+            return self._respelt(self.speller.uninomials(words[0]), authorship)
+        if len(words) == 2:
+            return self._respelt(self.speller.binomials(*words), authorship)
+        return self._infraspecific(words, authorship) if len(words) == 3 else _UNKNOWN
+
+    def _infraspecific(self, words: Sequence[str], authorship: str | None) -> Link:
+        """An unknown variety may be a species today, so its species is only a candidate."""
+        genus, epithet, last = words
+        for closed_up in (f"{genus} {epithet}{last}", f"{genus}{epithet} {last}"):
+            if self._backbone.scientific(closed_up):
+                return self._respelt([(CONFUSION, closed_up)], authorship)
+        spellings = [(0.0, f"{genus} {epithet}")]
+        if not self._backbone.scientific(spellings[0][1]):
+            spellings = self.speller.binomials(genus, epithet)[:1]
+        for cost, species in spellings:
+            if self._backbone.scientific(f"{species} {last}"):
+                return self._respelt([(cost, f"{species} {last}")], authorship)
+            links = (self.listed(species), self.listed(f"{genus} {last}"))
+            candidates = distinct(link.taxon for link in links if link and link.taxon)
+            return unlinked("No checklist has this name below the species.", candidates)
+        return _UNKNOWN
+
+    def _respelt(self, spellings: Sequence[tuple[float, str]], authorship: str | None) -> Link:
+        if not spellings:
+            return _UNKNOWN
+        cost = spellings[0][0]
+        rivals = [name for more, name in spellings if more < cost + CONFUSION - VARIANT]
+        links = [link for name in rivals if (link := self.listed(name, authorship))]
+        taxa = distinct(link.taxon for link in links if link.taxon)
+        if len(taxa) > 1:
+            return unlinked("No checklist has this name, and several are as near to it.", taxa)
+        if not links:
+            return _UNKNOWN
+        link = next((link for link in links if link.taxon), links[0])
+        meant = link.matched_name or link.accepted_name or rivals[0].capitalize()
+        how = "a variant spelling" if cost < CONFUSION else "a misspelling or misreading"
+        reason = f"No checklist has this name; it is taken as {how} of {meant}."
+        return revised(link, "fuzzy", 0.95 - 0.15 * cost, reason)
+
+    def _by_author(self, usages: Sequence[Usage], authorship: str) -> Link:
+        if _MISAPPLIED(authorship):
+            reason = f"“{authorship}” marks the name as misapplied."
+            return unlinked(reason, distinct(usage.taxon for usage in usages))
+        cited = [(usage, author) for usage in usages if (author := _author(usage))]
+        if agreeing := [usage for usage, author in cited if same_author(author, authorship)]:
+            return self._among(agreeing, f"The author {authorship} agrees.")
+        refuted = {usage.taxon.key for usage, _ in cited}
+        if possible := [usage for usage in usages if usage.taxon.key not in refuted]:
+            return self._among(possible)
+        reason = f"The checklists have this name from {cited[0][1]}, not from {authorship}."
+        return unlinked(reason, distinct(usage.taxon for usage in usages))
+
+    def _among(self, usages: Sequence[Usage], *reasons: str) -> Link:
+        """The first source that has the name decides, and in it an accepted name beats a synonym."""
+        proper = [usage for usage in usages if usage.status != "misapplied"]
+        if not proper:
+            reason = "The checklists have this name only as misapplied."
+            return unlinked(reason, distinct(usage.taxon for usage in usages))
+        first = [usage for usage in proper if usage.source == proper[0].source]
+        best = [usage for usage in first if usage.status == "accepted"] or first
+        best = [usage for usage in best if usage.taxon.rank in _PRINCIPAL_RANKS] or best
+        taxa = distinct(usage.taxon for usage in best)
+        if len(taxa) == 1:
+            return self._to(best[0], *reasons)
+        if (taxon := self._lineages.covering(taxa)) in taxa:
+            return self._to(next(usage for usage in best if usage.taxon == taxon), *reasons)
+        return unlinked("The name is a homonym, or a synonym of several taxa.", taxa)
+
+    def _to(self, usage: Usage, *reasons: str) -> Link:
+        taxon, source = usage.taxon, self._titles.get(usage.source, usage.source)
+        if usage.status == "accepted":
+            return Link(taxon, "exact", 1.0, None, (), (f"Accepted in {source}.", *reasons))
+        reason = f"{usage.name} is a synonym of {taxon.name} in {source}."
+        return Link(taxon, "synonym", 0.98, usage.name, (), (reason, *reasons))
+
+
+def _author(usage: Usage) -> str | None:
+    return usage.authorship or (usage.taxon.authorship if usage.status == "accepted" else None)

@@ -1,0 +1,161 @@
+"""The listed name that a misspelt or misread one stands for, in the manner of TAXAMATCH.
+
+Genus and epithet are matched apart, by an edit distance in which old spellings and OCR confusions
+cost less than other slips. No checklist holds every real name, so a word that is itself a known
+genus or epithet is never corrected to another: only its spelling variants are taken.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import permutations
+
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import extract
+
+from kgbot.backbone.lookup import Backbone
+from kgbot.text.wordlists import word_lists
+
+VARIANT, CONFUSION, SLIP = 0.2, 0.5, 1.0
+_MOST = 2.0
+_TOO_FAR = 9.0
+_LONGEST_WORD = 40
+
+_LISTS = word_lists("kgbot.linking", "spelling")
+
+
+def _swaps(name: str) -> list[tuple[str, str]]:
+    return [(a, b) for group in sorted(_LISTS[name]) for a, b in permutations(group.split("/"), 2)]
+
+
+def _cheap_edits() -> dict[str, list[tuple[str, str, float]]]:
+    edits = defaultdict(list)
+    for name, cost in (("variants", VARIANT), ("confusions", CONFUSION)):
+        for seen, meant in _swaps(name):
+            edits[seen[0] + meant[0]].append((seen, meant, cost))
+    return dict(edits)
+
+
+_CHEAP_EDITS = _cheap_edits()
+_ENDINGS = _swaps("endings")
+
+
+def distance(seen: str, meant: str, budget: float) -> float:
+    """The cost of reading `meant` as `seen`, or a large number if that is over the budget."""
+    if seen == meant:
+        return 0.0
+    if budget < VARIANT:
+        return _TOO_FAR
+    same = 0
+    while seen[same : same + 1] == meant[same : same + 1]:
+        same += 1
+    best = _TOO_FAR
+    for cut_seen, cut_meant, cost in _edits(seen, meant, same):
+        if cost <= budget and cost < best:
+            rest = distance(seen[cut_seen:], meant[cut_meant:], min(budget, best) - cost)
+            best = min(best, cost + rest)
+    return best
+
+
+def _edits(seen: str, meant: str, at: int) -> Iterator[tuple[int, int, float]]:
+    """Each edit that could explain the first difference: where it ends in both, and its cost."""
+    # An edit of two letters may begin with the last letter that agrees, as in "ii" for "i".
+    for start in (at, at - 1) if at else (at,):
+        for old, new, cost in _CHEAP_EDITS.get(
+            seen[start : start + 1] + meant[start : start + 1], ()
+        ):
+            if seen.startswith(old, start) and meant.startswith(new, start):
+                yield start + len(old), start + len(new), cost
+    last = seen[at - 1 : at] if at else None
+    yield at + 1, at, VARIANT if seen[at : at + 1] == last else SLIP
+    yield at, at + 1, VARIANT if meant[at : at + 1] == last else SLIP
+    yield at + 1, at + 1, SLIP
+    if seen[at : at + 2] == meant[at : at + 2][::-1]:
+        yield at + 2, at + 2, SLIP
+
+
+def other_endings(epithet: str) -> list[str]:
+    return [epithet[: -len(old)] + new for old, new in _ENDINGS if epithet.endswith(old)]
+
+
+def _budget(word: str) -> float:
+    """Short words lie close together, so they are allowed fewer slips."""
+    length = len(word)
+    return CONFUSION if length < 4 else 1.0 if length < 7 else 1.5 if length < 9 else _MOST
+
+
+def _near(word: str, choices: Sequence[str], budget: float) -> list[tuple[float, str]]:
+    most_edits = 2 if budget < 1 else 4 if len(word) > 5 else 3
+    close = extract(word, choices, scorer=OSA.distance, score_cutoff=most_edits, limit=6)
+    costs = ((distance(word, choice, budget), choice) for choice, _, _ in close)
+    return [(cost, choice) for cost, choice in costs if cost <= budget]
+
+
+class Speller:
+    """Works on scientific keys, and proposes (cost, key) for listed names, cheapest first."""
+
+    def __init__(self, backbone: Backbone) -> None:
+        self._backbone = backbone
+        self._epithets: dict[str, Sequence[str]] = {}
+
+    def epithets(self, genus: str) -> Sequence[str]:
+        if genus not in self._epithets:
+            self._epithets[genus] = self._backbone.epithets(genus)
+        return self._epithets[genus]
+
+    def binomials(self, genus: str, epithet: str) -> list[tuple[float, str]]:
+        if max(len(genus), len(epithet)) > _LONGEST_WORD:
+            return []
+        if self.epithets(genus):
+            found = [(cost, f"{genus} {meant}") for cost, meant in self.in_genus(genus, epithet)]
+        elif self._backbone.foreign(genus):
+            return []
+        else:
+            found = [
+                (cost + more, f"{meant_genus} {meant}")
+                for cost, meant_genus in self._genera(genus, epithet)
+                for more, meant in self.in_genus(meant_genus, epithet)
+                if cost + more <= _MOST
+            ]
+        return sorted(found)
+
+    def in_genus(self, genus: str, epithet: str) -> list[tuple[float, str]]:
+        listed = self.epithets(genus)
+        if epithet in listed:
+            return [(0.0, epithet)]
+        forms = other_endings(epithet)
+        if regendered := [(VARIANT, form) for form in forms if form in listed]:
+            return regendered
+        found = _near(epithet, listed, _budget(epithet))
+        if found and min(found)[0] >= CONFUSION and self._is_epithet(epithet, forms):
+            return []
+        return found
+
+    def uninomials(self, name: str) -> list[tuple[float, str]]:
+        """With no epithet to confirm it, a genus may differ by one confusion at most."""
+        if not 5 < len(name) <= _LONGEST_WORD or self._backbone.foreign(name):
+            return []
+        budget = CONFUSION if len(name) > 7 else VARIANT
+        return sorted(_near(name, self._genera_like(name), budget))
+
+    def _is_epithet(self, epithet: str, forms: Sequence[str]) -> bool:
+        return any(map(self._backbone.genera_with, (epithet, *forms)))
+
+    def _genera(self, genus: str, epithet: str) -> list[tuple[float, str]]:
+        budget = max(_budget(genus), SLIP)
+        found = _near(genus, self._backbone.genera_with(epithet), budget)
+        return found or _near(genus, self._genera_like(genus), SLIP)
+
+    def _genera_like(self, genus: str) -> list[str]:
+        """One slip leaves either the start or the end of a word as it was."""
+        starts, ends = self._genera_by_ends
+        alike = [*starts.get(genus[:2], ()), *ends.get(genus[-3:], ())]
+        return list(dict.fromkeys(alike))
+
+    @cached_property
+    def _genera_by_ends(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+        starts, ends = defaultdict(list), defaultdict(list)
+        for genus in self._backbone.genera():
+            starts[genus[:2]].append(genus)
+            ends[genus[-3:]].append(genus)
+        return starts, ends
