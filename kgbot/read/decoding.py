@@ -4,16 +4,17 @@ from charset_normalizer import from_bytes
 
 from kgbot.errors import InputError
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
+def decode(data: bytes, code_page: str = "cp1252") -> str:
+    """The text of a Unicode or Windows-1252 (so Latin-1) file, less its BOM.
 
-def decode(data: bytes) -> str:
-    """The text of a UTF-8, UTF-16, UTF-32 or Windows-1252 (so Latin-1) file, less its BOM."""
+    `code_page` replaces Windows-1252 where a format declares another.
+    """
     # With a sample of one byte, the first encoding that fits the whole file wins. Larger samples
     # are judged by how much they look like prose, which takes UTF-8 "5 ×" for Windows-1252.
     match = from_bytes(
         data,
-        cp_isolation=_ENCODINGS,
+        cp_isolation=["utf_8", "utf_16", "utf_32", code_page],
         steps=1,
         chunk_size=1,
         threshold=100,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from kgbot.errors import InputError
 from kgbot.read import fields
-from kgbot.read.tables import Table
+from kgbot.read.tables import Table, heading_key
 from kgbot.read.vocabulary import words
 from kgbot.records import Document, Record
 
@@ -15,6 +15,7 @@ class Entry(Record, frozen=True):
     date: str | None = None
     language: str | None = None
     identifier: str | None = None
+    doi: str | None = None
 
     @classmethod
     def parse(cls, values: Mapping[str, str]) -> "Entry":
@@ -29,6 +30,7 @@ class Entry(Record, frozen=True):
             fields.iso_date(date),
             fields.language_code(values.get("language")),
             fields.find_doi(identifier) or fields.filled(identifier),
+            fields.find_doi(values.get("doi")),
         )
 
     @property
@@ -43,7 +45,7 @@ class Entry(Record, frozen=True):
             authors=self.authors,
             date=self.date,
             language=self.language,
-            identifier=self.identifier,
+            identifier=self.doi or self.identifier,
         )
 
 
@@ -56,3 +58,26 @@ def table_values(table: Table) -> Iterator[tuple[int, dict[str, str]]]:
     places = {name: table.column(*headings) for name, headings in words("columns").items()}
     for line, row in zip(table.lines, table.rows, strict=True):
         yield line, {name: row[place] for name, place in places.items() if place is not None}
+
+
+def record_values(record: Mapping[str, object]) -> dict[str, str]:
+    """The same for the fields of a JSON or YAML record."""
+    present = {heading_key(name): value for name, value in record.items()}
+    values = {}
+    for meaning, headings in words("columns").items():
+        for heading in map(heading_key, headings):
+            if heading in present:
+                values[meaning] = _text(present[heading], "\n\n" if meaning == "text" else "; ")
+                break
+    return values
+
+
+def _text(value: object, separator: str) -> str:
+    if isinstance(value, list):
+        return separator.join(_text(item, separator) for item in value)
+    if isinstance(value, dict):
+        return _text(value.get("name"), separator)
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    # JSON can spell half a surrogate pair, which no file or store can hold.
+    return "" if value is None else str(value).encode("utf-8", "replace").decode()

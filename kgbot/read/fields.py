@@ -51,7 +51,7 @@ def split_authors(value: str | None) -> list[str]:
 
 
 def iso_date(value: str | None) -> str | None:
-    """ "1895", "1895-05" or "1895-05-03": as much of the date as is certain."""
+    """As much of the date as is certain: 1895, 1895-05 or 1895-05-03."""
     value = filled(value) or ""
     if match := re.match(_YEAR + r"(?:([-/.]) ?(\d\d?)(?:\2 ?(\d\d?))?(?![\d/])|\d{4}$)", value):
         if match[2] is None:

@@ -87,7 +87,7 @@ def _guarded(key: str, results: Iterable[Result]) -> Iterator[Result]:
         with naming(key):
             silent = True
             for result in results:
-                if isinstance(result, UnreadableError) or _has_text(result):
+                if isinstance(result, UnreadableError) or _has_content(result):
                     silent = False
                     yield result
             if silent:
@@ -96,8 +96,9 @@ def _guarded(key: str, results: Iterable[Result]) -> Iterator[Result]:
         yield error
 
 
-def _has_text(document: Document) -> bool:
-    return bool(document.text) and not document.text.isspace()
+def _has_content(document: Document) -> bool:
+    """A blank page among a book's OCR files is no failure."""
+    return bool(document.pages or document.text) and not document.text.isspace()
 
 
 def _read_file(source: Input) -> Iterator[Result]:

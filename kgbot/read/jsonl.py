@@ -4,16 +4,15 @@ import json
 from collections.abc import Iterator
 
 from kgbot.read.decoding import decode
+from kgbot.read.entries import record_values
 from kgbot.read.problems import UnreadableError
 from kgbot.read.rows import row_document
-from kgbot.read.tables import heading_key
-from kgbot.read.vocabulary import words
 from kgbot.records import Document
 
 
 def read(data: bytes, key: str) -> Iterator[Document | UnreadableError]:
     for number, record in enumerate(_records(decode(data)), 1):
-        values = _values(record) if isinstance(record, dict) else {}
+        values = record_values(record) if isinstance(record, dict) else {}
         if isinstance(record, Exception):
             yield UnreadableError([f"{key}#{number}: {record}"])
         elif "text" not in values:
@@ -38,25 +37,3 @@ def _records(text: str) -> Iterator[object]:
             except (ValueError, RecursionError) as error:
                 cause = getattr(error, "msg", "nested too deeply or too long")
                 yield ValueError(f"line {number} is not JSON ({cause}).")
-
-
-def _values(record: dict[str, object]) -> dict[str, str]:
-    present = {heading_key(name): value for name, value in record.items()}
-    values = {}
-    for meaning, headings in words("columns").items():
-        for heading in map(heading_key, headings):
-            if heading in present:
-                values[meaning] = _text(present[heading], "\n\n" if meaning == "text" else "; ")
-                break
-    return values
-
-
-def _text(value: object, separator: str) -> str:
-    if isinstance(value, list):
-        return separator.join(_text(item, separator) for item in value)
-    if isinstance(value, dict):
-        return _text(value.get("name"), separator)
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    # JSON can spell half a surrogate pair, which no file or store can hold.
-    return "" if value is None else str(value).encode("utf-8", "replace").decode()

@@ -112,7 +112,7 @@ def _matches(inputs: Iterable[Input]) -> dict[str, list[str]]:
 
 
 def _tails(path: str) -> Iterator[str]:
-    """ "a/b/c", "b/c" and "c"."""
+    """Of a/b/c: a/b/c, b/c and c."""
     while path:
         yield path
         path = path.partition("/")[2]

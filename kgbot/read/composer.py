@@ -1,0 +1,84 @@
+"""Put a document's text together from pieces, with the pages that they stand on."""
+
+import re
+from enum import IntEnum
+
+from kgbot.records import Document, Page
+
+HYPHENS = ("-", "‐", "\u00ad", "¬", "⸗")
+_BLANKS = " \t\r\n\f"
+_BLANK_RUN = re.compile(rf"(?<=[{''.join(HYPHENS)}])([ \t]*[\r\n]\s*)|[ \t\r\n\f]{{2,}}|[\t\r\n\f]")
+
+
+class Break(IntEnum):
+    """What parts two pieces. Where several meet, the strongest holds."""
+
+    NONE = 0
+    WORD = 1  # a space, but only between two words
+    SPACE = 2
+    LINE = 3
+    CELL = 4
+    PARAGRAPH = 5
+
+
+_SPELLING = ("", "", " ", "\n", " | ", "\n\n")
+
+
+class Composer:
+    """`page` is the index and label of the page that the next piece stands on."""
+
+    def __init__(self) -> None:
+        self.page: tuple[int, str | None] | None = None
+        self.pending = Break.NONE
+        self._pieces: list[str] = []
+        self._length = 0
+        self._pages: list[Page] = []
+        self._joined = False
+
+    def part(self, strength: Break) -> None:
+        self.pending = max(self.pending, strength)
+
+    def join(self) -> None:
+        """The word goes on in the next piece, whatever white space lies between."""
+        self._joined = True
+
+    def flow(self, text: str) -> None:
+        """Add text from markup, where white space collapses. A line-end hyphen keeps its break."""
+        words = text.strip(_BLANKS)
+        if text[0] in _BLANKS:
+            self._blank(text[: len(text) - len(text.lstrip(_BLANKS))])
+        if words:
+            self.write(_BLANK_RUN.sub(lambda run: "\n" if run[1] else " ", words))
+            if text[-1] in _BLANKS:
+                self._blank(text[len(text.rstrip(_BLANKS)) :])
+
+    def write(self, text: str) -> None:
+        """Add text as it is."""
+        if not text:
+            return
+        if self._pieces and (separator := self._separator(text)):
+            self._pieces.append(separator)
+            self._length += len(separator)
+        if self.page and (not self._pages or self._pages[-1].index != self.page[0]):
+            self._pages.append(Page(self._length, *self.page))
+        self._pieces.append(text)
+        self._length += len(text)
+        self.pending, self._joined = Break.NONE, False
+
+    def document(self, key: str) -> Document:
+        return Document(key, "".join(self._pieces), pages=tuple(self._pages))
+
+    def _blank(self, blank: str) -> None:
+        broken = "\n" in blank and self._pieces and self._pieces[-1].endswith(HYPHENS)
+        self.part(Break.LINE if broken else Break.SPACE)
+
+    def _separator(self, text: str) -> str:
+        last = self._pieces[-1][-1]
+        if self._joined and self.pending <= Break.LINE:
+            return "\n" if last in HYPHENS else ""
+        if self.pending == Break.WORD:
+            between = (last.isalnum() or last in ".,;:)×") and (
+                text[0].isalnum() or text[0] in "(×"
+            )
+            return " " if between else ""
+        return _SPELLING[self.pending]

@@ -1,0 +1,66 @@
+"""EPUB 2 and 3: the chapters in reading order, as one document."""
+
+import posixpath
+from collections.abc import Iterator
+from urllib.parse import unquote
+from zipfile import ZipFile
+
+from kgbot.errors import InputError
+from kgbot.read import fields, transcription
+from kgbot.read.archives import open_package, unzip
+from kgbot.read.html import HtmlWalker
+from kgbot.read.trees import Element, find_all, find_text, parse_html, parse_xml, text_of
+from kgbot.records import Document
+
+_OPF = "{http://www.idpf.org/2007/opf}"
+
+
+def read(data: bytes, key: str) -> Iterator[Document]:
+    package = open_package(data)
+    roots = find_all(parse_xml(unzip(package, "META-INF/container.xml")), ".//rootfile")
+    path = roots[0].get("full-path", "") if roots else "content.opf"
+    contents = parse_xml(unzip(package, path))
+    chapters = _chapters(contents, posixpath.dirname(path))
+    if _encrypted(package).intersection(chapters):
+        raise InputError("it is encrypted (DRM).")
+    walker = HtmlWalker()
+    for chapter in chapters:
+        if markup := unzip(package, chapter).strip():
+            walker.write(parse_html(markup))
+    yield transcription.marked(_describe(walker.out.document(key), contents))
+
+
+def _chapters(contents: Element, folder: str) -> list[str]:
+    files = {
+        item.get("id"): posixpath.normpath(posixpath.join(folder, unquote(item.get("href", ""))))
+        for item in find_all(contents, "manifest/item")
+        if "html" in item.get("media-type", "html")
+    }
+    spine = (reference.get("idref") for reference in find_all(contents, "spine/itemref"))
+    return list(dict.fromkeys(files[item] for item in spine if item in files))
+
+
+def _encrypted(package: ZipFile) -> set[str]:
+    if "META-INF/encryption.xml" not in package.NameToInfo:
+        return set()
+    listing = parse_xml(unzip(package, "META-INF/encryption.xml"))
+    return {unquote(file.get("URI", "")) for file in find_all(listing, ".//CipherReference")}
+
+
+def _describe(document: Document, contents: Element) -> Document:
+    identifiers = " ".join(map(text_of, find_all(contents, "metadata//identifier")))
+    creators = find_all(contents, "metadata//creator")
+    dates = [
+        fields.iso_date(text_of(date))
+        for date in find_all(contents, "metadata//date")
+        if "publication" in date.get(f"{_OPF}event", "publication")
+        and not transcription.is_gutenberg(identifiers)
+    ]
+    return fields.described(
+        document,
+        title=find_text(contents, "metadata//title"),
+        authors=[text_of(c) for c in creators if c.get(f"{_OPF}role", "aut") == "aut"],
+        date=min(filter(None, dates), default=None),
+        language=find_text(contents, "metadata//language"),
+        identifier=fields.find_doi(identifiers),
+    )
