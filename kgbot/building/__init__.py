@@ -1,0 +1,1 @@
+"""From files to a published graph: workers, the incremental build, and publishing."""

@@ -1,0 +1,157 @@
+"""The triples that belong to no one document: taxa, totals, and whatever documents share.
+
+Each has one or more claimants, and leaves the graph with the last of them.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
+
+from msgspec import msgpack
+
+from kgbot.backbone.lookup import Backbone
+from kgbot.graph.draft import Draft
+from kgbot.graph.iris import Iris
+from kgbot.graph.ntriples import Statements, integer
+from kgbot.graph.taxa import TaxonEmitter, replaced_taxon
+from kgbot.records import Taxon
+from kgbot.workspace.curation import current_taxon
+from kgbot.workspace.ledger import Ledger, Version
+from kgbot.workspace.stored import pack, unpack
+
+
+class SharedLayer:
+    """Brings the workspace's tables and a draft up to date together, within one transaction."""
+
+    def __init__(self, ledger: Ledger, backbone: Backbone, iris: Iris, draft: Draft) -> None:
+        self._ledger = ledger
+        self._database = ledger.workspace.database
+        self._backbone = backbone
+        self._iris = iris
+        self._draft = draft
+        self._given_up: set[bytes] = set()
+        self._stored_taxa = lru_cache(maxsize=1)(self._taxa_of)
+        self.parents: dict[str, str | None] = {}
+
+    def start_afresh(self) -> None:
+        """Forget the layer, but for the taxa that today's checklists no longer have."""
+        database = self._database
+        database.run("INSERT OR REPLACE INTO former_taxa SELECT key, record FROM taxa")
+        keys = database.all("SELECT key FROM former_taxa")
+        current = [row for row in keys if self._backbone.taxon(row[0])]
+        database.run_many("DELETE FROM former_taxa WHERE key = ?", current)
+        database.run("DELETE FROM taxa")
+        database.run("DELETE FROM totals")
+
+    def give_up(self, triples: bytes) -> None:
+        self._given_up.update(triples.splitlines())
+
+    def claim(self, triples: bytes) -> None:
+        """Claims come after all that is given up, except among the taxa and totals."""
+        if self._given_up:
+            lines = set(triples.splitlines())
+            triples = b"".join(line + b"\n" for line in lines - self._given_up)
+            self._given_up -= lines
+        self._draft.add(triples)
+
+    def update_totals(self, retired: Sequence[Version], fresh: Sequence[Version]) -> None:
+        mentions, documents = Counter[str](), Counter[str]()
+        for sign, version in chain(((-1, v) for v in retired), ((1, v) for v in fresh)):
+            counts = Counter[str]()
+            for blob in self._ledger.blobs(version.id, "counts"):
+                counts.update(msgpack.decode(blob))
+            for resource, count in counts.items():
+                mentions[resource] += sign * count
+                documents[resource] += sign
+        changed = [resource for resource in mentions if mentions[resource] or documents[resource]]
+        before, after, rows = Statements(), Statements(), []
+        any_stored = self._database.value("SELECT 1 FROM totals LIMIT 1")
+        sql = "SELECT mentions, documents FROM totals WHERE resource = ?"
+        for resource in changed:
+            [old] = (any_stored and self._database.all(sql, resource)) or [(0, 0)]
+            rows.append((resource, old[0] + mentions[resource], old[1] + documents[resource]))
+            self._state_total(before, resource, *old)
+            self._state_total(after, *rows[-1])
+        self._database.run_many("INSERT OR REPLACE INTO totals VALUES (?, ?, ?)", sorted(rows))
+        empty = [row[:1] for row in rows if not row[2]]
+        self._database.run_many("DELETE FROM totals WHERE resource = ?", empty)
+        self._draft.remove(line.encode() for line in set(before).difference(after))
+        self._draft.add(after.encoded())
+
+    def update_taxa(self, withheld: Collection[str]) -> None:
+        """Describe the taxa that are now mentioned and their ancestors, and drop the others."""
+        database, emitter = self._database, TaxonEmitter(self._backbone, self._iris, withheld)
+        stored = dict(database.rows("SELECT key, parent FROM taxa"))
+        new: list[Taxon] = []
+        mentioned = self._ledger.mentioned_taxa()
+        for start in sorted(mentioned, key=mentioned.__getitem__):
+            key: str | None = start
+            while key is not None and key not in self.parents:
+                if key in stored:
+                    self.parents[key] = stored[key]
+                elif taxon := self._find(key, mentioned.get(key)):
+                    self.parents[key] = taxon.parent
+                    new.append(taxon)
+                key = self.parents.get(key)
+        for key in stored.keys() - self.parents.keys():
+            self.give_up(unpack(database.value("SELECT triples FROM taxa WHERE key = ?", key)))
+            database.run("DELETE FROM taxa WHERE key = ?", key)
+        for taxon in new:
+            triples = emitter.describe(taxon, self._ancestors(taxon.key)).encoded()
+            self.claim(triples)
+            row = taxon.key, taxon.parent, msgpack.encode(taxon), pack(triples)
+            database.run("INSERT INTO taxa VALUES (?, ?, ?, ?)", *row)
+
+    def replaced_taxa(self) -> Statements:
+        out = Statements()
+        for key, record in self._database.all("SELECT key, record FROM former_taxa"):
+            former = msgpack.decode(record, type=Taxon)
+            successor = current_taxon(self._backbone, former)
+            if successor and successor.key in self.parents and key not in self.parents:
+                out += replaced_taxon(former, successor, self._iris)
+        return out
+
+    def drop_unclaimed(self, kept: Iterable[Version]) -> None:
+        """Remove what was given up, unless a document that stays, or a taxon, states it too."""
+        for triples in self._standing_claims(kept):
+            if not self._given_up:
+                break
+            self._given_up.difference_update(triples.splitlines())
+        self._draft.remove(self._given_up)
+
+    def _standing_claims(self, kept: Iterable[Version]) -> Iterator[bytes]:
+        for version in kept:
+            yield from self._ledger.blobs(version.id, "shared")
+        stem = f"<{self._iris.taxon('')}".encode()
+        subjects = {line[1 : line.index(b">")] for line in self._given_up if line.startswith(stem)}
+        for subject in subjects:
+            key = self._iris.key(subject.decode())
+            if packed := self._database.value("SELECT triples FROM taxa WHERE key = ?", key):
+                yield unpack(packed)
+
+    def _state_total(self, out: Statements, resource: str, mentions: int, documents: int) -> None:
+        if documents:
+            is_document = resource.startswith(f"<{self._iris.base}document/")
+            spread = None if is_document else integer(documents)
+            out.say(resource, ("kg:mentionCount", integer(mentions)), ("kg:documentCount", spread))
+
+    def _find(self, key: str, version: int | None) -> Taxon | None:
+        """The checklists lack a taxon that was matched online, or linked before they changed."""
+        if taxon := self._backbone.taxon(key):
+            return taxon
+        if record := self._database.value("SELECT record FROM former_taxa WHERE key = ?", key):
+            return msgpack.decode(record, type=Taxon)
+        return self._stored_taxa(version).get(key) if version else None
+
+    def _taxa_of(self, version: int) -> dict[str, Taxon]:
+        analyses = [analysis for _, _, analysis in self._ledger.analyses(version)]
+        taxa = [mention.link.taxon for analysis in analyses for mention in analysis.mentions]
+        taxa += [decision.taxon for decision in self._ledger.workspace.decisions.active()]
+        return {taxon.key: taxon for taxon in taxa if taxon}
+
+    def _ancestors(self, key: str) -> list[str]:
+        line = [key]
+        while (parent := self.parents[line[-1]]) in self.parents and parent not in line:
+            line.append(str(parent))
+        return line[1:]

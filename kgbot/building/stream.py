@@ -1,0 +1,155 @@
+"""Documents through the workers and back in their order, with a bounded amount under way.
+
+Small documents travel in batches and large ones in parts, so that every core has work.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import Generic, TypeVar
+
+from msgspec import msgpack
+from msgspec.structs import replace
+
+from kgbot.building.pool import LocalWorkers, WorkerLostError, Workers
+from kgbot.building.reading import FileEnd, cause_of, read_files
+from kgbot.errors import InputError
+from kgbot.parts import PART_LENGTH, Part, join, split
+from kgbot.pipeline import Pipeline, Settings
+from kgbot.read.inputs import Input
+from kgbot.records import Analysis, Document
+
+T = TypeVar("T")
+R = TypeVar("R")
+# The document comes without its text.
+PartWork = Callable[[Pipeline, Document, Part], R]
+Piece = tuple[Document, Part]
+
+_BATCH_CHARACTERS = 200_000
+# What an item costs beside its text, in characters, so that a batch of tiny ones is bounded too.
+_ITEM_CHARACTERS = 500
+_BATCHES_AHEAD = 12
+
+
+def analysed(
+    inputs: Iterable[Input],
+    settings: Settings,
+    jobs: int | None = None,
+    prepare: Callable[[Input, Document], Document] | None = None,
+) -> Iterator[tuple[Document, Analysis] | InputError]:
+    """Each document with its analysis, in order, and an error for whatever had to be skipped.
+
+    `prepare` may change a document before it is analysed, such as to set its language.
+    """
+
+    def items() -> Iterator[tuple[Document | FileEnd, Document | None]]:
+        for event in read_files(inputs, workers):
+            if isinstance(event, FileEnd):
+                yield event, None
+            else:
+                document = prepare(*event) if prepare else event[1]
+                yield document, document
+
+    with LocalWorkers(settings, jobs) as workers:
+        for item, results in through_workers(items(), _packed_analysis, workers):
+            if isinstance(item, FileEnd):
+                yield from map(InputError, item.problems)
+            elif isinstance(results, InputError):
+                yield results
+            else:
+                yield item, join(msgpack.decode(packed, type=Analysis) for packed in results)
+
+
+def through_workers(
+    items: Iterable[tuple[T, Document | None]], work: PartWork[R], workers: Workers
+) -> Iterator[tuple[T, list[R] | InputError]]:
+    """Each item with the results for its document's parts, or with the reason why there are none.
+
+    An item without a document only keeps its place in the order.
+    """
+    flow = _Flow[T, R](work, workers)
+    for item, document in items:
+        if document is not None:
+            head = replace(document, text="", ignored=())
+            for part in split(document) if document.text else [Part(0, "")]:
+                yield from flow.advance()
+                flow.add_part(head, part)
+        flow.end_item(item)
+        yield from flow.advance()
+    yield from flow.advance(to_end=True)
+
+
+class _Batch(Generic[T, R]):
+    def __init__(self) -> None:
+        self.pieces: list[Piece] = []
+        # The items that end in this batch, each after so many of its pieces.
+        self.ends: list[tuple[int, T]] = []
+        self.size = 0
+        self.wait: Callable[[], list[R | InputError]] = list
+
+
+class _Flow(Generic[T, R]):
+    def __init__(self, work: PartWork[R], workers: Workers) -> None:
+        self._start = partial(workers.analyse, partial(_run_batch, work))
+        self._workers = workers
+        self._open = _Batch[T, R]()
+        self._sent: deque[_Batch[T, R]] = deque()
+        self._results: list[R | InputError] = []
+
+    def add_part(self, head: Document, part: Part) -> None:
+        self._open.pieces.append((head, part))
+        self._open.size += len(part.text)
+
+    def end_item(self, item: T) -> None:
+        self._open.ends.append((len(self._open.pieces), item))
+        self._open.size += _ITEM_CHARACTERS
+
+    def advance(self, to_end: bool = False) -> Iterator[tuple[T, list[R] | InputError]]:
+        if to_end or self._open.size >= _BATCH_CHARACTERS:
+            batch, self._open = self._open, _Batch()
+            if batch.pieces:
+                batch.wait = self._start(batch.pieces)
+            self._sent.append(batch)
+            while self._sent and (to_end or self._too_far_ahead()):
+                yield from self._receive(self._sent.popleft())
+
+    def _too_far_ahead(self) -> bool:
+        count, size = self._workers.count, sum(batch.size for batch in self._sent)
+        return len(self._sent) > _BATCHES_AHEAD * count or size > 2 * PART_LENGTH * count
+
+    def _receive(self, batch: _Batch[T, R]) -> Iterator[tuple[T, list[R] | InputError]]:
+        try:
+            results = batch.wait()
+        except WorkerLostError:
+            retries = [(piece, self._start([piece])) for piece in batch.pieces]
+            results = [_retried(head, wait) for (head, _), wait in retries]
+        done = 0
+        for end, item in batch.ends:
+            mine, self._results, done = self._results + results[done:end], [], end
+            good = [result for result in mine if not isinstance(result, InputError)]
+            yield item, next((r for r in mine if isinstance(r, InputError)), good)
+        self._results += results[done:]
+
+
+def _retried(head: Document, wait: Callable[[], list[R | InputError]]) -> R | InputError:
+    try:
+        return wait()[0]
+    except WorkerLostError as error:
+        return InputError(f"{head.key}: its worker {error}.")
+
+
+def _run_batch(
+    work: PartWork[R], pipeline: Pipeline, pieces: Sequence[Piece]
+) -> list[R | InputError]:
+    results: list[R | InputError] = []
+    for head, part in pieces:
+        try:
+            results.append(work(pipeline, head, part))
+        except Exception as error:
+            results.append(InputError(f"{head.key}: {cause_of(error)}"))
+    return results
+
+
+def _packed_analysis(pipeline: Pipeline, head: Document, part: Part) -> bytes:
+    # Several times faster to send than the pickled records.
+    return msgpack.encode(pipeline.analyse_part(part))

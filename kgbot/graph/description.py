@@ -1,0 +1,70 @@
+"""What the graph says of itself, in VoID and PROV."""
+
+from collections.abc import Iterable, Mapping
+
+from kgbot import __version__
+from kgbot.graph.iris import Iris
+from kgbot.graph.ntriples import Statements, address, integer, literal, node, optional, term, typed
+from kgbot.graph.vocabulary import PREFIXES
+from kgbot.records import Source
+
+_VOCABULARIES = ("kg", "skos", "skosxl", "dwc", "dcterms", "prov")
+
+
+def describe_dataset(iris: Iris, sources: Iterable[Source], sizes: Mapping[str, int]) -> Statements:
+    """`sizes` gives the number of resources of some classes."""
+    out, dataset = Statements(), node(iris.dataset)
+    out.say(
+        dataset,
+        ("a", term("void:Dataset")),
+        ("a", term("prov:Entity")),
+        ("dcterms:title", literal("Plants mentioned in a collection of documents", "en")),
+        ("void:uriSpace", literal(iris.base)),
+        ("void:rootResource", node(iris.scheme)),
+        ("prov:wasGeneratedBy", node(iris.build)),
+        *(("void:vocabulary", node(PREFIXES[prefix])) for prefix in _VOCABULARIES),
+    )
+    for kind, size in sizes.items():
+        partition = node(f"{iris.dataset}/{kind.partition(':')[2]}")
+        out.say(dataset, ("void:classPartition", partition))
+        out.say(partition, ("void:class", term(kind)), ("void:entities", integer(size)))
+    out.say(
+        node(iris.scheme),
+        ("a", term("skos:ConceptScheme")),
+        ("dcterms:title", literal("The taxa mentioned, and their ancestors", "en")),
+    )
+    for source in sources:
+        subject = node(iris.source(source.key))
+        out.say(dataset, ("dcterms:source", subject))
+        out.say(node(iris.build), ("prov:used", subject))
+        out.say(
+            subject,
+            ("a", term("kg:Source")),
+            ("dcterms:title", literal(source.title)),
+            ("dcterms:license", address(source.licence) or literal(source.licence)),
+            ("owl:versionInfo", optional(source.version)),
+            ("rdfs:seeAlso", address(source.url)),
+            ("dcterms:bibliographicCitation", optional(source.credit)),
+            ("kg:copyleft", typed("true", "xsd:boolean") if source.copyleft else None),
+        )
+    return out
+
+
+def describe_build(iris: Iris, time: str, model: str, stages: Iterable[str]) -> Statements:
+    """Only the statement of the time differs between two builds of the same documents."""
+    out, tool = Statements(), node(f"{iris.build}/kgbot")
+    out.say(
+        node(iris.build),
+        ("a", term("prov:Activity")),
+        ("prov:endedAtTime", typed(time, "xsd:dateTime")),
+        ("prov:wasAssociatedWith", tool),
+        ("kg:modelVersion", optional(model)),
+        *(("kg:stage", literal(stage)) for stage in stages),
+    )
+    out.say(
+        tool,
+        ("a", term("prov:SoftwareAgent")),
+        ("rdfs:label", literal("kgbot")),
+        ("owl:versionInfo", literal(__version__)),
+    )
+    return out

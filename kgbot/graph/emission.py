@@ -1,0 +1,103 @@
+"""What the emitters share while they turn one document, or one part of it, into triples."""
+
+import re
+from collections import Counter
+
+from kgbot.graph.iris import Iris
+from kgbot.graph.ntriples import Statements, decimal, integer, literal, node, optional, term
+from kgbot.records import Document, Span
+
+_YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
+_A, _TEXT, _START, _END = map(term, ("a", "kg:text", "kg:start", "kg:end"))
+_DOCUMENT, _SENTENCE, _INTEGER = map(term, ("kg:document", "kg:sentence", "xsd:integer"))
+_CONFIDENCE = term("kg:confidence")
+
+
+class Emission:
+    """`document.text` is the text from `offset` on.
+
+    No other part states what is in `own`. What is in `shared` stays in the graph for as long as
+    any document states it. `counts` are the mentions of each taxon, name, person and place.
+    """
+
+    def __init__(self, document: Document, iris: Iris, offset: int = 0) -> None:
+        self.document = document
+        self.iris = iris
+        self.offset = offset
+        self.node = node(iris.document(document.key))
+        self.authors = [node(iris.person(name)) for name in document.authors]
+        self.own = Statements()
+        self.shared = Statements()
+        self.counts: Counter[str] = Counter()
+        self._mention_stem = iris.within("mention", document.key)
+        self._sentence_stem = iris.within("sentence", document.key)
+        self._sentences: set[str] = set()
+        self._fractions: dict[float, str | None] = {}
+
+    def describe_document(self) -> None:
+        document = self.document
+        year = _YEAR.search(document.date or "")
+        self.own.say(
+            self.node,
+            ("a", term("kg:Document")),
+            ("kg:key", literal(document.key)),
+            ("dcterms:title", literal(document.title or document.key)),
+            ("dcterms:date", optional(document.date)),
+            ("kg:year", integer(int(year[0])) if year else None),
+            ("dcterms:identifier", optional(document.identifier)),
+            ("dcterms:language", optional(document.language or document.declared_language)),
+            *(("dcterms:creator", author) for author in self.authors),
+        )
+        for author, name in zip(self.authors, document.authors, strict=True):
+            self.describe_person(author, name)
+
+    def describe_person(self, person: str, name: str) -> None:
+        self.shared.say(person, ("a", term("kg:Person")), ("rdfs:label", literal(name)))
+
+    def mention_node(self, span: Span) -> str:
+        return f"<{self._mention_stem}{span.start}-{span.end}>"
+
+    def mention(
+        self, subject: str, kind: str, span: Span, confidence: float, sentence: str
+    ) -> None:
+        """What plant, person and place mentions have in common."""
+        self.passage(subject, kind, span)
+        self.own += (
+            f"{subject} {_SENTENCE} {sentence} .",
+            f"{subject} {_CONFIDENCE} {self.fraction(confidence)} .",
+        )
+
+    def sentence(self, span: Span, language: str | None = None) -> str:
+        subject = f"<{self._sentence_stem}{span.start}-{span.end}>"
+        if subject not in self._sentences:
+            self._sentences.add(subject)
+            self.passage(subject, "kg:Sentence", span, language)
+        return subject
+
+    def passage(self, subject: str, kind: str, span: Span, language: str | None = None) -> None:
+        # Most triples of a graph are written here, hence the plain templates.
+        text = self.document.text[span.start - self.offset : span.end - self.offset]
+        self.own += (
+            f"{subject} {_A} {term(kind)} .",
+            f"{subject} {_DOCUMENT} {self.node} .",
+            f"{subject} {_TEXT} {literal(text, language)} .",
+            f'{subject} {_START} "{span.start}"^^{_INTEGER} .',
+            f'{subject} {_END} "{span.end}"^^{_INTEGER} .',
+        )
+        if self.document.pages and (page := self.document.page_at(span.start)):
+            pages = ("kg:pageIndex", integer(page.index)), ("kg:pageLabel", optional(page.label))
+            self.own.say(subject, *pages)
+
+    def fraction(self, value: float) -> str | None:
+        """A confidence or a score, to two places."""
+        value = round(value, 2)
+        if value not in self._fractions:
+            self._fractions[value] = decimal(value)
+        return self._fractions[value]
+
+    def count(self, subject: str, relation: str = "kg:mentionedIn") -> bool:
+        """Count a mention of a shared resource. True the first time, when it wants describing."""
+        self.counts[subject] += 1
+        if first := self.counts[subject] == 1:
+            self.shared.say(subject, (relation, self.node))
+        return first

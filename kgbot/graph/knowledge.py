@@ -1,0 +1,83 @@
+"""A workspace's graph, to query."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pyoxigraph import DefaultGraph, RdfFormat, Store
+
+from kgbot.errors import WorkspaceError
+from kgbot.graph.iris import Iris
+from kgbot.graph.result import Result
+from kgbot.graph.saved import find_query
+from kgbot.graph.snapshots import Snapshot
+from kgbot.graph.vocabulary import PREFIXES
+from kgbot.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    import rdflib
+
+
+class KnowledgeGraph:
+    """Always the last published graph: it follows later builds by itself.
+
+    A query runs in this process, cannot be cancelled, and may call other endpoints with SERVICE.
+    """
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        self.workspace = Workspace.open(folder)
+        self._held = self._open_current()
+
+    def query(self, query: str | Path, /, **parameters: object) -> Result:
+        """Run SPARQL, a saved query or a .rq file. The graph's prefixes need no declaration."""
+        sparql = find_query(query).bind(parameters)
+        held, base = self.hold(), self.base
+        return Result(lambda: held.store.query(sparql, base_iri=base, prefixes=PREFIXES))
+
+    def hold(self) -> Snapshot:
+        """The current store. Keep the result for as long as a long job reads its `.store`."""
+        if self._held.folder != self.workspace.snapshot:
+            self._held = self._open_current()
+        return self._held
+
+    @property
+    def store(self) -> Store:
+        return self.hold().store
+
+    @property
+    def snapshot(self) -> Path:
+        return self.hold().folder
+
+    @property
+    def base(self) -> str:
+        return self.workspace.base
+
+    @property
+    def iris(self) -> Iris:
+        return Iris(self.base)
+
+    def to_rdflib(self) -> "rdflib.Graph":
+        """A copy of the whole graph in memory."""
+        import rdflib
+
+        graph = rdflib.Graph()
+        for prefix, namespace in PREFIXES.items():
+            graph.bind(prefix, namespace, replace=True)
+        triples = self.store.dump(format=RdfFormat.N_TRIPLES, from_graph=DefaultGraph())
+        return graph.parse(data=triples, format="nt")
+
+    def __repr__(self) -> str:
+        return f"KnowledgeGraph({str(self.workspace.folder)!r})"
+
+    def _open_current(self) -> Snapshot:
+        folder = self.workspace.snapshot
+        if folder is None:
+            raise WorkspaceError(
+                f"The workspace {self.workspace.folder} has no graph yet; `kgbot build` makes one."
+            )
+        try:
+            return Snapshot(folder)
+        except WorkspaceError:
+            if folder == self.workspace.snapshot:
+                raise
+            return self._open_current()

@@ -1,0 +1,117 @@
+"""Triples of plant mentions, the names that they attest, and curators' decisions on them."""
+
+from kgbot.graph.emission import Emission
+from kgbot.graph.ntriples import literal, node, optional, term, typed
+from kgbot.graph.taxa import alternative_name, outside_matches
+from kgbot.records import Mention, NamePair, Taxon
+from kgbot.workspace.curation import Curated, review_status
+from kgbot.workspace.decisions import Decision
+
+_LABEL, _TAXON, _MATCH, _SCORE = map(term, ("kg:label", "kg:taxon", "kg:match", "kg:score"))
+
+
+def emit_plants(out: Emission, curated: Curated) -> None:
+    mentions = curated.analysis.mentions
+    names: dict[int, str] = {}
+    for mention in mentions:
+        verdict = curated.verdicts.get(mention.start)
+        subject = _mention(out, mention, verdict)
+        if taxon := mention.link.taxon:
+            _link(out, subject, mention, taxon)
+            if not mention.scientific and (name := _attested_name(out, mention, taxon)):
+                names[mention.start] = name
+                out.own.say(subject, ("kg:attests", name))
+                if verdict:
+                    _evidence(out, name, mention, "curated")
+    starts = {mention.start: mention for mention in mentions} if curated.analysis.pairs else {}
+    for pair in curated.analysis.pairs:
+        _pair(out, pair, starts, names)
+    for mention, verdict in curated.rejected:
+        rejection = ("kg:rejectedName", literal(mention.name)), ("kg:document", out.node)
+        out.shared.say(_decision(out, verdict), *rejection)
+    out.counts[out.node] = len(mentions)
+
+
+def _mention(out: Emission, mention: Mention, verdict: Decision | None) -> str:
+    subject = out.mention_node(mention)
+    sentence = out.sentence(mention.sentence, mention.language)
+    out.mention(subject, "kg:Mention", mention, mention.confidence, sentence)
+    out.own.append(f"{subject} {_LABEL} {literal(mention.label)} .")
+    if mention.name != mention.text:
+        out.own.say(subject, ("kg:name", literal(mention.name)))
+    if mention.authorship or mention.cultivar or mention.qualifier or mention.act:
+        out.own.say(
+            subject,
+            ("kg:authorship", optional(mention.authorship)),
+            ("kg:cultivar", optional(mention.cultivar)),
+            ("kg:qualifier", optional(mention.qualifier)),
+            ("kg:act", optional(mention.act)),
+        )
+    if verdict:
+        out.own.say(subject, ("kg:decision", _decision(out, verdict)))
+    elif status := review_status(mention):
+        out.own.say(subject, ("kg:reviewStatus", literal(status)))
+    return subject
+
+
+def _link(out: Emission, subject: str, mention: Mention, taxon: Taxon) -> None:
+    link, concept = mention.link, node(out.iris.taxon(taxon.key))
+    out.own += (
+        f"{subject} {_TAXON} {concept} .",
+        f'{subject} {_MATCH} "{link.match}" .',
+        f"{subject} {_SCORE} {out.fraction(link.score)} .",
+    )
+    if out.count(concept):
+        # The online matcher adds ids that the taxon's own description lacks.
+        out.shared.say(concept, *outside_matches(taxon, only="col"))
+    if link.matched_name:
+        out.own.say(subject, ("kg:matchedName", literal(link.matched_name)))
+        if link.match == "synonym":
+            out.shared.say(concept, *alternative_name(taxon, link.matched_name, None))
+
+
+def _attested_name(out: Emission, mention: Mention, taxon: Taxon) -> str | None:
+    """The vernacular name in its base form, unless the text only abbreviates it."""
+    form, language = mention.link.matched_name or mention.name, mention.label.partition("_")[0]
+    if form.endswith((".", "-")) or form.startswith("-") or form == taxon.name:
+        return None
+    name = node(out.iris.name(form, language, taxon.key))
+    if out.count(name, "kg:attestedIn"):
+        concept = node(out.iris.taxon(taxon.key))
+        out.shared.say(
+            name,
+            ("a", term("skosxl:Label")),
+            ("skosxl:literalForm", literal(form, language)),
+            ("kg:hasScientificName", literal(taxon.name)),
+            ("kg:taxon", concept),
+        )
+        out.shared.say(concept, *alternative_name(taxon, form, language))
+        for author in out.authors:
+            out.shared.say(author, ("kg:usesVernacularName", name))
+    return name
+
+
+def _pair(out: Emission, pair: NamePair, starts: dict[int, Mention], names: dict[int, str]) -> None:
+    out.own.say(out.mention_node(pair.name), ("kg:pairedWith", out.mention_node(pair.other)))
+    first, other = starts[pair.name.start], starts[pair.other.start]
+    if first.start in names and other.scientific and other.link.taxon == first.link.taxon:
+        _evidence(out, names[first.start], first, "paired")
+
+
+def _evidence(out: Emission, name: str, mention: Mention, basis: str) -> None:
+    out.own.say(name, ("kg:evidence", out.sentence(mention.sentence)))
+    out.shared.say(name, ("kg:basis", literal(basis)))
+
+
+def _decision(out: Emission, decision: Decision) -> str:
+    subject = node(out.iris.decision(decision.id))
+    curator = node(out.iris.curator(decision.curator))
+    out.shared.say(
+        subject,
+        ("a", term("kg:Decision")),
+        ("kg:action", literal(decision.action)),
+        ("prov:wasAttributedTo", curator),
+        ("prov:generatedAtTime", typed(decision.time, "xsd:dateTime")),
+    )
+    out.shared.say(curator, ("a", term("prov:Agent")), ("rdfs:label", literal(decision.curator)))
+    return subject

@@ -1,0 +1,140 @@
+"""Saved queries, and parameters that stay values whatever they hold.
+
+A query's first comment line is its question. `$name` stands for a parameter, which a line such as
+`# @param before integer = 1900 | Only documents from before this year` may declare.
+"""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+
+from pyoxigraph import Literal, NamedNode
+
+from kgbot.errors import QueryError, UsageError
+from kgbot.graph.ntriples import literal, lookup_form
+from kgbot.records import Record
+from kgbot.shipped import shipped
+
+_DECLARATION = re.compile(
+    r"^# @param (\w+) (text|name|integer|decimal)(?: = ([^|\r\n]*?))?(?: \| (.*?))?\s*$", re.M
+)
+# Strings, IRIs and comments are matched too, so that a $ inside them is left alone.
+_VARIABLE = re.compile(
+    r'''"""(?:\\.|[^\\])*?"""|\'\'\'(?:\\.|[^\\])*?\'\'\'|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*\''''
+    r"""|<[^<>"{}|^`\\\s]*:[^<>"{}|^`\\\s]*>|\\.|#[^\r\n]*|\$(\w+)""",
+    re.DOTALL,
+)
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?")
+
+
+class Parameter(Record, frozen=True):
+    """`kind` is text, integer, decimal, or name: a text that is matched to `kg:lookupName`."""
+
+    name: str
+    kind: str
+    default: str | None = None
+    description: str = ""
+
+
+class SavedQuery(Record, frozen=True):
+    name: str
+    question: str
+    text: str
+    parameters: tuple[Parameter, ...] = ()
+
+    def bind(self, values: Mapping[str, object] | None = None) -> str:
+        """Standard SPARQL with the values, or else the defaults, in place of the parameters."""
+        values = values or {}
+        used = {match[1] for match in _VARIABLE.finditer(self.text)} - {None}
+        if unknown := sorted(set(values) - used):
+            known = f"it has {', '.join(sorted(used))}" if used else f"write it as ${unknown[0]}"
+            raise UsageError(f"The query has no parameter {unknown[0]!r}; {known}.")
+        declared = {parameter.name: parameter for parameter in self.parameters}
+        terms = {name: _term(name, value) for name, value in values.items() if name not in declared}
+        for name, parameter in declared.items():
+            terms[name] = _declared_term(parameter, values.get(name, parameter.default))
+        return _VARIABLE.sub(lambda match: terms.get(match[1], match[0]), self.text)
+
+
+def parse_query(text: str, name: str = "") -> SavedQuery:
+    question = re.match(r"# (?!@)(.*)", text)
+    parameters = (Parameter(*m.group(1, 2, 3), m[4] or "") for m in _DECLARATION.finditer(text))
+    return SavedQuery(name, question[1].strip() if question else "", text, tuple(parameters))
+
+
+@cache
+def saved_queries() -> dict[str, SavedQuery]:
+    """The queries that come with kgbot, by name."""
+    paths = sorted(shipped("queries").glob("*.rq"))
+    return {path.stem: parse_query(path.read_text("utf-8"), path.stem) for path in paths}
+
+
+def find_query(query: str | Path) -> SavedQuery:
+    """SPARQL itself, the name of a saved query, or, as a `Path` or ending in .rq, a file."""
+    if isinstance(query, Path) or ("{" not in query and query.endswith((".rq", ".sparql"))):
+        return _read_query(Path(query))
+    if not re.fullmatch(r"[\w-]+", query):
+        return parse_query(query)
+    if query not in saved_queries():
+        close = get_close_matches(query, saved_queries(), n=1)
+        hint = f"did you mean {close[0]}?" if close else f"there are {', '.join(saved_queries())}."
+        raise QueryError(f"There is no saved query {query!r}; {hint}")
+    return saved_queries()[query]
+
+
+def parse_parameters(assignments: Iterable[str]) -> dict[str, object]:
+    """Read `name=value` as typed on a command line: a number, an <IRI>, a "text", or else text."""
+    values: dict[str, object] = {}
+    for assignment in assignments:
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise UsageError(f"A parameter is written name=value, not {assignment!r}.")
+        values[name.strip().lstrip("$?")] = _typed_in(value)
+    return values
+
+
+def _read_query(path: Path) -> SavedQuery:
+    from kgbot.read.decoding import decode
+    from kgbot.read.problems import naming
+
+    with naming(path):
+        return parse_query(decode(path.read_bytes()), path.stem)
+
+
+def _typed_in(value: str) -> object:
+    if _NUMBER.fullmatch(value):
+        return float(value) if "." in value else int(value)
+    if re.fullmatch(r"<\w+:.*>", value):
+        try:
+            return NamedNode(value[1:-1])
+        except ValueError as error:
+            raise UsageError(f"{value} is not a valid IRI.") from error
+    return value[1:-1] if re.fullmatch(r'".*"', value, re.DOTALL) else value
+
+
+def _declared_term(parameter: Parameter, value: object) -> str:
+    name, kind = parameter.name, parameter.kind
+    if value is None:
+        raise UsageError(f"The query needs a value for {name}: --param {name}=...")
+    if kind in ("text", "name"):
+        return literal(lookup_form(str(value)) if kind == "name" else str(value))
+    try:
+        return _term(name, int(str(value)) if kind == "integer" else float(str(value)))
+    except ValueError as error:
+        number = "a whole number" if kind == "integer" else "a number"
+        raise UsageError(f"The parameter {name} must be {number}, not {value!r}.") from error
+
+
+def _term(name: str, value: object) -> str:
+    if isinstance(value, str):
+        return literal(value)
+    if isinstance(value, NamedNode | Literal):
+        return str(value)
+    if isinstance(value, int):
+        return str(value).lower()
+    if isinstance(value, float) and math.isfinite(value):
+        return f"{value:.12f}".rstrip("0") + "0" * value.is_integer()
+    raise UsageError(f"The parameter {name} must be a text, a number or an RDF term.")

@@ -1,0 +1,80 @@
+"""Triples of taxa: SKOS concepts with their names, ancestors and ids."""
+
+from collections.abc import Collection, Iterator, Sequence
+from urllib.parse import quote
+
+from kgbot.backbone.lookup import Backbone
+from kgbot.graph.iris import Iris
+from kgbot.graph.ntriples import Statements, literal, lookup_form, node, optional, term
+from kgbot.graph.vocabulary import ID_ADDRESSES
+from kgbot.records import Taxon
+
+Pair = tuple[str, str]
+
+
+class TaxonEmitter:
+    """Names from copyleft sources are left out: they enter a graph only where a text has them."""
+
+    def __init__(self, backbone: Backbone, iris: Iris, withheld: Collection[str] = ()) -> None:
+        self._backbone = backbone
+        self._iris = iris
+        self._copyleft = {source.key for source in backbone.sources if source.copyleft}
+        self._withheld = set(map(lookup_form, withheld))
+
+    def describe(self, taxon: Taxon, ancestors: Sequence[str]) -> Statements:
+        """`ancestors` are keys, the parent's first."""
+        iris, out, name = self._iris, Statements(), literal(taxon.name)
+        broader = [node(iris.taxon(key)) for key in ancestors]
+        out.say(
+            node(iris.taxon(taxon.key)),
+            ("a", term("skos:Concept")),
+            ("a", term("dwc:Taxon")),
+            ("skos:inScheme", node(iris.scheme)),
+            ("skos:prefLabel", name),
+            ("kg:hasScientificName", name),
+            ("kg:lookupName", literal(lookup_form(taxon.name))),
+            ("dwc:taxonRank", literal(taxon.rank)),
+            ("dwc:scientificNameAuthorship", optional(taxon.authorship)),
+            ("dcterms:source", node(iris.source(taxon.source)) if taxon.source else None),
+            ("skos:broader", broader[0]) if broader else ("skos:topConceptOf", node(iris.scheme)),
+            *(("skos:broaderTransitive", ancestor) for ancestor in broader),
+            *outside_matches(taxon),
+            *dict.fromkeys(self._listed_names(taxon)),
+        )
+        return out
+
+    def _listed_names(self, taxon: Taxon) -> Iterator[Pair]:
+        for usage in self._backbone.names(taxon):
+            if usage.status == "misapplied" or usage.source in self._copyleft:
+                continue
+            if not self._withheld or lookup_form(usage.name) not in self._withheld:
+                yield from alternative_name(taxon, usage.name, usage.language)
+
+
+def alternative_name(taxon: Taxon, name: str, language: str | None) -> tuple[Pair, ...]:
+    if name == taxon.name:
+        return ()
+    label, lookup = literal(name, language), literal(lookup_form(name))
+    return ("kg:hasAlternativeName", label), ("skos:altLabel", label), ("kg:lookupName", lookup)
+
+
+def outside_matches(taxon: Taxon, only: str | None = None) -> Iterator[Pair]:
+    """The checklist that defines a taxon matches exactly; other ids were joined by name."""
+    defining = (taxon.source or "").partition("-")[0]
+    for scheme, identifier in taxon.ids:
+        if scheme in ID_ADDRESSES and only in (None, scheme):
+            exact = scheme == defining and scheme in ("col", "wfo")
+            target = node(ID_ADDRESSES[scheme] + quote(identifier, safe=":"))
+            yield "skos:exactMatch" if exact else "skos:closeMatch", target
+
+
+def replaced_taxon(former: Taxon, successor: Taxon, iris: Iris) -> Statements:
+    """What remains at the IRI of a taxon that a later checklist calls otherwise."""
+    out = Statements()
+    out.say(
+        node(iris.taxon(former.key)),
+        ("a", term("kg:FormerTaxon")),
+        ("rdfs:label", literal(former.name)),
+        ("dcterms:isReplacedBy", node(iris.taxon(successor.key))),
+    )
+    return out

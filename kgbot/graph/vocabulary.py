@@ -1,0 +1,38 @@
+"""The namespaces of the graph. ontology/kgbot.ttl defines the terms of `kg:`."""
+
+KG = "https://w3id.org/kgbot/ontology#"
+
+PREFIXES = {
+    "kg": KG,
+    "dcterms": "http://purl.org/dc/terms/",
+    "dwc": "http://rs.tdwg.org/dwc/terms/",
+    "geo": "http://www.w3.org/2003/01/geo/wgs84_pos#",
+    "owl": "http://www.w3.org/2002/07/owl#",
+    "prov": "http://www.w3.org/ns/prov#",
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "skos": "http://www.w3.org/2004/02/skos/core#",
+    "skosxl": "http://www.w3.org/2008/05/skos-xl#",
+    "void": "http://rdfs.org/ns/void#",
+    "wd": "http://www.wikidata.org/entity/",
+    "xsd": "http://www.w3.org/2001/XMLSchema#",
+}
+
+# Where a taxon's id in each scheme leads.
+ID_ADDRESSES = {
+    "col": "https://www.catalogueoflife.org/data/taxon/",
+    "gbif": "https://www.gbif.org/species/",
+    "inat": "https://www.inaturalist.org/taxa/",
+    "inaturalist": "https://www.inaturalist.org/taxa/",
+    "ipni": "https://www.ipni.org/n/",
+    "ncbi": "http://purl.obolibrary.org/obo/NCBITaxon_",
+    "powo": "https://powo.science.kew.org/taxon/urn:lsid:ipni.org:names:",
+    "wfo": "https://list.worldfloraonline.org/",
+    "wikidata": PREFIXES["wd"],
+}
+
+
+def expand(name: str) -> str:
+    """The IRI of a prefixed name, such as "skos:broader"."""
+    prefix, _, local = name.partition(":")
+    return PREFIXES[prefix] + local

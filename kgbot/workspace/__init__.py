@@ -1,0 +1,1 @@
+"""What a build keeps: documents, their analyses, and curators' decisions."""

@@ -1,0 +1,111 @@
+"""SQLite as the workspace uses it: one connection a thread, and failures as sentences."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from kgbot.errors import WorkspaceError
+
+_BUSY_SECONDS = 30
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._local = threading.local()
+
+    def rows(self, sql: str, *values: object) -> Iterator[Any]:
+        with self._explained():
+            yield from self._connection.execute(sql, values)
+
+    def all(self, sql: str, *values: object) -> list[Any]:
+        return list(self.rows(sql, *values))
+
+    def value(self, sql: str, *values: object) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.all(sql, *values)
+        return rows[0][0] if rows else None
+
+    def run(self, sql: str, *values: object) -> int:
+        """Run a statement, and return the id of the row that it inserted."""
+        with self._explained():
+            return self._connection.execute(sql, values).lastrowid or 0
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        with self._explained():
+            self._connection.executemany(sql, rows)
+
+    def set_up(self, schema: str, version: int) -> None:
+        """Make the tables, all or none."""
+        self.run("PRAGMA auto_vacuum = INCREMENTAL")
+        self.run("PRAGMA journal_mode = WAL")
+        with self.writing():
+            if not self.version:
+                for statement in schema.split(";"):
+                    self.run(statement)
+                self.run(f"PRAGMA user_version = {version}")
+
+    @property
+    def version(self) -> int:
+        return int(self.value("PRAGMA user_version"))
+
+    def give_back_space(self) -> None:
+        with self._explained():
+            self._connection.executescript("PRAGMA incremental_vacuum")
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """A transaction that is on disk once the block has ended."""
+        with self._transaction("BEGIN IMMEDIATE"):
+            yield
+
+    def commit_so_far(self) -> None:
+        """Within `writing`, keep what was done whatever happens next."""
+        self.run("COMMIT")
+        self.run("BEGIN IMMEDIATE")
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """All queries in the block see the same state."""
+        with self._transaction("BEGIN"):
+            yield
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[None]:
+        with self._explained():
+            connection = self._connection
+            if connection.in_transaction:
+                yield
+                return
+            connection.execute(begin)
+            with connection:
+                yield
+
+    @property
+    def _connection(self) -> sqlite3.Connection:
+        if not hasattr(self._local, "connection"):
+            self._local.connection = self._connect()
+        connection: sqlite3.Connection = self._local.connection
+        return connection
+
+    def _connect(self) -> sqlite3.Connection:
+        # Reading in WAL mode creates side files, which a read-only folder does not allow.
+        frozen = not os.access(self.path.parent, os.W_OK) and not Path(f"{self.path}-shm").exists()
+        address = self.path.as_uri() + ("?immutable=1" if frozen else "")
+        connection = sqlite3.connect(address, _BUSY_SECONDS, uri=True, isolation_level=None)
+        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA journal_size_limit = 16000000")
+        return connection
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+            raise
+        except sqlite3.DatabaseError as error:
+            raise WorkspaceError(f"Cannot use {self.path}: {error}.") from error

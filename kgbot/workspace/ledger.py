@@ -1,0 +1,149 @@
+"""A workspace as its one writer sees it: the documents that the next graph is to hold."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal
+
+from msgspec import msgpack
+from msgspec.structs import astuple, replace
+
+from kgbot.records import Analysis, Document, Record
+from kgbot.workspace.stored import DocumentEntry, Recipe, StoredPart, unpack, unpack_record
+from kgbot.workspace.workspace import Workspace
+
+
+class Version(Record, frozen=True):
+    """One stored version of a document. `file` is the key of the file that it came from."""
+
+    id: int
+    key: str
+    file: str
+    recipe: Recipe
+    triples: int
+    published: bool
+
+
+class KnownFile(Record, frozen=True):
+    key: str
+    path: str
+    stamp: str | None
+
+
+def file_stamp(size: int, modified: int) -> str:
+    return f"{size} {modified}"
+
+
+class Ledger:
+    """Change nothing outside `Workspace.writing`."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self._database = workspace.database
+
+    def files(self) -> dict[str, KnownFile]:
+        rows = self._database.rows("SELECT key, path, stamp FROM files")
+        return {key: KnownFile(key, os.fsdecode(path), stamp) for key, path, stamp in rows}
+
+    def note_file(self, file: KnownFile) -> None:
+        sql = "INSERT OR REPLACE INTO files VALUES (?, ?, ?)"
+        self._database.run(sql, file.key, os.fsencode(file.path), file.stamp)
+
+    def set_fact(self, name: str, value: object) -> None:
+        sql = "INSERT OR REPLACE INTO facts VALUES (?, ?)"
+        self._database.run(sql, name, msgpack.encode(value))
+
+    def wanted(self) -> list[Version]:
+        return self._versions("wanted")
+
+    def retired(self) -> list[Version]:
+        """The versions that are in the published graph, and are to leave it."""
+        return self._versions("NOT wanted")
+
+    def stage(
+        self,
+        as_read: Document,
+        document: Document,
+        file: str,
+        recipe: Recipe,
+        parts: Sequence[StoredPart],
+        withheld: bool = False,
+    ) -> None:
+        """Store a version, to take the place of any other with its key."""
+        database, names = self._database, [name for part in parts for name in part.names]
+        entry = DocumentEntry(
+            document.key,
+            len(document.text),
+            sum(name.mentions for name in names),
+            sum(name.mentions for name in names if name.taxon),
+            *(document.title, document.authors, document.date, document.identifier),
+            document.declared_language,
+            withheld,
+        )
+        with database.writing():
+            sql = "SELECT id FROM documents WHERE key = ?"
+            self.retire(version for (version,) in database.all(sql, document.key))
+            version = database.run(
+                "INSERT INTO documents (key, file, entry, recipe, triples) VALUES (?, ?, ?, ?, ?)",
+                *(document.key, file, msgpack.encode(entry), msgpack.encode(recipe)),
+                sum(part.triples for part in parts),
+            )
+            head = msgpack.encode(replace(as_read, text=""))
+            database.run("INSERT INTO heads VALUES (?, ?)", version, head)
+            database.run_many(
+                "INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                [
+                    (version, p.start, p.end, p.shared, p.counts, p.text, p.analysis, p.own)
+                    for p in parts
+                ],
+            )
+            database.run_many(
+                "INSERT INTO names VALUES (?, ?, ?, ?, ?, ?)",
+                ((version, *astuple(name)) for name in names),
+            )
+
+    def retire(self, versions: Iterable[int]) -> None:
+        for version in versions:
+            self._database.run("DELETE FROM documents WHERE id = ? AND NOT published", version)
+            self._database.run("UPDATE documents SET wanted = 0 WHERE id = ?", version)
+
+    def settle(self) -> None:
+        """Make the wanted versions the published ones."""
+        self._database.run("DELETE FROM documents WHERE NOT wanted")
+        self._database.run("UPDATE documents SET published = 1 WHERE NOT published")
+        self._database.run("DELETE FROM files WHERE key NOT IN (SELECT file FROM documents)")
+
+    def analyses(self, version: int) -> list[tuple[int, int, Analysis]]:
+        """The start, end and analysis of each part."""
+        sql = "SELECT start, end, analysis FROM parts WHERE document = ? ORDER BY start"
+        rows = self._database.all(sql, version)
+        return [(start, end, unpack_record(packed, Analysis)) for start, end, packed in rows]
+
+    def blobs(self, version: int, column: Literal["own", "shared", "counts"]) -> Iterator[bytes]:
+        """One column of each of a version's parts, unpacked."""
+        sql = f"SELECT {column} FROM parts WHERE document = ? ORDER BY start"
+        return (unpack(packed) for (packed,) in self._database.all(sql, version))
+
+    def links(self, version: int) -> list[tuple[str, str | None, int]]:
+        """Each name in a version, with its taxon's key and its number of mentions."""
+        sql = "SELECT name, taxon, mentions FROM names WHERE document = ? AND mentions"
+        return self._database.all(sql, version)
+
+    def naming(self, names: Iterable[str]) -> set[int]:
+        """The versions in which the pipeline or a curator found one of these names."""
+        sql = "SELECT document FROM names WHERE name IN (SELECT value FROM json_each(?))"
+        return {version for (version,) in self._database.rows(sql, json.dumps(list(names)))}
+
+    def mentioned_taxa(self) -> dict[str, int]:
+        """The key of each taxon that a wanted version mentions, with one such version."""
+        sql = """SELECT taxon, min(document) FROM names WHERE taxon IS NOT NULL AND mentions
+                 AND document NOT IN (SELECT id FROM documents WHERE NOT wanted) GROUP BY taxon"""
+        return dict(self._database.rows(sql))
+
+    def _versions(self, condition: str) -> list[Version]:
+        sql = f"SELECT id, key, file, recipe, triples, published FROM documents WHERE {condition}"
+        decode = msgpack.Decoder(Recipe).decode
+        return [
+            Version(number, key, file, decode(recipe), triples, bool(published))
+            for number, key, file, recipe, triples, published in self._database.rows(sql)
+        ]

@@ -1,0 +1,74 @@
+"""Locks on files that end with their process.
+
+They are SQLite's, because those can be shared, work on every system and between threads, and are
+not inherited by forked workers, which would hold them after the build itself was killed.
+"""
+
+import os
+import socket
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from kgbot.errors import WorkspaceError
+
+
+class WorkspaceBusyError(WorkspaceError):
+    """Another writer holds the workspace."""
+
+
+def share(path: Path) -> sqlite3.Connection:
+    """Hold an existing file, beside other sharers, until the result is closed or dropped."""
+    lock = sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, check_same_thread=False)
+    lock.execute("BEGIN")
+    lock.execute("SELECT * FROM sqlite_master").fetchall()
+    return lock
+
+
+def claim(path: Path, seconds: float = 0) -> sqlite3.Connection | None:
+    """Hold a file alone until the result is closed. None if someone else holds it."""
+    lock = sqlite3.connect(path, seconds)
+    try:
+        lock.execute("PRAGMA journal_mode = OFF")
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError as error:
+        lock.close()
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            return None
+        raise
+    return lock
+
+
+@contextmanager
+def sole_writer(folder: Path, job: str) -> Iterator[None]:
+    try:
+        lock = claim(folder / "writer.lock", 0.2)
+    except sqlite3.Error as error:
+        raise WorkspaceError(f"Cannot write to the workspace {folder}: {error}.") from error
+    note = folder / "writer.txt"
+    if lock is None:
+        raise WorkspaceBusyError(
+            f"The workspace {folder} is held by {_holder(note)}; try again when that has ended."
+        )
+    with closing(lock):
+        try:
+            since = f"{datetime.now():%Y-%m-%d %H:%M:%S}"
+            holder = f"{job} (process {os.getpid()} on {socket.gethostname()}, since {since})"
+            note.write_text(holder, "utf-8")
+            yield
+        except OSError as error:
+            if error.filename and not Path(error.filename).is_relative_to(folder):
+                raise
+            cause = error.strerror or error
+            raise WorkspaceError(f"Cannot write to the workspace {folder}: {cause}.") from error
+        finally:
+            note.unlink(missing_ok=True)
+
+
+def _holder(note: Path) -> str:
+    try:
+        return note.read_text("utf-8") or "another process"
+    except FileNotFoundError:
+        return "another process"

@@ -1,0 +1,88 @@
+"""The records that the workspace stores beside documents and analyses, and how they are packed."""
+
+import zlib
+from typing import Literal, TypeVar
+
+from msgspec import msgpack
+
+from kgbot.records import Record
+
+DEFAULT_BASE = "https://kgbot.example/"
+
+ReviewStatus = Literal["unlinked", "ambiguous", "unsure"]
+T = TypeVar("T")
+
+
+class BuildSettings(Record, frozen=True):
+    """The options that later builds take over. `metadata` holds the paths of the tables."""
+
+    base: str | None = None
+    stages: tuple[str, ...] = ()
+    model: str | None = None
+    metadata: tuple[str, ...] = ()
+
+
+class DocumentEntry(Record, frozen=True):
+    """A document in a listing. The counts are of plant mentions, after curators' decisions."""
+
+    key: str
+    characters: int
+    mentions: int
+    linked: int
+    title: str | None = None
+    authors: tuple[str, ...] = ()
+    date: str | None = None
+    identifier: str | None = None
+    declared_language: str | None = None
+    withheld: bool = False
+
+
+class Recipe(Record, frozen=True):
+    """What a stored version was made from; it is current while all of this is."""
+
+    content: str
+    metadata: str
+    pipeline: str
+    online: bool
+    graph: str
+    decisions: tuple[int, ...] = ()
+
+
+class NameCount(Record, frozen=True, array_like=True):
+    """The mentions of one name with one link. A name that curators took out counts 0."""
+
+    name: str
+    taxon: str | None
+    status: ReviewStatus | None
+    mentions: int
+    example: bytes | None
+
+
+class StoredPart(Record, frozen=True):
+    """All that a worker makes of one part of a document, ready to be written."""
+
+    start: int
+    end: int
+    shared: bytes
+    counts: bytes
+    text: bytes
+    analysis: bytes
+    own: bytes
+    triples: int
+    names: list[NameCount]
+
+
+def pack(data: bytes) -> bytes:
+    return zlib.compress(data, 1)
+
+
+def unpack(packed: bytes) -> bytes:
+    return zlib.decompress(packed)
+
+
+def pack_record(record: object) -> bytes:
+    return pack(msgpack.encode(record))
+
+
+def unpack_record(packed: bytes, kind: type[T]) -> T:
+    return msgpack.decode(unpack(packed), type=kind)

@@ -1,0 +1,202 @@
+"""A workspace as its readers see it: the last published state, whatever a writer is doing."""
+
+import os
+from contextlib import AbstractContextManager
+from importlib.resources import files
+from pathlib import Path
+from typing import Self, TypeVar
+
+from msgspec import msgpack
+from msgspec.structs import replace
+
+from kgbot.errors import WorkspaceError
+from kgbot.parts import join
+from kgbot.read.inputs import WORKSPACE_MARKER
+from kgbot.records import Analysis, Document, Mention, Record, Source, Taxon
+from kgbot.workspace.database import Database
+from kgbot.workspace.decisions import Decisions
+from kgbot.workspace.locks import sole_writer
+from kgbot.workspace.stored import (
+    DEFAULT_BASE,
+    BuildSettings,
+    DocumentEntry,
+    ReviewStatus,
+    unpack,
+    unpack_record,
+)
+
+FORMAT = 1
+# What a new folder or volume holds before anybody has put anything there.
+_NOT_CONTENT = {".DS_Store", ".gitignore", ".gitkeep", "lost+found"}
+
+T = TypeVar("T")
+
+
+class Publication(Record, frozen=True):
+    """The published graph. `decided` is the id of the last decision that it reflects."""
+
+    number: int
+    base: str
+    time: str
+    taxa: str
+    decided: int
+    sources: tuple[Source, ...]
+    description: bytes
+
+
+class ReviewGroup(Record, frozen=True):
+    """The undecided mentions of one name with one link, and the first of them."""
+
+    name: str
+    status: ReviewStatus
+    mentions: int
+    documents: int
+    document: str
+    example: Mention
+
+
+class Workspace:
+    """Safe to share between threads. Get one from `open` or `create`."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.database = Database(folder / WORKSPACE_MARKER)
+        self.decisions = Decisions(folder / "decisions.sqlite")
+
+    @classmethod
+    def open(cls, folder: str | os.PathLike[str]) -> Self:
+        workspace = cls(Path(folder).resolve())
+        if not workspace.database.path.is_file() or not workspace._format():
+            raise WorkspaceError(f"There is no workspace at {folder}; `kgbot build` makes one.")
+        return workspace
+
+    @classmethod
+    def create(cls, folder: str | os.PathLike[str]) -> Self:
+        """Open a workspace, or start one in a folder that is new or empty."""
+        workspace = cls(Path(folder).resolve())
+        try:
+            workspace.folder.mkdir(parents=True, exist_ok=True)
+            names = {path.name for path in workspace.folder.iterdir()} - _NOT_CONTENT
+        except OSError as error:
+            cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+            raise WorkspaceError(f"Cannot make a workspace at {folder}: {cause}.") from error
+        if WORKSPACE_MARKER in names and workspace._format():
+            return workspace
+        begun = {WORKSPACE_MARKER + end for end in ("", "-wal", "-shm", "-journal")}
+        tables = "SELECT count(*) FROM sqlite_master WHERE NOT (SELECT * FROM pragma_user_version)"
+        if names - begun or workspace.database.value(tables):
+            raise WorkspaceError(
+                f"{folder} holds other files and is not a kgbot workspace; "
+                "name a new or empty folder with -w."
+            )
+        schema = files("kgbot.workspace").joinpath("schema.sql").read_text("utf-8")
+        workspace.database.set_up(schema, FORMAT)
+        return workspace
+
+    def _format(self) -> int:
+        if (version := self.database.version) > FORMAT:
+            raise WorkspaceError(
+                f"The workspace {self.folder} has format {version}, from a later kgbot; "
+                "upgrade kgbot to use it."
+            )
+        return version
+
+    def writing(self, job: str) -> AbstractContextManager[None]:
+        """Be the only writer, or raise `WorkspaceBusyError`. Others are told the `job`."""
+        return sole_writer(self.folder, job)
+
+    def fact(self, name: str, kind: type[T]) -> T | None:
+        value = self.database.value("SELECT value FROM facts WHERE name = ?", name)
+        return None if value is None else msgpack.decode(value, type=kind)
+
+    @property
+    def settings(self) -> BuildSettings:
+        return self.fact("settings", BuildSettings) or BuildSettings()
+
+    @property
+    def publication(self) -> Publication | None:
+        return self.fact("publication", Publication)
+
+    @property
+    def base(self) -> str:
+        """The IRI that the published graph's data hangs under."""
+        publication = self.publication
+        return publication.base if publication else self.settings.base or DEFAULT_BASE
+
+    @property
+    def snapshot(self) -> Path | None:
+        """The folder of the current read-only store. It takes microseconds, so poll it."""
+        number = self.fact("snapshot", int)
+        return None if number is None else self.snapshot_folder(number)
+
+    def snapshot_folder(self, number: int) -> Path:
+        return self.folder / "graph" / f"{number:06}"
+
+    def documents(self) -> list[DocumentEntry]:
+        """All documents by key, withheld ones too."""
+        rows = self.database.rows("SELECT entry FROM documents WHERE published ORDER BY key")
+        decode = msgpack.Decoder(DocumentEntry).decode
+        return [decode(entry) for (entry,) in rows]
+
+    def document(self, key: str) -> Document:
+        with self.database.reading():
+            return self.document_version(self._published(key))
+
+    def analysis(self, key: str) -> Analysis:
+        """What the pipeline found, without curators' decisions."""
+        with self.database.reading():
+            sql = "SELECT analysis FROM parts WHERE document = ? ORDER BY start"
+            rows = self.database.all(sql, self._published(key))
+        return join(unpack_record(packed, Analysis) for (packed,) in rows)
+
+    def document_version(self, version: int) -> Document:
+        """A stored document, with the metadata that it was last built with."""
+        packed = self.database.value("SELECT entry FROM documents WHERE id = ?", version)
+        entry = msgpack.decode(packed, type=DocumentEntry)
+        fields = set(Document.__struct_fields__) & set(DocumentEntry.__struct_fields__)
+        return replace(self.as_read(version), **{field: getattr(entry, field) for field in fields})
+
+    def as_read(self, version: int) -> Document:
+        """A stored document as its reader gave it."""
+        head = self.database.value("SELECT head FROM heads WHERE document = ?", version)
+        sql = "SELECT text FROM parts WHERE document = ? ORDER BY start"
+        text = "".join(unpack(packed).decode() for (packed,) in self.database.all(sql, version))
+        return replace(msgpack.decode(head, type=Document), text=text)
+
+    def taxon(self, key: str) -> Taxon | None:
+        """A taxon that is in the published graph."""
+        record = self.database.value("SELECT record FROM taxa WHERE key = ?", key)
+        return None if record is None else msgpack.decode(record, type=Taxon)
+
+    def documents_naming(self, name: str) -> list[str]:
+        """The keys of the documents with a mention of this `Mention.name`."""
+        sql = """SELECT DISTINCT key FROM names JOIN documents ON id = document
+                 WHERE published AND name = ? AND mentions ORDER BY key"""
+        return [key for (key,) in self.database.rows(sql, name)]
+
+    def review_groups(
+        self, status: ReviewStatus | None = None, limit: int = 50, offset: int = 0
+    ) -> list[ReviewGroup]:
+        """The names that want a curator's eye, commonest first."""
+        sql = """
+            SELECT g.name, g.status, g.total, g.spread, key, example FROM (
+                SELECT name, status, sum(mentions) AS total, count(DISTINCT document) AS spread,
+                    min(rowid) AS first
+                FROM names INDEXED BY names_to_review
+                WHERE status IS NOT NULL AND status = coalesce(?, status)
+                    AND document NOT IN (SELECT id FROM documents WHERE NOT published)
+                GROUP BY status, name, taxon ORDER BY total DESC, name LIMIT ? OFFSET ?
+            ) AS g JOIN names ON names.rowid = first JOIN documents ON id = document
+            ORDER BY g.total DESC, g.name"""
+        return [
+            ReviewGroup(name, state, total, spread, key, msgpack.decode(example, type=Mention))
+            for name, state, total, spread, key, example in self.database.rows(
+                sql, status, limit, offset
+            )
+        ]
+
+    def _published(self, key: str) -> int:
+        version = self.database.value("SELECT id FROM documents WHERE published AND key = ?", key)
+        if version is None:
+            raise WorkspaceError(f"The workspace has no document {key!r}.")
+        return int(version)
