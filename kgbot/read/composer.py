@@ -77,8 +77,6 @@ class Composer:
         if self._joined and self.pending <= Break.LINE:
             return "\n" if last in HYPHENS else ""
         if self.pending == Break.WORD:
-            between = (last.isalnum() or last in ".,;:)×") and (
-                text[0].isalnum() or text[0] in "(×"
-            )
-            return " " if between else ""
+            after_word = last.isalnum() or last in ".,;:)×"
+            return " " if after_word and (text[0].isalnum() or text[0] in "(×") else ""
         return _SPELLING[self.pending]

@@ -36,7 +36,7 @@ def described(
 
 def filled(value: str | None) -> str | None:
     """The value on one line, or None for a placeholder such as "untitled"."""
-    value = unicodedata.normalize("NFC", " ".join((value or "").split()))
+    value = unicodedata.normalize("NFC", " ".join((value or "").replace("\0", "").split()))
     return None if value.lower() in words("placeholders")["values"] else value
 
 
@@ -52,7 +52,8 @@ def split_authors(value: str | None) -> list[str]:
 
 def iso_date(value: str | None) -> str | None:
     """As much of the date as is certain: 1895, 1895-05 or 1895-05-03."""
-    value = filled(value) or ""
+    # A spreadsheet may have written the year as a number, 1,895.
+    value = re.sub(r"^([12])[,.'’ ](\d{3})$", r"\1\2", filled(value) or "")
     if match := re.match(_YEAR + r"(?:([-/.]) ?(\d\d?)(?:\2 ?(\d\d?))?(?![\d/])|\d{4}$)", value):
         if match[2] is None:
             return _iso(match[1], value[4:6], value[6:8])
@@ -69,7 +70,7 @@ def iso_date(value: str | None) -> str | None:
         month
         for word in re.findall(r"\b[^\W\d]{3,9}\b", value.lower())
         for month, names in words("months").items()
-        if word in names or word[:3] in names or word[:4] in names
+        if any(name.startswith(word) for name in names)
     ]
     days = re.findall(r"(?<!\d)\d\d?(?!\d)", value)
     sure = len(months) == 1 and len(re.findall(r"[^\W\d]{3,}", value)) == 1

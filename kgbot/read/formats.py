@@ -94,6 +94,11 @@ def _guarded(key: str, results: Iterable[Result]) -> Iterator[Result]:
                 raise InputError("it holds no text.")
     except UnreadableError as error:
         yield error
+    except RecursionError:
+        yield UnreadableError([f"{key}: its parts are nested too deeply."])
+    except Exception as error:
+        # Parsers fail on damaged files in more ways than they document.
+        yield UnreadableError([f"{key}: its reader failed ({type(error).__name__}: {error})."])
 
 
 def _has_content(document: Document) -> bool:

@@ -98,25 +98,18 @@ def _describe(
     document: Document, stated: dict[str, str], data: bytes, sheets: list[Sheet]
 ) -> Document:
     """The creation date is left out: for a scan, it is the day of scanning."""
-    title = _repaired(stated.get("Title", ""))
+    title = stated.get("Title", "")
     on_first_page = {fields.find_doi(line) for sheet in sheets[:1] for line in sheet.lines} - {None}
     language = re.search(rb"/Lang ?\(([a-zA-Z-]{2,8})\)", data)
     return fields.described(
         document,
         title=None if _FILE_NAME.search(title) else title,
-        authors=fields.split_authors(_repaired(stated.get("Author", ""))),
+        authors=fields.split_authors(stated.get("Author")),
         date=_prism(data, "publicationDate|coverDate"),
         language=language[1].decode() if language else None,
         identifier=fields.find_doi(f"{_prism(data, 'doi')} {stated.get('Subject')}")
         or (on_first_page.pop() if len(on_first_page) == 1 and len(sheets) > 1 else None),
     )
-
-
-def _repaired(field: str) -> str:
-    """TeX writes UTF-8 where PDF expects its own encoding, which is close to Latin-1."""
-    if any(not 0x20 <= ord(character) <= 0xFF for character in field) or "Ã" not in field:
-        return field
-    return decode(field.encode("latin-1"))
 
 
 def _prism(data: bytes, names: str) -> str | None:

@@ -22,6 +22,7 @@ _Line = tuple[int, Row]
 _DELIMITERS = "\t;,|"
 _NO_DELIMITER = "\0"
 _SAMPLE_ROWS = 50
+_TITLE_ROWS = 12
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -74,9 +75,9 @@ def parse_tables(data: bytes, headings: Iterable[str] = ()) -> list[Table]:
 
 
 def _table(lines: list[_Line], keys: frozenset[str], sheet: str | None) -> Table:
-    top = [row for _, row in lines[:_SAMPLE_ROWS]]
+    top = lines[:_SAMPLE_ROWS]
     named = _header_place(top, keys)
-    lines = lines[_title_rows(top) if named is None else named :]
+    lines = lines[_title_rows(top, not keys) if named is None else named :]
     has_header = named is not None or not keys
     width = len(lines[0][1]) if has_header else max(len(row) for _, row in lines)
     for number, row in lines:
@@ -97,24 +98,28 @@ def _filled(row: Row) -> int:
     return len(row) - row.count("")
 
 
-def _header_place(rows: Sequence[Row], keys: frozenset[str]) -> int | None:
+def _header_place(lines: Sequence[_Line], keys: frozenset[str]) -> int | None:
     """Titles can read like headings ("Species", or "Date: | 1 May"), so the best match wins."""
-    widest = max(map(_filled, rows), default=0)
-    scores = [
-        (len(keys.intersection(map(heading_key, row))), _filled(row) > 1, -place)
-        for place, row in enumerate(rows[:12])
-        if all(_filled(above) < max(_filled(row), 2) for above in rows[:place])
-        or _filled(row) == widest == len(keys.intersection(map(heading_key, row)))
-    ]
+    scores = []
+    for place, (_, row) in enumerate(lines[:_TITLE_ROWS]):
+        matches = len(keys.intersection(map(heading_key, row)))
+        widest_above = max((_filled(above) for _, above in lines[:place]), default=0)
+        if matches > 1 or widest_above < max(_filled(row), 2) or _after_gap(lines, place):
+            scores.append((matches, _filled(row) > 1, -place))
     matches, _, place = max(scores, default=(0, False, 0))
     return -place if matches else None
 
 
-def _title_rows(rows: Sequence[Row]) -> int:
-    """How many rows of a single cell stand above a table whose every row has more."""
-    first = next((place for place, row in enumerate(rows) if _filled(row) > 1), 0)
-    below = rows[first:]
-    return first if first <= 3 and len(below) > 1 and min(map(_filled, below)) > 1 else 0
+def _after_gap(lines: Sequence[_Line], place: int) -> bool:
+    return lines[place][0] > lines[place - 1][0] + 1
+
+
+def _title_rows(lines: Sequence[_Line], has_header: bool) -> int:
+    """How many rows of a single cell stand above a wider table. In doubt they are data."""
+    first = next((place for place, (_, row) in enumerate(lines) if _filled(row) > 1), 0)
+    if not 0 < first <= 3 or min(_filled(row) for _, row in lines[first:]) < 2:
+        return 0
+    return first if has_header or _after_gap(lines, first) or len(lines[0][1]) == 1 else 0
 
 
 def _delimited(text: str, keys: frozenset[str]) -> list[_Line]:
@@ -158,11 +163,11 @@ def _split(text: str, delimiter: str, strict: bool = False, quoted: bool = True)
 def _delimiter(sample: str, keys: frozenset[str]) -> str:
     """The separator that brings out a header, else the one that most rows share, else none."""
     splits = {
-        delimiter: [row for _, row in islice(_split(sample, delimiter), _SAMPLE_ROWS)]
+        delimiter: list(islice(_split(sample, delimiter), _SAMPLE_ROWS))
         for delimiter in _DELIMITERS
     }
     for delimiter, rows in splits.items():
-        if (place := _header_place(rows, keys)) is not None and len(rows[place]) > 1:
+        if (place := _header_place(rows, keys)) is not None and len(rows[place][1]) > 1:
             return delimiter
     if any(_header_place(rows, keys) is not None for rows in splits.values()):
         return _NO_DELIMITER
@@ -173,8 +178,8 @@ def _delimiter(sample: str, keys: frozenset[str]) -> str:
     return best if _regularity(splits[best]) > 0.5 else _NO_DELIMITER
 
 
-def _regularity(rows: Sequence[Row]) -> float:
-    widths = Counter(len(row) for row in rows if len(row) > 1)
+def _regularity(rows: Sequence[_Line]) -> float:
+    widths = Counter(len(row) for _, row in rows if len(row) > 1)
     return max(widths.values()) / len(rows) if widths else 0.0
 
 

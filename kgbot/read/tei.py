@@ -144,9 +144,7 @@ def _names(authors: list[Element]) -> list[str]:
             names.append(" ".join(map(text_of, parts + surnames)))
         else:
             written = _plain(find_all(author, "persName", "name") or [author]) or ""
-            names += fields.split_authors(
-                re.sub(r"(?i)^(?:by|von|par|di)\s+", "", " ".join(written.split()))
-            )
+            names += fields.split_authors(_BYLINE.sub("", " ".join(written.split())))
     return names
 
 

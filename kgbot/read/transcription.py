@@ -11,7 +11,7 @@ from kgbot.records import Document, Page, Span
 _HEADER_LENGTH = 20_000
 _LICENCE_LENGTH = 60_000
 _START = re.compile(r"\*\*\* ?START OF TH(?:E|IS) PROJECT\s+GUTENBERG[^*]{0,300}\*\*\*")
-_CREDIT = re.compile(r"\s*(?:Produced|E-?text prepared|Transcribed) by(?:.+\n){1,6}(?=\s*\n)")
+_CREDIT = re.compile(r"\s*(?:Produced|E-?text prepared|Transcribed) by(?:[ \t]*\S.*\n){1,6}(?=\s*\n)")
 _END = re.compile(
     r"\*\*\* ?END OF TH(?:E|IS) PROJECT\s+GUTENBERG|End of (?:th\w+ )?Project Gutenberg"
 )
