@@ -1,0 +1,1 @@
+"""The network that proposes names of people and places, for both stages."""

@@ -1,0 +1,1 @@
+"""People, as a text introduces them."""

@@ -1,0 +1,120 @@
+"""The GeoNames entries that a name may mean, and how well known each is."""
+
+from math import cos, hypot, radians
+from typing import NamedTuple
+
+from kgbot.extract.places.gazetteer import Gazetteer
+from kgbot.extract.places.index import Entry, Naming
+from kgbot.extract.places.names import core_key, name_key
+from kgbot.extract.places.referents import Referent
+
+# Renown is counted in inhabitants: a town's own, or those of a town that is as often named.
+_AREA_RENOWN = {"CONT": 50e6, "PCLI": 5e6, "ADM1": 1.5e6}
+_LEAST_RENOWN = {"settlement": 60, "region": 100}
+_FEATURE_RENOWN = 300
+_ALTERNATE_SHARE = 0.4
+_OTHER_KIND_SHARE = 0.3
+_CITY = 100_000
+_MOST_CANDIDATES = 12
+_SAME_PLACE_KM = {"glacier": 12, "river": 150, "valley": 15, "range": 15}
+_KM_A_DEGREE = 111.2
+_ALIKE = ({"mountain", "range"}, {"island", "region", "country"}, {"valley", "region"})
+
+
+class Candidate(NamedTuple):
+    entry: Entry
+    renown: float
+
+
+def find_candidates(referent: Referent, gazetteer: Gazetteer) -> list[Candidate]:
+    """The best known first."""
+    whole = [name.base for name in referent.names]
+    whole += referent.landmark.names if referent.landmark else ()
+    found = gazetteer.find(*dict.fromkeys(map(name_key, whole)))
+    found = [each for each in found if _may_be(referent, each[0])]
+    if referent.kind and not any(entry.kind == referent.kind for entry, _ in found):
+        parts = [name.specific or name.base for name in referent.names]
+        parts += referent.landmark.names if referent.landmark else ()
+        keys = [core_key(referent.kind, part) for part in parts]
+        keys += [name_key(part) for part in parts if referent.stated]
+        found += [each for each in gazetteer.find(*keys) if each[0].kind == referent.kind]
+    if referent.landmark and (country := referent.landmark.country):
+        found = [each for each in found if each[0].country == country]
+    candidates = [Candidate(entry, _renown(referent, entry, naming)) for entry, naming in found]
+    candidates.sort(key=lambda candidate: (-candidate.renown, candidate.entry.id))
+    return _distinct(_without_minor(referent, candidates[: 3 * _MOST_CANDIDATES]))[
+        :_MOST_CANDIDATES
+    ]
+
+
+def kilometres(one: Entry, other: Entry) -> float:
+    """Close enough over short distances, and only those matter. Areas may have no position."""
+    if one.latitude is None or other.latitude is None:
+        return float("inf")
+    across = ((one.longitude or 0) - (other.longitude or 0) + 180) % 360 - 180
+    narrowing = cos(radians((one.latitude + other.latitude) / 2))
+    return _KM_A_DEGREE * hypot(one.latitude - other.latitude, across * narrowing)
+
+
+def is_area(entry: Entry) -> bool:
+    return entry.code in _AREA_RENOWN or entry.kind == "country"
+
+
+def _may_be(referent: Referent, entry: Entry) -> bool:
+    kind = entry.kind
+    if kind == referent.kind or any({kind, referent.kind} <= alike for alike in _ALIKE):
+        return True
+    if referent.stated:
+        # Rio de Janeiro is no river, and South Island no town.
+        return (
+            not referent.landmark
+            and referent.kind != "settlement"
+            and (entry.population >= _CITY or is_area(entry))
+            and not any(name.kind != referent.kind for name in referent.names)
+        )
+    return kind != "settlement" or not referent.takes_article or entry.population >= 5 * _CITY
+
+
+def _renown(referent: Referent, entry: Entry, naming: int) -> float:
+    kind = entry.kind or ""
+    if is_area(entry):
+        return _AREA_RENOWN.get(entry.code, _AREA_RENOWN["PCLI"])
+    if kind == "settlement":
+        renown = float(max(entry.population, _LEAST_RENOWN[kind]))
+    else:
+        # Famous features have names in many languages, and high peaks are named more often.
+        height = max((entry.elevation or 0) / 2500, 1) ** 4
+        renown = _LEAST_RENOWN.get(kind, _FEATURE_RENOWN) * (1 + entry.variants / 2) ** 1.5 * height
+    if naming == Naming.ALTERNATE:
+        renown *= _ALTERNATE_SHARE
+    return renown * (_OTHER_KIND_SHARE if referent.kind not in (None, kind) else 1)
+
+
+def _without_minor(referent: Referent, candidates: list[Candidate]) -> list[Candidate]:
+    """Bern is the town before it is the canton; Cuba is the country before any village."""
+    towns = [each.entry for each in candidates if each.entry.kind == "settlement"]
+
+    def named_after_town(entry: Entry) -> bool:
+        seats = (
+            town for town in towns if town.population >= 2000 and town.country == entry.country
+        )
+        return entry.kind == "region" and any(kilometres(entry, seat) < 60 for seat in seats)
+
+    candidates = [each for each in candidates if not named_after_town(each.entry)]
+    if referent.container or not any(is_area(each.entry) for each in candidates):
+        return candidates
+    country = any(each.entry.kind == "country" for each in candidates)
+    return [c for c in candidates if is_area(c.entry) or (c.renown > 2 * _CITY and not country)]
+
+
+def _distinct(candidates: list[Candidate]) -> list[Candidate]:
+    """GeoNames often has one feature twice, from two sources."""
+    kept: list[Candidate] = []
+    for candidate in candidates:
+        entry = candidate.entry
+        reach = _SAME_PLACE_KM.get(entry.kind or "", 2.5)
+        if not any(
+            kilometres(entry, other) < reach and other.kind == entry.kind for other, _ in kept
+        ):
+            kept.append(candidate)
+    return kept

@@ -1,0 +1,85 @@
+"""The stage `places`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from kgbot.extract.entities.reading import Reading, model_fingerprint, read
+from kgbot.extract.places.candidates import find_candidates
+from kgbot.extract.places.elevations import find_elevations
+from kgbot.extract.places.gazetteer import Gazetteer
+from kgbot.extract.places.grounding import Grounding, ground
+from kgbot.extract.places.index import Entry
+from kgbot.extract.places.referents import Referent, join_mentions
+from kgbot.extract.places.relations import find_relations
+from kgbot.extract.places.reports import find_reports
+from kgbot.extract.places.spotting import spot_places
+from kgbot.extract.places.statements import Placed, plant_mentions
+from kgbot.recognize.tagger import Tagged
+from kgbot.records import Analysis, Place, PlaceMention
+from kgbot.text.tokens import Tokens
+
+
+class Stage:
+    """Finds place names, grounds them, and reads what the text states of them."""
+
+    def __init__(self, workspace: Path | None = None) -> None:
+        self._gazetteer = Gazetteer(workspace)
+        self.fingerprint = f"places {model_fingerprint()} {self._gazetteer.fingerprint}"
+
+    def run(self, tokens: Tokens, languages: Sequence[str], analysis: Analysis) -> Analysis:
+        if not len(tokens):
+            return analysis
+        reading = read(tokens, languages, analysis.mentions)
+        spotted = spot_places(reading, self._gazetteer)
+        mentions = self._mentions(reading, spotted)
+        places = [
+            Placed(first, stop, tokens.span(first, stop), mention.place.kind)
+            for (first, stop, *_), mention in zip(spotted, mentions, strict=True)
+        ]
+        plants = plant_mentions(reading)
+        relations = [*find_relations(reading, places), *find_reports(reading, plants, places)]
+        return replace(
+            analysis,
+            places=tuple(mentions),
+            relations=tuple(sorted(relations, key=lambda relation: relation.subject.start)),
+            elevations=tuple(find_elevations(reading, plants, places)),
+        )
+
+    def _mentions(self, reading: Reading, spotted: list[Tagged]) -> list[PlaceMention]:
+        referents = join_mentions(reading, spotted, self._gazetteer)
+        candidates = [find_candidates(referent, self._gazetteer) for referent in referents]
+        groundings = ground(referents, candidates, [reading.sentence[p.first] for p in spotted])
+        mentions: dict[int, PlaceMention] = {}
+        for referent, grounding in zip(referents, groundings, strict=True):
+            place, rivals = _place(referent, grounding), tuple(map(_listed, grounding.rivals))
+            for number in referent.mentions:
+                first, stop, _, confidence = spotted[number]
+                span = reading.tokens.span(first, stop)
+                mentions[number] = PlaceMention(
+                    span.start,
+                    span.end,
+                    reading.tokens.text[span.start : span.end],
+                    place,
+                    confidence,
+                    reading.language(first),
+                    reading.sentence_span(first),
+                    rivals,
+                )
+        return [mentions[number] for number in range(len(spotted))]
+
+
+def _place(referent: Referent, grounding: Grounding) -> Place:
+    if grounding.entry:
+        return _listed(grounding.entry)
+    kinds = {rival.kind for rival in grounding.rivals}
+    kind = referent.kind or (kinds.pop() if len(kinds) == 1 and len(grounding.rivals) > 1 else None)
+    return Place(
+        referent.name, kind, country=referent.landmark.country if referent.landmark else None
+    )
+
+
+def _listed(entry: Entry) -> Place:
+    position = (entry.latitude, entry.longitude, entry.country)
+    return Place(entry.name, entry.kind, entry.id, *position, entry.elevation)

@@ -1,0 +1,28 @@
+"""The word lists about places, from the files in `data/`."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from kgbot.text.wordlists import word_lists
+
+
+@cache
+def table(name: str) -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / "data" / f"{name}.toml").read_text("utf-8"))
+
+
+@cache
+def kinds_of(*fields: str) -> dict[str, str]:
+    """The kind that each word in these fields of `terms.toml` stands for, by its lower case."""
+    return {
+        word.lower(): kind
+        for kind, lists in table("terms").items()
+        for field in fields
+        for word in lists.get(field, "").split()
+    }
+
+
+def small_words(name: str) -> frozenset[str]:
+    return word_lists(__package__, "words")[name]

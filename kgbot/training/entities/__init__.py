@@ -1,0 +1,1 @@
+"""Training of the network for people and places."""

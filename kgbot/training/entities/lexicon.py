@@ -1,0 +1,116 @@
+"""Distil word vectors into the lexicon: a linear classifier labels each capitalised word."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from kgbot.extract.entities.lexicon import LANGUAGES, SURE, WordClass, write_lexicon
+from kgbot.extract.places.defaults import default_listing
+from kgbot.extract.places.landmarks import landmarks
+from kgbot.text.wordlists import word_lists
+from kgbot.training.sentences import Sentence, entities
+
+_WORDS = {"de": 230_000, "en": 110_000}
+_LEVELS = (0.12, 0.4, 0.8)
+# Towns in these countries mostly bear people's names.
+_NAMED_AFTER_PEOPLE = frozenset({"US", "GB", "AU", "CA", "NZ"})
+
+Vectors = NDArray[np.float32]
+
+
+def build_lexicon(
+    pipelines: dict[str, Path], corpora: dict[str, list[Sentence]], path: Path
+) -> None:
+    """`pipelines` are the folders of spaCy pipelines with word vectors, by language."""
+    codes: dict[str, list[int]] = defaultdict(lambda: [0] * len(LANGUAGES))
+    towns = [
+        entry.name
+        for entry, _ in default_listing()
+        if entry.population > (4000 if entry.country in ("DE", "AT", "CH") else 150_000)
+        if entry.country not in _NAMED_AFTER_PEOPLE
+    ]
+    for column, language in enumerate(LANGUAGES):
+        words, vectors, everyday = _capitalised(pipelines[language], _WORDS[language])
+        seeds = _seeds(corpora[language], towns, everyday)
+        levels = np.digitize(_classify(words, vectors, seeds), _LEVELS)
+        plainly_common = {*everyday, *word_lists(__package__, "seeds")["common"]}
+        for row, word in enumerate(words):
+            if word in plainly_common:
+                levels[row] = np.minimum(levels[row], 1)
+                levels[row, WordClass.COMMON] = SURE
+        for word, code in zip(words, (levels << 2 * np.arange(4)).sum(axis=1), strict=True):
+            codes[word][column] = int(code)
+    write_lexicon(codes, path)
+
+
+def _capitalised(pipeline: Path, limit: int) -> tuple[list[str], Vectors, list[str]]:
+    """The commonest capitalised words, their vectors, and those far commoner in lower case."""
+    from spacy.vocab import Vocab
+
+    vocabulary = Vocab().from_disk(next(pipeline.rglob("vocab")))
+    table = vocabulary.vectors
+    rows = {vocabulary.strings[key]: row for key, row in table.key2row.items()}
+    words = sorted(
+        (w for w in rows if len(w) > 1 and w.isalpha() and w[0].isupper() and not w.isupper()),
+        key=rows.__getitem__,
+    )[:limit]
+    everyday = [w for w in words if rows.get(w.lower(), len(rows)) * 2 < rows[w]]
+    vectors = np.asarray(table.data[[rows[word] for word in words]])
+    vectors = vectors - vectors.mean(axis=0)
+    return words, vectors / np.linalg.norm(vectors, axis=1, keepdims=True), everyday
+
+
+def _seeds(
+    sentences: Iterable[Sentence], towns: list[str], everyday: list[str]
+) -> dict[str, Counter[int]]:
+    votes: dict[str, Counter[int]] = defaultdict(Counter)
+    written = word_lists(__package__, "seeds")
+    well_known = [name for landmark in landmarks().values() for name in landmark.names]
+    lists: list[tuple[Iterable[str], WordClass]] = [
+        (written["given"], WordClass.GIVEN),
+        (written["surnames"], WordClass.SURNAME),
+        ([*towns, *well_known], WordClass.PLACE),
+        (written["common"], WordClass.COMMON),
+        (everyday[:20_000:4], WordClass.COMMON),
+    ]
+    for words, word_class in lists:
+        for word in words:
+            votes[word][word_class] += 2
+    for words, tags in sentences:
+        for start, end, label in entities(tags):
+            if label == "place" and end == start + 1:
+                votes[words[start]][WordClass.PLACE] += 1
+            elif label == "person" and end == start + 2:
+                votes[words[start]][WordClass.GIVEN] += 1
+                votes[words[start + 1]][WordClass.SURNAME] += 1
+            elif label == "person" and end == start + 1:
+                votes[words[start]][WordClass.SURNAME] += 1
+        for index in range(1, len(words)):
+            if tags[index] == "O" and words[index - 1].islower() and _german(words):
+                votes[words[index]][WordClass.COMMON] += 1
+    return votes
+
+
+def _german(words: tuple[str, ...]) -> bool:
+    """Only there is a capitalised word outside the labelled names most likely a common one."""
+    return not {"der", "die", "und", "das"}.isdisjoint(words)
+
+
+def _classify(words: list[str], vectors: Vectors, seeds: dict[str, Counter[int]]) -> Vectors:
+    rows = [row for row, word in enumerate(words) if word in seeds]
+    counts = torch.tensor([[seeds[words[row]][c] for c in WordClass] for row in rows]).float()
+    targets, inputs = counts / counts.sum(1, keepdim=True), torch.from_numpy(vectors)
+    examples, balance = inputs[rows], targets.mean(0) ** -0.5
+    torch.manual_seed(0)
+    layer = torch.nn.Linear(vectors.shape[1], len(WordClass))
+    optimizer = torch.optim.Adam(layer.parameters(), lr=0.1, weight_decay=4e-5)
+    for _ in range(300):
+        optimizer.zero_grad()
+        loss = torch.nn.functional.cross_entropy(layer(examples), targets, weight=balance)
+        torch.autograd.backward(loss)
+        optimizer.step()
+    return layer(inputs).softmax(1).detach().numpy()
