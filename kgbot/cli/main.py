@@ -1,6 +1,8 @@
 """The `kgbot` command: gathers the subcommands, and turns errors into sentences."""
 
 import importlib
+import io
+import logging
 import os
 import pkgutil
 import sys
@@ -41,6 +43,10 @@ def _options(
 def main() -> None:
     # Work is spread over processes; numpy's own threads would only compete with them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    logging.basicConfig(format="kgbot: %(message)s")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Results are data: the same bytes in every locale, with the line ends that were written.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     try:
         app(prog_name="kgbot")
     except KgbotError as error:

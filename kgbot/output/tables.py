@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from typing import TextIO
 
-_FORMULA = re.compile(r"(?![+-]?\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?$|-$)(?:\s*[=+\-@]|[\t\r])")
+_FORMULA = re.compile(r"(?![+-]?\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?$|[+-]+$)(?:\s*[=+\-@]|[\t\r])")
 _CONTROLS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _ROWS_MEASURED = 1000
 _WIDEST_COLUMN = 60

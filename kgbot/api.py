@@ -1,0 +1,115 @@
+"""The Python API for texts and names, which works with no set-up."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kgbot.errors import UsageError
+from kgbot.pipeline import Settings, load_pipeline, parse_stages
+from kgbot.read.fields import language_code
+from kgbot.records import Analysis, Document, Link, Mention
+
+if TYPE_CHECKING:
+    from kgbot.graph.knowledge import KnowledgeGraph
+
+StrPath = str | os.PathLike[str]
+
+
+def tag(
+    text: str,
+    lang: str | None = None,
+    *,
+    workspace: StrPath | None = None,
+    model: StrPath | None = None,
+) -> list[Mention]:
+    """The plant names in a text, in order, each with its link.
+
+    The language is detected unless given. `workspace` brings that workspace's checklists.
+
+    >>> [(m.text, m.accepted_name) for m in tag("Die Blätter des Spitzwegerichs heilen.")]
+    [('Spitzwegerichs', 'Plantago lanceolata')]
+    """
+    return list(analyse(text, lang, workspace=workspace, model=model).mentions)
+
+
+def analyse(
+    text: str,
+    lang: str | None = None,
+    *,
+    stages: str | Iterable[str] = (),
+    workspace: StrPath | None = None,
+    model: StrPath | None = None,
+) -> Analysis:
+    """All that `tag` finds, with the name pairs, and the "people", "places" or "traits" asked for.
+
+    >>> analyse("Prof. Heer found edelweiss near Zermatt.", stages="people").people[0].name
+    'Heer'
+    """
+    if not isinstance(text, str):
+        raise UsageError(f"The text must be a str, not {type(text).__name__}.")
+    document = Document("", text, language=stated_language(lang))
+    return load_pipeline(settings(workspace, model, stages)).analyse(document)
+
+
+def link(
+    name: str, lang: str | None = None, *, workspace: StrPath | None = None, online: bool = False
+) -> Link:
+    """What a scientific or vernacular name means. If that is unknown or open, `taxon` is None.
+
+    >>> link("Rosmarinus officinalis L.").accepted_name
+    'Salvia rosmarinus'
+    >>> link("hemlock").accepted_name is None
+    True
+    """
+    return link_all([name], lang, workspace=workspace, online=online)[0]
+
+
+def link_all(
+    names: Iterable[str | None],
+    lang: str | None = None,
+    *,
+    workspace: StrPath | None = None,
+    online: bool = False,
+) -> list[Link]:
+    """A link for each name, in order. A missing value, as in a pandas column, stays unlinked.
+
+    >>> [link.accepted_name for link in link_all(["Gänseblümchen", None])]
+    ['Bellis perennis', None]
+    """
+    if isinstance(names, str):
+        raise UsageError("link_all takes several names; for one, call link.")
+    linker = load_pipeline(settings(workspace, online=online)).linker
+    return linker.link_names(
+        (n if isinstance(n, str) else "" for n in names), stated_language(lang)
+    )
+
+
+def open(folder: StrPath = "kg") -> "KnowledgeGraph":
+    """The graph of a workspace that `build` made: `open("kg").query("commonest-plants")`."""
+    from kgbot.graph.knowledge import KnowledgeGraph
+
+    return KnowledgeGraph(folder)
+
+
+def settings(
+    workspace: StrPath | None = None,
+    model: StrPath | None = None,
+    stages: str | Iterable[str] | None = None,
+    online: bool = False,
+) -> Settings:
+    """Check a caller's options. A mistyped workspace must not pass for one without checklists."""
+    if workspace is not None:
+        from kgbot.workspace.workspace import Workspace
+
+        workspace = Workspace.open(workspace).folder
+    return Settings(workspace, None if model is None else Path(model), parse_stages(stages), online)
+
+
+def stated_language(lang: str | None) -> str | None:
+    """A language as users give it ("de", "de-CH", "deu", "German"), as a two-letter code."""
+    if lang is None or lang == "auto":
+        return None
+    if (code := language_code(lang)) is None:
+        raise UsageError(f"{lang!r} is not a language; give a code such as de or en.")
+    return code
