@@ -70,8 +70,9 @@ def scientific_key(name: str) -> str:
     text = _without_accents(text.replace("ß", "ss").replace("×", " x ").replace("✕", " x "))
     words: list[str] = []
     for word in _NO_PART_OF_KEY.sub("", text.replace(".", " ")).split():
-        # After the epithet the sign joins two parents, and that is not a trinomial.
-        if word not in (_INFRASPECIFIC if len(words) > 1 else ("x", "+")):
+        # After the epithet the sign joins two parents, whose genus need not be repeated.
+        repeated = words[-1:] == ["x"] and word in (words[0], words[0][0])
+        if not repeated and word not in (_INFRASPECIFIC if len(words) > 1 else ("x", "+")):
             words.append(word)
     return " ".join(words)
 
@@ -105,6 +106,11 @@ def modifier_key(word: str, language: str) -> str:
     if language != "de":
         return word_key(word, language)
     return _spelling(_german_adjective("".join(name_words(word))), language)
+
+
+def vernacular_prefix(typed: str, language: str) -> str:
+    """What the keys start with of names that start as typed."""
+    return vernacular_key(typed + "q", language)[:-1]
 
 
 def name_words(name: str) -> list[str]:

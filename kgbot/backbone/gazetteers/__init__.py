@@ -1,0 +1,1 @@
+"""Builds the shipped tables: `python -m kgbot.backbone.gazetteers --help`."""

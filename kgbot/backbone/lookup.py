@@ -1,0 +1,251 @@
+"""Look up taxa and names."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from kgbot.backbone.authors import same_author
+from kgbot.backbone.entries import name_in_key, taxon_key
+from kgbot.backbone.precedence import Precedence, load_precedence
+from kgbot.backbone.roles import FOREIGN, VernacularWords
+from kgbot.backbone.synonymy import Hit, Synonymy
+from kgbot.records import Source, Taxon, Usage
+from kgbot.text.folding import (
+    clean,
+    modifier_key,
+    scientific_key,
+    vernacular_key,
+    vernacular_prefix,
+)
+
+# How many names of one table `complete` weighs, however short the prefix.
+_COMPLETIONS_WEIGHED = 2000
+
+
+def open_backbone(workspace: Path | None = None) -> "Backbone":
+    """The shipped tables, under the checklists that were added to the workspace.
+
+    >>> open_backbone().scientific("Lycopersicon esculentum")[0].taxon.name
+    'Solanum lycopersicum'
+    """
+    return Backbone(load_precedence(workspace))
+
+
+class Backbone:
+    """Several checklists seen as one. Genera and epithets are given as scientific keys.
+
+    `own_sources` are the keys of the user's own name tables, `own_languages` their languages.
+    """
+
+    def __init__(self, precedence: Precedence) -> None:
+        self._tables = tables = precedence.taxonomic
+        self._synonymy = Synonymy(tables, precedence.installed)
+        self._vernacular_levels = [tables.index(table) for table in precedence.vernacular]
+        self._words: dict[str, VernacularWords] = {}
+        self._name_parts = [
+            (trie.get, roles)
+            for table in tables
+            if (trie := table.trie("name parts")) and (roles := table.section("name part roles"))
+        ]
+        self.sources: tuple[Source, ...] = tuple(s for t in tables for s in t.header.sources)
+        self.own_sources = frozenset(s.key for t in precedence.own for s in t.header.sources)
+        self.own_languages = frozenset(code for t in precedence.own for code in t.languages)
+        fingerprints = " ".join(table.header.fingerprint for table in tables)
+        self.fingerprint = hashlib.sha256(fingerprints.encode()).hexdigest()[:16]
+
+    def scientific(self, name: str) -> tuple[Usage, ...]:
+        """What the first checklist that has the name makes of it, then homonyms from others."""
+        hits = self._synonymy.hits(scientific_key(name))
+        if len(hits) == 1 and (entry := hits[0][1]).status == "accepted":
+            taxon = self._synonymy.describe(hits[0], hits)
+            return (Usage(entry.name, taxon, "accepted", entry.source, entry.authorship),)
+        usages: list[Usage] = []
+        for level in dict.fromkeys(level for level, _ in hits):
+            found = [self._usage(hit, hits) for hit in hits if hit[0] == level]
+            usages = _joined(usages, [usage for usage in found if usage])
+        if len(usages) > 1:
+            usages = _as_spelt(clean(name), usages)
+        return tuple(usages)
+
+    def _usage(self, hit: Hit, hits: Sequence[Hit] = ()) -> Usage | None:
+        entry = hit[1]
+        if entry.status == "identifier" or not (meant := self._synonymy.meaning(hit, hits)):
+            return None
+        if entry.status != "accepted":
+            taxon = self._synonymy.taxon(meant)
+            return Usage(entry.name, taxon, entry.status, entry.source, entry.authorship, entry.language)
+        if meant != hit:
+            return None
+        taxon = self._synonymy.describe(hit, hits)
+        return Usage(entry.name, taxon, "accepted", entry.source, taxon.authorship)
+
+    def vernacular(self, name: str, language: str) -> tuple[Usage, ...]:
+        """Every source's usages of the name, in order of precedence."""
+        return self._vernacular(vernacular_key(name, language), language)
+
+    def _vernacular(self, key: str, language: str) -> tuple[Usage, ...]:
+        index = f"vernacular {language}"
+        usages = (
+            self._usage((level, entry))
+            for level in self._vernacular_levels
+            for entry in self._tables[level].entries(index, key)
+        )
+        return tuple(dict.fromkeys(filter(None, usages)))
+
+    def is_scientific(self, name: str) -> bool:
+        """Whether any table lists the name; several times as fast as `scientific`."""
+        key = scientific_key(name)
+        return any(key in index.keys for _, _, index in self._synonymy.indexes)
+
+    def is_vernacular(self, name: str, language: str) -> bool:
+        key, index_name = vernacular_key(name, language), f"vernacular {language}"
+        return any(key in index.keys for t in self._tables if (index := t.index(index_name)))
+
+    @cached_property
+    def languages(self) -> tuple[str, ...]:
+        """Those that have vernacular names."""
+        return tuple(dict.fromkeys(code for table in self._tables for code in table.languages))
+
+    def _definition(self, key: str) -> Hit | None:
+        hits = self._synonymy.hits(scientific_key(name_in_key(key)))
+        for hit in hits:
+            if hit[1].status == "accepted" and taxon_key(hit[1]) == key:
+                return self._synonymy.meaning(hit, hits)
+        return None
+
+    def taxon(self, key: str) -> Taxon | None:
+        """None also for a taxon that a checklist has renamed."""
+        taxon = self.successor(key)
+        return taxon if taxon and taxon.key == key else None
+
+    def successor(self, key: str) -> Taxon | None:
+        """The taxon of this key, or the one that a checklist has put in its place."""
+        hit = self._definition(key)
+        return self._synonymy.taxon(hit) if hit else None
+
+    def ancestors(self, taxon: Taxon) -> tuple[Taxon, ...]:
+        """Parent first. Where checklists contradict each other in a circle, the line ends."""
+        line = {taxon.key: taxon}
+        while taxon.parent and taxon.parent not in line and (parent := self.taxon(taxon.parent)):
+            line[parent.key] = taxon = parent
+        return tuple(line.values())[1:]
+
+    def names(self, taxon: Taxon) -> tuple[Usage, ...]:
+        """The accepted name, the synonyms that hold, and the vernacular names."""
+        hit = self._definition(taxon.key)
+        if hit is None:
+            return ()
+        others = list(self._synonymy.referring(hit))
+        scientific = dict.fromkeys(entry.name for _, entry in (hit, *others) if not entry.language)
+        usages = [u for name in scientific for u in self.scientific(name) if u.taxon.key == taxon.key]
+        vernacular = [other for other in others if other[1].language]
+        vernacular.sort(key=lambda other: self._vernacular_levels.index(other[0]))
+        return tuple(dict.fromkeys([*usages, *filter(None, map(self._usage, vernacular))]))
+
+    def prior(self, taxon: Taxon) -> int:
+        """How often the taxon was observed on iNaturalist."""
+        hit = self._definition(taxon.key)
+        if hit is None:
+            return 0
+        equivalents = self._synonymy.equivalents(hit, self._synonymy.hits(scientific_key(taxon.name)))
+        return max(entry.observations for _, entry in (hit, *equivalents))
+
+    @cached_property
+    def _genera(self) -> list[str]:
+        sections = (table.section("genera") for table in self._tables)
+        lists = (msgspec.msgpack.decode(section) for section in sections if section)
+        return list(dict.fromkeys(genus for genera in lists for genus in genera))
+
+    def genera(self) -> Sequence[str]:
+        return self._genera
+
+    def epithets(self, genus: str) -> Sequence[str]:
+        prefix = scientific_key(genus) + " "
+        keys = (key for _, _, index in self._synonymy.indexes for key in index.keys.keys(prefix))
+        return [e for key in dict.fromkeys(keys) if " " not in (e := key[len(prefix) :])]
+
+    def genera_with(self, epithet: str) -> Sequence[str]:
+        key = scientific_key(epithet)
+        indexes = (table.index("epithets") for table in self._tables)
+        return list(dict.fromkeys(genus for index in indexes if index for genus in index.words(key)))
+
+    def foreign(self, genus: str) -> bool:
+        """An animal, bacterial, protozoan or virus genus. It may be a plant genus too."""
+        return bool(self._scientific_roles(genus) & FOREIGN)
+
+    def _scientific_roles(self, word: str) -> int:
+        key = scientific_key(word)
+        roles = 0
+        for find, table_roles in self._name_parts:
+            position = find(key)
+            if position is not None:
+                roles |= table_roles[position]
+        return roles
+
+    def word_roles(self, word: str, language: str) -> int:
+        """The `Role` flags of a word, whatever its case."""
+        words = self._words.get(language)
+        if words is None:
+            sections = (table.section(f"words {language}") for table in self._tables)
+            tables = (msgspec.msgpack.decode(section) for section in sections if section)
+            words = self._words[language] = VernacularWords(tables, language)
+        return self._scientific_roles(word) | words.roles(word)
+
+    def starts_vernacular(self, words: Sequence[str], language: str) -> bool:
+        """Whether a vernacular name has these words at its start, and more after them."""
+        key = " ".join([modifier_key(word, language) for word in words])
+        name = f"beginnings {language}"
+        return any(key in trie for table in self._tables if (trie := table.trie(name)))
+
+    def complete(self, prefix: str, limit: int) -> list[Usage]:
+        """Names that start with the prefix: those of the most observed taxa first."""
+        ranked = []
+        for table in self._tables:
+            for language in (None, *table.languages):
+                name = f"vernacular {language}" if language else "scientific"
+                start = vernacular_prefix(prefix, language) if language else scientific_key(prefix)
+                if start and (index := table.index(name)):
+                    for key in islice(index.keys.iterkeys(start), _COMPLETIONS_WEIGHED):
+                        ranked.append((len(key) - len(start), key, language or ""))
+        usages = [
+            usage
+            for _, key, language in sorted(set(ranked))[: 20 * limit]
+            for usage in (self._vernacular(key, language) if language else self.scientific(key))
+        ]
+        distinct = {(u.name.lower(), u.taxon.key): u for u in reversed(usages)}
+        typed = clean(prefix).lower()
+        return sorted(
+            distinct.values(),
+            key=lambda u: (u.name.lower() != typed, -self.prior(u.taxon), len(u.name), u.name),
+        )[:limit]
+
+
+def _joined(higher: list[Usage], lower: list[Usage]) -> list[Usage]:
+    """A lower checklist adds authors, and names that are plainly another author's."""
+    valid = [usage for usage in higher if usage.status != "misapplied"]
+    if not valid:
+        return lower + higher
+    for usage in lower:
+        if not usage.authorship:
+            continue
+        twin = next((known for known in higher if known.taxon.key == usage.taxon.key), None)
+        if twin and not twin.authorship and usage.status != "misapplied":
+            higher[higher.index(twin)] = replace(twin, authorship=usage.authorship)
+        elif not twin and all(
+            known.authorship and not same_author(known.authorship, usage.authorship) for known in valid
+        ):
+            higher.append(usage)
+    return higher
+
+
+def _as_spelt(name: str, usages: list[Usage]) -> list[Usage]:
+    """A key has no rank marker; where the name's own marker is listed, the others drop out."""
+    spelt = [usage for usage in usages if usage.name == name and usage.status != "misapplied"]
+    if spelt and "." in name:
+        usages = [usage for usage in usages if usage.name == name]
+    return usages

@@ -1,0 +1,52 @@
+"""Which tables make up a backbone, and which of them wins."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from kgbot.backbone.installed import installed_checklists
+from kgbot.backbone.table import Table, is_current
+from kgbot.errors import KgbotError
+from kgbot.shipped import shipped
+
+_TAXONOMIES = ("inaturalist-ncbi", "germansl", "genomeinfodb")
+_USUAL_SENSES = "usual-senses"
+_VERNACULARS = ("ding", "wordnet", "wolf", "multiwordnet", "harvested")
+
+
+class Precedence(NamedTuple):
+    """The same tables in two orders: for what is accepted, and for vernacular names.
+
+    The first `installed` of `taxonomic` are the workspace's checklists; `own` are its name tables.
+    """
+
+    taxonomic: list[Table]
+    vernacular: list[Table]
+    installed: int
+    own: list[Table]
+
+
+def shipped_table_path(name: str) -> Path:
+    return shipped("gazetteers") / f"{name}.table"
+
+
+def _shipped_table(name: str) -> Table:
+    path = shipped_table_path(name)
+    if not is_current(path):
+        raise KgbotError(f"The shipped table {path} is missing or damaged; install kgbot again.")
+    return Table(path)
+
+
+def load_precedence(workspace: Path | None) -> Precedence:
+    """A user's name table speaks first on vernacular names, and last on what is accepted."""
+    added = installed_checklists(workspace) if workspace else []
+    checklists = [checklist.table() for checklist in added if checklist.manifest.taxonomy]
+    own = [checklist.table() for checklist in added if not checklist.manifest.taxonomy]
+    spine, germansl, synonyms = map(_shipped_table, _TAXONOMIES)
+    usual = _shipped_table(_USUAL_SENSES)
+    others = [_shipped_table(name) for name in _VERNACULARS]
+    return Precedence(
+        taxonomic=[*checklists, spine, germansl, synonyms, usual, *others, *own],
+        vernacular=[*own, usual, *checklists, germansl, spine, synonyms, *others],
+        installed=len(checklists),
+        own=own,
+    )

@@ -1,0 +1,168 @@
+"""Settles, over several checklists, which taxon a name stands for.
+
+Tables are in order of precedence, and a table's place in that order is its level. An accepted name
+gives way to the first table above it that has the name: as accepted, or as a synonym of one taxon.
+So one plant is one taxon, and what lower tables know of it carries over.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from kgbot.backbone.authors import same_author
+from kgbot.backbone.entries import Entry, taxon_key
+from kgbot.backbone.nomenclature import epithet_stem
+from kgbot.backbone.table import Table
+from kgbot.records import Taxon
+from kgbot.text.folding import scientific_key
+
+Hit = tuple[int, Entry]
+
+_REMEMBERED = 30_000
+
+
+class Synonymy:
+    """The first `installed` tables were not reconciled with the others when they were compiled."""
+
+    def __init__(self, tables: Sequence[Table], installed: int) -> None:
+        self.tables = tables
+        self._installed = installed
+        self.indexes = [
+            (level, table, index)
+            for level, table in enumerate(tables)
+            if (index := table.index("scientific"))
+        ]
+        self._find = lru_cache(_REMEMBERED)(self._find_uncached)
+        self._parent_key = lru_cache(_REMEMBERED)(self._parent_key_uncached)
+        self.taxon = lru_cache(_REMEMBERED)(self._taxon_uncached)
+
+    def hits(self, key: str) -> list[Hit]:
+        hits = []
+        for level, table, index in self.indexes:
+            position = index.keys.get(key)
+            if position is not None:
+                for entry in table.entries_at(index, position, key):
+                    hits.append((level, entry))
+        return hits
+
+    def meaning(self, hit: Hit, hits: Sequence[Hit] = ()) -> Hit | None:
+        """The entry that defines the taxon meant. `hits` are those of a scientific hit's key."""
+        level, entry = hit
+        if entry.status == "accepted":
+            return self._overruling(entry, [other for other in hits if other[0] < level]) or hit
+        if entry.status == "identifier":
+            return self._overruling(entry, hits)
+        # Synonyms look only upwards, so that two tables cannot point at each other.
+        below = len(self.tables) if entry.language else level
+        return self._find(*_reference(level, entry), below)
+
+    def _find_uncached(self, level: int, wanted: Entry, below: int) -> Hit | None:
+        hits = self.hits(scientific_key(wanted.name))
+        own = [hit for hit in hits if hit[0] == level and hit[1].status == "accepted"]
+        if own := _best_fits(wanted, own):
+            return self.meaning(own[0], hits)
+        return self._overruling(wanted, [hit for hit in hits if hit[0] < below])
+
+    def _overruling(self, wanted: Entry, hits: Sequence[Hit]) -> Hit | None:
+        for level in dict.fromkeys(level for level, _ in hits):
+            listed = [h for h in hits if h[0] == level and h[1].status in ("accepted", "synonym")]
+            fits = _best_fits(wanted, listed)
+            for hit in fits:
+                if hit[1].status == "accepted":
+                    return self.meaning(hit, hits)
+            meant = {self.meaning(hit) for hit in fits if not authors_differ(wanted, hit[1])}
+            if len(meant - {None}) == 1:
+                return (meant - {None}).pop()
+        return None
+
+    def _taxon_uncached(self, hit: Hit) -> Taxon:
+        return self.describe(hit, self.hits(scientific_key(hit[1].name)))
+
+    def describe(self, hit: Hit, hits: Sequence[Hit]) -> Taxon:
+        """The taxon that `hit` defines, with the gaps filled from other tables."""
+        level, entry = hit
+        authorship, ids = entry.authorship, entry.ids
+        parent = self._parent(level, entry)
+        if len(hits) > 1 or level < self._installed:
+            for other_level, other in self.equivalents(hit, hits):
+                ids += tuple(pair for pair in other.ids if pair[0] not in dict(ids))
+                if other.status == "accepted" and other.name == entry.name:
+                    authorship = authorship or other.authorship
+                    parent = parent or self._parent(other_level, other)
+        key = taxon_key(entry)
+        parent = None if parent == key else parent
+        return Taxon(key, entry.name, entry.rank, entry.kingdom, authorship, parent, ids, entry.source)
+
+    def _parent(self, level: int, entry: Entry) -> str | None:
+        if entry.target is None:
+            return None
+        return self._parent_key(
+            level, entry.target, entry.target_rank, entry.kingdom, entry.target_authorship
+        )
+
+    def _parent_key_uncached(
+        self, level: int, name: str, rank: str, kingdom: str, authorship: str | None
+    ) -> str | None:
+        wanted = Entry(name, "accepted", rank, kingdom, authorship)
+        parent = self._find(level, wanted, len(self.tables))
+        return taxon_key(parent[1]) if parent else None
+
+    def equivalents(self, hit: Hit, hits: Sequence[Hit]) -> list[Hit]:
+        """Other tables' entries for this very taxon: under its name, else under a synonym."""
+        same_name = self._same_taxon(hit, hits)
+        if hit[0] >= self._installed or any(entry.status == "accepted" for _, entry in same_name):
+            return same_name
+        key = scientific_key(hit[1].name)
+        synonyms = dict.fromkeys(self.tables[hit[0]].synonym_keys(key))
+        renamed = {k: found for k in synonyms if (found := self._same_taxon(hit, self.hits(k)))}
+        if len(renamed) > 1:
+            # Of several taxa that were merged, only the one with the epithet is this taxon.
+            renamed = {k: v for k, v in renamed.items() if epithet_stem(k) == epithet_stem(key)}
+        return same_name + next(iter(renamed.values()), [])
+
+    def _same_taxon(self, hit: Hit, hits: Sequence[Hit]) -> list[Hit]:
+        return [
+            other
+            for other in hits
+            if other[0] != hit[0]
+            and other[1].status in ("accepted", "identifier")
+            and self.meaning(other, hits) == hit
+        ]
+
+    def referring(self, hit: Hit) -> Iterator[Hit]:
+        """All synonyms and vernacular names of the taxon, through any chain of synonyms."""
+        keys = [scientific_key(hit[1].name)]
+        seen: set[Hit] = set()
+        for key in keys:
+            for level, table in enumerate(self.tables):
+                for entry in table.referring(key):
+                    other = (level, entry)
+                    if other in seen or entry.status == "accepted" or self.meaning(other) != hit:
+                        continue
+                    seen.add(other)
+                    yield other
+                    if entry.status == "synonym" and scientific_key(entry.name) not in keys:
+                        keys.append(scientific_key(entry.name))
+
+
+def _reference(level: int, entry: Entry) -> tuple[int, Entry]:
+    name = entry.target or entry.name
+    return level, Entry(name, "accepted", entry.target_rank, entry.kingdom, entry.target_authorship)
+
+
+def authors_differ(one: Entry, other: Entry) -> bool:
+    return bool(
+        one.authorship and other.authorship and not same_author(one.authorship, other.authorship)
+    )
+
+
+def _best_fits(wanted: Entry, hits: list[Hit]) -> list[Hit]:
+    """Homonyms narrowed down by author, kingdom and rank, as far as each leaves any."""
+    if " " not in wanted.name and wanted.rank:
+        hits = [hit for hit in hits if hit[1].rank in (wanted.rank, "")]
+    if len(hits) < 2:
+        return hits
+    if wanted.authorship:
+        hits = [hit for hit in hits if hit[1].authorship == wanted.authorship] or hits
+        hits = [hit for hit in hits if not authors_differ(wanted, hit[1])] or hits
+    hits = [hit for hit in hits if hit[1].kingdom == wanted.kingdom] or hits
+    return [hit for hit in hits if hit[1].name == wanted.name] or hits

@@ -1,0 +1,159 @@
+"""A compiled checklist: one memory-mapped file, which opens at once and which processes share.
+
+The file is a signature, the length of a MessagePack `Header`, the header, and the sections that
+it lists. An index is three sections: a MARISA trie of its keys, the offset of each key's value,
+and the values.
+"""
+
+import mmap
+from functools import cached_property
+from pathlib import Path
+
+import marisa_trie
+import msgspec
+from msgspec import Struct
+
+from kgbot.backbone.entries import Entry, EntryStatus
+from kgbot.records import Source
+from kgbot.text.folding import KEY_VERSION
+
+SIGNATURE = f"kgbot names 1.{KEY_VERSION}".encode().ljust(24)
+HEADER_START = len(SIGNATURE) + 8
+
+
+class Kind(Struct, frozen=True, array_like=True, gc=False):
+    """The fields of an entry that many entries share, stored once."""
+
+    status: EntryStatus
+    rank: str
+    kingdom: str
+    language: str | None
+    target_rank: str
+    schemes: tuple[str, ...]
+    homonym: bool
+    source: str
+
+
+class Row(Struct, array_like=True, omit_defaults=True, gc=False):
+    """The rest of an entry. `name` is None where it is the capitalised key."""
+
+    kind: int
+    name: str | None = None
+    target: str | None = None
+    ids: tuple[str, ...] = ()
+    observations: int = 0
+    authorship: str | None = None
+    target_authorship: str | None = None
+
+
+class Header(Struct):
+    """`sections` gives start and end, counted from the end of the header."""
+
+    sources: tuple[Source, ...]
+    fingerprint: str
+    counts: dict[str, int]
+    kinds: tuple[Kind, ...]
+    sections: dict[str, tuple[int, int]]
+
+
+def padded(length: int) -> int:
+    """Tries must start on a word boundary."""
+    return length + -length % 8
+
+
+def is_current(path: Path) -> bool:
+    """Whether the file exists and was compiled with today's format and keys."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(SIGNATURE)) == SIGNATURE
+
+
+_decode_rows = msgspec.msgpack.Decoder(list[Row]).decode
+_decode_words = msgspec.msgpack.Decoder(list[str]).decode
+
+
+class Index:
+    def __init__(self, keys: memoryview, offsets: memoryview, values: memoryview) -> None:
+        self.keys = marisa_trie.Trie().map(keys)
+        self._offsets = offsets.cast("I")
+        self._values = values
+
+    def value(self, position: int) -> memoryview:
+        return self._values[self._offsets[position] : self._offsets[position + 1]]
+
+    def words(self, key: str) -> list[str]:
+        position = self.keys.get(key)
+        return [] if position is None else _decode_words(self.value(position))
+
+
+class Table:
+    def __init__(self, path: Path) -> None:
+        with path.open("rb") as file:
+            data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        length = int.from_bytes(data[len(SIGNATURE) : HEADER_START], "little")
+        self.header = msgspec.msgpack.decode(data[HEADER_START:][:length], type=Header)
+        self._body = data[HEADER_START + padded(length) :]
+        self._indexes: dict[str, Index | None] = {}
+        self._tries: dict[str, marisa_trie.Trie | None] = {}
+
+    def section(self, name: str) -> memoryview | None:
+        extent = self.header.sections.get(name)
+        return self._body[extent[0] : extent[1]] if extent else None
+
+    def index(self, name: str) -> Index | None:
+        """One of "scientific", "vernacular LANGUAGE", "referring" and "epithets"."""
+        if name not in self._indexes:
+            parts = [self.section(f"{name} {part}") for part in ("keys", "offsets", "values")]
+            found = [part for part in parts if part is not None]
+            self._indexes[name] = Index(*found) if found else None
+        return self._indexes[name]
+
+    def trie(self, name: str) -> marisa_trie.Trie | None:
+        if name not in self._tries:
+            section = self.section(name)
+            self._tries[name] = None if section is None else marisa_trie.Trie().map(section)
+        return self._tries[name]
+
+    @cached_property
+    def languages(self) -> list[str]:
+        return [name.split()[1] for name in self.header.sections if name.startswith("words ")]
+
+    def entries(self, index_name: str, key: str) -> list[Entry]:
+        index = self.index(index_name)
+        position = index.keys.get(key) if index else None
+        return self.entries_at(index, position, key) if index and position is not None else []
+
+    def entries_at(self, index: Index, position: int, key: str) -> list[Entry]:
+        entries = []
+        for row in _decode_rows(index.value(position)):
+            kind = self.header.kinds[row.kind]
+            entries.append(
+                Entry(
+                    row.name or key.capitalize(),
+                    kind.status,
+                    kind.rank,
+                    kind.kingdom,
+                    row.authorship,
+                    kind.language,
+                    row.target,
+                    kind.target_rank,
+                    row.target_authorship,
+                    tuple(zip(kind.schemes, row.ids)) if row.ids else (),  # noqa: B905 (slow)
+                    row.observations,
+                    kind.homonym,
+                    kind.source,
+                )
+            )
+        return entries
+
+    def _references(self, key: str) -> list[list[str]]:
+        index = self.index("referring")
+        return [reference.split("\t") for reference in index.words(key)] if index else []
+
+    def referring(self, key: str) -> list[Entry]:
+        """The names whose target has this key, and others that are spelt like them."""
+        return [entry for place in self._references(key) for entry in self.entries(*place)]
+
+    def synonym_keys(self, key: str) -> list[str]:
+        return [own_key for index, own_key in self._references(key) if index == "scientific"]
