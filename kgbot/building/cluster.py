@@ -38,10 +38,9 @@ class ClusterWorkers:
         self._name = f"kgbot-{uuid.uuid4().hex}"
 
     def __enter__(self) -> Self:
+        connect: Any = distributed.Client
         try:
-            self._client: Any = distributed.Client(
-                self._address, timeout=_CONNECT_SECONDS, set_as_default=False
-            )
+            self._client = connect(self._address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise ServiceError(f"No Dask scheduler answers at {self._address}.") from error
         try:

@@ -55,7 +55,7 @@ class LocalWorkers:
 
     def __exit__(self, *error: object) -> None:
         if self._pool:
-            self._pool.stop()
+            self._pool.stop()  # type: ignore[no-untyped-call]
             self._pool.join()
 
     def analyse(self, function: Callable[[Pipeline, Any], T], batch: object) -> Callable[[], T]:
@@ -76,7 +76,7 @@ class LocalWorkers:
             except ProcessExpired as error:
                 raise WorkerLostError(f"crashed (exit status {error.exitcode})") from error
             except TimeoutError as error:
-                raise WorkerLostError(f"was stopped after {seconds:.0f} seconds") from error
+                raise WorkerLostError(f"was stopped after {seconds:.0f} s") from error
             except (BrokenExecutor, CancelledError) as error:
                 raise KgbotError("The worker processes failed; run the command again.") from error
 

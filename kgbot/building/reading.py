@@ -2,7 +2,7 @@
 
 import pickle
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -36,7 +36,7 @@ def read_files(
     workers: LocalWorkers,
     scratch: Path | None = None,
     seconds: float | None = None,
-) -> Iterator[Event]:
+) -> Generator[Event, None, None]:
     """The documents in order. They come by way of files in `scratch`, since one archive may hold
     more than fits in memory. `seconds` is the longest that a file may take."""
     with TemporaryDirectory(prefix="kgbot-", dir=scratch, ignore_cleanup_errors=True) as folder:

@@ -81,7 +81,8 @@ def moved_names(ledger: Ledger) -> tuple[Move, ...]:
         old = retired.get(version.key)
         if old is None or old.recipe.content != version.recipe.content:
             continue
-        before, after = defaultdict(set), defaultdict(Counter[str | None])
+        before = defaultdict(set)
+        after: defaultdict[str, Counter[str | None]] = defaultdict(Counter)
         for name, taxon, _ in ledger.links(old.id):
             before[name].add(taxon)
         for name, taxon, mentions in ledger.links(version.id):

@@ -61,7 +61,7 @@ class SavedQuery(Record, frozen=True):
 
 def parse_query(text: str, name: str = "") -> SavedQuery:
     question = re.match(r"# (?!@)(.*)", text)
-    parameters = (Parameter(*m.group(1, 2, 3), m[4] or "") for m in _DECLARATION.finditer(text))
+    parameters = (Parameter(m[1], m[2], m[3], m[4] or "") for m in _DECLARATION.finditer(text))
     return SavedQuery(name, question[1].strip() if question else "", text, tuple(parameters))
 
 

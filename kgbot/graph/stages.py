@@ -121,7 +121,8 @@ class _Facts:
         out = self._out
         if is_plant:
             taxon = self._plants[span.start].link.taxon
-            mention, about = out.mention_node(span), taxon and node(out.iris.taxon(taxon.key))
+            mention = out.mention_node(span)
+            about = node(out.iris.taxon(taxon.key)) if taxon else None
         else:
             mention = node(out.iris.mention(out.document.key, span, "place-mention"))
             about = self._places[span.start]

@@ -46,9 +46,11 @@ def locate(anchor: Anchor, text: str) -> Span | None:
 
 def occurrences(text: str, quote: str, ignore_case: bool = False) -> Iterator[Span]:
     """Each place where the words stand, whatever white space parts them."""
-    pattern = r"\s+".join(map(re.escape, quote.split()))
-    for match in re.finditer(pattern, text, re.IGNORECASE if ignore_case else 0):
+    words = r"\s+".join(map(re.escape, quote.split()))
+    pattern, start = re.compile(words, re.IGNORECASE if ignore_case else 0), 0
+    while start < len(text) and (match := pattern.search(text, start)):
         yield Span(*match.span())
+        start = match.start() + 1
 
 
 def whole_words(text: str, quote: str, ignore_case: bool = False) -> Iterator[Span]:

@@ -1,0 +1,216 @@
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pyshacl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.workspaces import triples
+from kgbot.building import publishing, stream
+from kgbot.building.build import build
+from kgbot.building.removal import remove
+from kgbot.errors import InputError, UsageError
+from kgbot.graph.knowledge import KnowledgeGraph
+from kgbot.parts import split
+from kgbot.shipped import shipped
+from kgbot.workspace.workspace import Workspace
+
+
+def plants(kg):
+    return {row.plant: row.mentions for row in KnowledgeGraph(kg).query("commonest-plants")}
+
+
+def keys(kg):
+    return [entry.key for entry in Workspace.open(kg).documents()]
+
+
+def write_rows(path, **texts):
+    path.write_text("".join(json.dumps({"id": k, "text": t}) + "\n" for k, t in texts.items()))
+
+
+def test_the_examples_build_into_a_graph_that_fits_the_shapes(cli, examples, kg):
+    done = cli("build", examples, "-w", kg)
+    assert (done.returncode, done.stdout) == (0, "")
+    for expected in ("% of them linked", "Commonest: ", "backbone install col", "kgbot serve -w"):
+        assert expected in done.stderr
+    shapes = str(shipped("ontology") / "shapes.ttl")
+    conforms, _, report = pyshacl.validate(KnowledgeGraph(kg).to_rdflib(), shacl_graph=shapes)
+    assert conforms, report
+    assert not any(str(examples) in triple for triple in triples(kg))
+
+
+def test_only_what_changed_is_built_again(shelf, kg):
+    assert build(shelf, kg).added == 3
+    graph = KnowledgeGraph(kg)
+    snapshot = graph.snapshot
+    (shelf / "larch.txt").touch()
+    assert (build(shelf, kg).unchanged, graph.snapshot) == (3, snapshot)
+    (shelf / "daisy.txt").write_text("On the lawn grows Trifolium repens L.")
+    assert build(shelf, kg).updated == 1
+    assert graph.snapshot != snapshot
+    assert (plants(kg)["Salvia pratensis"], "Bellis perennis" in plants(kg)) == (1, False)
+
+
+def test_another_path_to_the_same_folder_adds_nothing(shelf, kg, tmp_path):
+    build(shelf, kg)
+    (tmp_path / "link").symlink_to(shelf)
+    copy = shutil.copytree(shelf, tmp_path / "copy" / "shelf")
+    for path in (tmp_path / "link", shelf / "daisy.txt", copy):
+        assert build(path, kg).unchanged == 3
+    assert len(keys(kg)) == 3
+
+
+def test_a_second_collection_of_the_same_name_overwrites_nothing(shelf, kg, tmp_path):
+    build(shelf, kg)
+    for year in ("2023", "2024"):
+        (tmp_path / year / "shelf").mkdir(parents=True)
+        (tmp_path / year / "shelf" / "daisy.txt").write_text(f"In {year} we saw Trifolium repens.")
+    assert build(tmp_path / "2023" / "shelf", kg).added == 1
+    shutil.rmtree(shelf)
+    [problem] = build(tmp_path / "2024" / "shelf", kg).problems
+    assert "other text under this name" in problem
+    assert {"Bellis perennis", "Trifolium repens"} <= plants(kg).keys()
+
+
+def test_rows_come_and_go_but_take_no_other_files_identifier(tmp_path, kg):
+    first, second = tmp_path / "first.jsonl", tmp_path / "second.jsonl"
+    write_rows(first, a="We saw Bellis perennis.", b="We saw Larix decidua.")
+    write_rows(second, a="We saw Trifolium repens.")
+    [problem] = build([first, second], kg).problems
+    assert problem.startswith("second.jsonl: ")
+    assert plants(kg).keys() == {"Bellis perennis", "Larix decidua"}
+    write_rows(first, b="We saw Larix decidua.")
+    assert not build([second, first], kg).problems
+    assert plants(kg).keys() == {"Trifolium repens", "Larix decidua"}
+
+
+def test_remove_takes_all_that_only_the_document_supported(shelf, kg):
+    build(shelf, kg)
+    with pytest.raises(InputError, match="no document 'shel'"):
+        remove(["shelf/daisy.txt", "shel"], kg)
+    assert remove(shelf / "larch.txt", kg).removed == 1
+    assert not any("Pinaceae" in triple or "Lärche" in triple for triple in triples(kg))
+    assert build(shelf, kg).added == 1
+    assert remove("shelf", kg).contents.documents == 0
+
+
+def test_a_plain_build_keeps_the_settings_and_works_without_the_files(shelf, kg, tmp_path):
+    table = shelf / "catalogue.csv"
+    table.write_text("file,title,author,date\ndaisy.txt,Lawns,A. Walker,1871\n")
+    build(shelf, kg, base="https://example.org/flora", metadata=table)
+    before = triples(kg)
+    assert build(shelf, kg).unchanged == 3
+    shutil.rmtree(shelf)
+    build((), kg)
+    assert triples(kg) == before
+    [row] = KnowledgeGraph(kg).query("who-wrote-of", plant="Bellis perennis")
+    assert row.mention.startswith("https://example.org/flora/mention/shelf/daisy.txt/")
+
+    later = tmp_path / "later.csv"
+    later.write_text("file,title,author,date,identifier\nlarch.txt,Wald,B. Förster,1850,W-1\n")
+    build((), kg, base="https://example.org/", metadata=later)
+    assert keys(kg) == ["W-1", "shelf/daisy.txt", "shelf/yarrow.txt"]
+    assert not any("example.org/flora" in triple for triple in triples(kg))
+    assert (
+        KnowledgeGraph(kg).query("who-wrote-of", plant="Bellis perennis")[0].author == "A. Walker"
+    )
+
+
+@pytest.mark.parametrize("wrong", [{"base": "a b"}, {"stages": "moods"}, {"model": "nowhere"}])
+def test_a_wrong_call_leaves_no_workspace(shelf, kg, wrong):
+    with pytest.raises(UsageError):
+        build(shelf, kg, **wrong)
+    assert not kg.exists()
+
+
+def test_bad_input_gets_one_sentence(cli, shelf, kg):
+    (shelf / "empty.txt").touch()
+    done = cli("build", shelf, "-w", kg)
+    assert (done.returncode, len(keys(kg))) == (1, 3)
+    assert "skipped shelf/empty.txt: it is empty." in done.stderr
+    for call in ((shelf / "lost", "-w", kg), (shelf, "-w", shelf / "daisy.txt" / "kg")):
+        done = cli("build", *call)
+        assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+
+
+def test_status_says_what_lags_behind(cli, shelf, kg):
+    build(shelf, kg)
+    (shelf / "daisy.txt").unlink()
+    said = cli("status", "-w", kg).stdout
+    assert "holds 3 documents" in said
+    assert "stay until `kgbot remove`: 1" in said
+
+
+def test_a_script_needs_no_main_guard(shelf, kg, tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(f"import kgbot\nprint(kgbot.build({str(shelf)!r}, {str(kg)!r}).added)")
+    assert subprocess.check_output([sys.executable, script], text=True, timeout=120) == "3\n"
+
+
+def test_a_document_in_parts_gives_the_same_graph(shelf, kg, tmp_path, monkeypatch):
+    text = "\n\n".join(f"On day {day} we found Bellis perennis by the path." for day in range(40))
+    (shelf / "daisy.txt").write_text(text)
+    build(shelf, tmp_path / "whole")
+    monkeypatch.setattr(stream, "split", lambda document: split(document, 300))
+    monkeypatch.setattr(stream, "_BATCH_CHARACTERS", 700)
+    build(shelf, kg, jobs=2)
+    assert Workspace.open(kg).document("shelf/daisy.txt").text == text
+    assert triples(kg) == triples(tmp_path / "whole")
+
+
+def test_old_snapshots_go_unless_somebody_reads_them(shelf, kg):
+    build(shelf, kg)
+    held = KnowledgeGraph(kg).hold()
+    size = len(held.store)
+    for name in ("daisy", "larch", "yarrow"):
+        remove(f"shelf/{name}.txt", kg)
+    assert sorted(int(path.name) for path in (kg / "graph").iterdir()) == [1, 3, 4]
+    assert len(held.store) == size
+    del held
+    build((), kg)
+    assert sorted(int(path.name) for path in (kg / "graph").iterdir()) == [3, 4]
+
+
+def test_a_lost_store_is_made_anew(shelf, kg):
+    build(shelf, kg)
+    before = triples(kg)
+    shutil.rmtree(kg / "graph")
+    build((), kg)
+    assert triples(kg) == before
+
+
+TEXTS = [
+    "The yarrow (Achillea millefolium) grows with Bellis perennis.",
+    "Die Schafgarbe (Achillea millefolium) und die Lärche.",
+    "We saw yarrow, and Achillea ptarmica beside it.",
+    "Nothing grows here.",
+    None,
+]
+STEPS = st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from(TEXTS)), min_size=3, max_size=7)
+
+
+@settings(max_examples=8)
+@given(STEPS)
+def test_any_history_ends_like_a_clean_build(steps):
+    with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
+        # So small a graph would always be loaded afresh, and the updates not be tested.
+        patch.setattr(publishing, "_SHARE_TO_START_AFRESH", 1000)
+        shelf, kg, clean, table = (Path(folder, n) for n in ("shelf", "kg", "clean", "m.csv"))
+        shelf.mkdir()
+        (shelf / "fixed.txt").write_text("We saw Bellis perennis.")
+        table.write_text("file,author\nfixed.txt,Cy\na.txt,Ada\nb.txt,Ada\nc.txt,Bo\n")
+        for name, text in steps:
+            path = shelf / f"{name}.txt"
+            if text is None and path.exists():
+                path.unlink()
+                remove(path, kg)
+            else:
+                path.write_text(text or "Empty.", "utf-8")
+                build(shelf, kg, metadata=table, jobs=1)
+        build(shelf, clean, metadata=table, jobs=1)
+        assert triples(kg) == triples(clean)

@@ -1,0 +1,106 @@
+import os
+import resource
+import signal
+import subprocess
+import time
+
+import pytest
+
+from benchmarks.workspaces import command, triples
+from kgbot.building import build as building
+from kgbot.building import reading
+from kgbot.building.build import build
+from kgbot.building.stream import analysed
+from kgbot.errors import InputError
+from kgbot.graph.draft import Draft
+from kgbot.pipeline import Pipeline, Settings
+from kgbot.read.inputs import find_inputs
+from kgbot.workspace.ledger import Ledger
+from kgbot.workspace.workspace import Workspace
+
+
+def crash(*_):
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        (crash, "its reader crashed"),
+        (lambda: time.sleep(60), "its reader was stopped after 1 s"),
+        (lambda: 1 / 0, "kgbot failed on it (ZeroDivisionError"),
+    ],
+)
+def test_a_file_that_breaks_its_parser_costs_only_itself(shelf, kg, monkeypatch, fault, cause):
+    read = reading.read_input
+    monkeypatch.setattr(reading, "read_input", lambda s: fault() if "larch" in s.key else read(s))
+    report = build(shelf, kg, read_timeout=1)
+    assert report.added == 2
+    assert [line.startswith(f"shelf/larch.txt: {cause}") for line in report.problems] == [True]
+    monkeypatch.undo()
+    assert build(shelf, kg).added == 1
+
+
+def test_a_text_that_crashes_the_tagger_costs_only_itself(shelf, kg, monkeypatch):
+    analyse = Pipeline.analyse_part
+    monkeypatch.setattr(
+        Pipeline,
+        "analyse_part",
+        lambda p, part: crash() if "Larix" in part.text else analyse(p, part),
+    )
+    stream = list(analysed(find_inputs([shelf]), Settings(), jobs=2))
+    assert [type(item) for item in stream] == [tuple, InputError, tuple]
+    assert stream[0][1].mentions[0].accepted_name == "Bellis perennis"
+    assert build(shelf, kg).problems == (str(stream[1]),)
+    monkeypatch.undo()
+    assert build(shelf, kg).added == 1
+
+
+@pytest.mark.parametrize(
+    ("owner", "step"),
+    [
+        (Ledger, "note_file"),
+        (building, "publish"),
+        (Draft, "remove"),
+        (Ledger, "settle"),
+        (Draft, "_small_files"),
+    ],
+)
+def test_a_kill_leaves_the_last_graph_and_the_next_build_carries_on(
+    shelf, kg, tmp_path, owner, step
+):
+    build(shelf, kg)
+    before, text = triples(kg), Workspace.open(kg).document("shelf/daisy.txt").text
+    (shelf / "daisy.txt").write_text("We saw Trifolium repens.")
+    script = (
+        f"import os, sys, {getattr(owner, '__module__', owner.__name__)}\n"
+        f"{_qualified(owner)}.{step} = lambda *_: os.kill(os.getpid(), 9)\n"
+        "from kgbot.building.build import build\n"
+        "build(*sys.argv[1:])"
+    )
+    assert subprocess.run([command()[0], "-c", script, shelf, kg]).returncode == -signal.SIGKILL
+    assert triples(kg) == before
+    assert Workspace.open(kg).document("shelf/daisy.txt").text == text
+    build(shelf, kg)
+    build(shelf, tmp_path / "clean")
+    assert triples(kg) == triples(tmp_path / "clean") != before
+
+
+def _qualified(owner):
+    return f"{owner.__module__}.{owner.__name__}" if isinstance(owner, type) else owner.__name__
+
+
+@pytest.mark.parametrize("limit", [2_000, 60_000, 150_000])
+def test_a_disk_that_takes_no_more_leaves_the_last_graph(shelf, kg, examples, limit):
+    build(shelf, kg)
+    before = triples(kg)
+    done = subprocess.run(
+        command("build", examples, "-w", kg),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1), done.stderr
+    assert triples(kg) == before
+    assert not build(examples, kg).problems
+    assert len(triples(kg)) > len(before)
