@@ -154,12 +154,16 @@ class Context:
     def _from_elsewhere(self, at: int, senses: Senses) -> Link | None:
         if senses.standing in (Standing.UNSPECIFIC, Standing.ABBREVIATED):
             return None
-        position = self._mentions[at].start
+        mention, own = self._mentions[at], senses.link.taxon
         if senses.key in self._paired:
-            return self._by_other_pairs(senses, self._paired[senses.key], position)
-        if len(senses.taxa) > 1 or (senses.taxa and not senses.link.taxon):
-            return self._by_scientific_names(senses, position)
-        return None
+            link = self._by_other_pairs(senses, self._paired[senses.key], mention.start)
+        elif len(senses.taxa) > 1 or (senses.taxa and not own):
+            link = self._by_scientific_names(senses, mention.start)
+        else:
+            return None
+        narrows = own and link and link.taxon and self._lineages.contains(own, link.taxon)
+        # "Oaks" is the genus, whichever oak the passage is about.
+        return None if narrows and _is_plural(mention.name, senses) else link
 
     def _by_other_pairs(self, senses: Senses, paired: _Sightings, position: int) -> Link | None:
         """A pair defines a name that has no usual sense; it displaces one only in its passage."""
@@ -252,6 +256,11 @@ def _by_pair(senses: Senses, taxon: Taxon, score: float, reason: str) -> Link:
             (reason, *link.reasons),
         )
     return Link(taxon, "pair", round(score, 2), senses.link.matched_name, (), (reason,))
+
+
+def _is_plural(name: str, senses: Senses) -> bool:
+    listed = senses.link.matched_name or name
+    return len(name) > len(listed) and not name.lower().endswith(listed.lower())
 
 
 def _same_rank(one: Taxon, other: Taxon) -> bool:

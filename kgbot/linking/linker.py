@@ -38,7 +38,7 @@ class Linker:
         self._scientific = lru_cache(_CACHED_NAMES)(self._by_itself)
         self._senses = lru_cache(_CACHED_NAMES)(VernacularNames(backbone, self._lineages).senses)
         self._abbreviations = Abbreviations(self._names)
-        self._bare = BareNames(self._names, self._senses, self._lineages)
+        self._bare = BareNames(backbone, self._names, self._senses, self._lineages)
         self._online = _catalogue(backbone) if online else None
 
     @cached_property

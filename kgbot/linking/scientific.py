@@ -14,6 +14,7 @@ from kgbot.text.folding import scientific_key
 _MISAPPLIED = re.compile(r"\b(?:auct|auctt|sensu)\b(?! (?:lato|stricto))").search
 # Among namesakes in one lineage, a bare name means the principal rank: the genus Rosa, not its section.
 _PRINCIPAL_RANKS = ("species", "genus", "family", "order", "class", "phylum", "kingdom")
+_SPECIES_TO_PLACE_A_GENUS = 3
 _UNKNOWN = Link(reasons=("No checklist has this name.",))
 
 
@@ -22,7 +23,7 @@ class ScientificNames:
         self._backbone = backbone
         self._lineages = lineages
         self._titles = {source.key: source.title for source in backbone.sources}
-        self.speller = Speller(backbone)
+        self._speller = Speller(backbone)
 
     def link(self, name: str, authorship: str | None = None, new: bool = False) -> Link:
         """`new` marks a name that the text publishes: it is no misspelling of an older one."""
@@ -49,10 +50,29 @@ class ScientificNames:
         if new:
             return unlinked("The name is marked as new, and no checklist has it.")
         if len(words) == 1:
-            return self._respelt(self.speller.uninomials(words[0]), authorship)
+            return self._uninomial(words[0], authorship)
         if len(words) == 2:
-            return self._respelt(self.speller.binomials(*words), authorship)
+            return self._respelt(self._speller.binomials(*words), authorship)
         return self._infraspecific(words, authorship) if len(words) == 3 else _UNKNOWN
+
+    def _uninomial(self, word: str, authorship: str | None) -> Link:
+        if epithets := self._speller.epithets(word):
+            return self._former_genus(word, epithets)
+        run_together = (f"{word[:at]} {word[at:]}" for at in range(4, min(len(word) - 4, 20)))
+        spellings = [
+            (CONFUSION, name) for name in run_together if self._backbone.is_scientific(name)
+        ]
+        return self._respelt(spellings or self._speller.uninomials(word), authorship)
+
+    def _former_genus(self, genus: str, epithets: Sequence[str]) -> Link:
+        """The checklists have this genus only in the synonyms of species."""
+        links = (self.listed(f"{genus} {epithet}") for epithet in epithets)
+        species = distinct(link.taxon for link in links if link and link.taxon)
+        genera = distinct(filter(None, (self._lineages.at_rank(s, "genus") for s in species)))
+        if len(genera) != 1 or len(species) < _SPECIES_TO_PLACE_A_GENUS:
+            return unlinked("The checklists have this genus only in synonyms of species.", genera)
+        reason = f"All {len(species)} species listed under this genus are now in {genera[0].name}."
+        return Link(genera[0], "synonym", 0.8, genus.capitalize(), (), (reason,))
 
     def _infraspecific(self, words: Sequence[str], authorship: str | None) -> Link:
         """An unknown variety may be a species today, so its species is only a candidate."""
@@ -62,7 +82,7 @@ class ScientificNames:
                 return self._respelt([(CONFUSION, closed_up)], authorship)
         spellings = [(0.0, f"{genus} {epithet}")]
         if not self._backbone.scientific(spellings[0][1]):
-            spellings = self.speller.binomials(genus, epithet)[:1]
+            spellings = self._speller.binomials(genus, epithet)[:1]
         for cost, species in spellings:
             if self._backbone.scientific(f"{species} {last}"):
                 return self._respelt([(cost, f"{species} {last}")], authorship)
@@ -75,7 +95,7 @@ class ScientificNames:
         if not spellings:
             return _UNKNOWN
         cost = spellings[0][0]
-        rivals = [name for more, name in spellings if more < cost + CONFUSION - VARIANT]
+        rivals = [name for more, name in spellings if more < cost + VARIANT]
         links = [link for name in rivals if (link := self.listed(name, authorship))]
         taxa = distinct(link.taxon for link in links if link.taxon)
         if len(taxa) > 1:

@@ -16,8 +16,10 @@ from rapidfuzz.process import extract
 from kgbot.backbone.lookup import Backbone
 from kgbot.text.wordlists import word_lists
 
-VARIANT, CONFUSION, SLIP = 0.2, 0.5, 1.0
-_MOST = 2.0
+VARIANT, CONFUSION, SLIP = 0.2, 0.7, 1.0
+_MOST = 2 * SLIP + VARIANT / 2
+# By the length of the word.
+_BUDGETS = (0, 0, 0, CONFUSION, SLIP, 2 * CONFUSION, 2 * CONFUSION, *[CONFUSION + SLIP] * 2)
 _TOO_FAR = 9.0
 _LONGEST_WORD = 40
 
@@ -79,16 +81,24 @@ def other_endings(epithet: str) -> list[str]:
 
 
 def _budget(word: str) -> float:
-    """Short words lie close together, so they are allowed fewer slips."""
-    length = len(word)
-    return CONFUSION if length < 4 else 1.0 if length < 7 else 1.5 if length < 9 else _MOST
+    """Short words lie close together. One with a digit in it is surely no name as it stands."""
+    if len(word) > 8 or (len(word) > 3 and not word.isalpha()):
+        return _MOST
+    return _BUDGETS[len(word)] + VARIANT / 2
 
 
 def _near(word: str, choices: Sequence[str], budget: float) -> list[tuple[float, str]]:
-    most_edits = 2 if budget < 1 else 4 if len(word) > 5 else 3
-    close = extract(word, choices, scorer=OSA.distance, score_cutoff=most_edits, limit=6)
-    costs = ((distance(word, choice, budget), choice) for choice, _, _ in close)
-    return [(cost, choice) for cost, choice in costs if cost <= budget]
+    # A confusion such as "rn" for "m" counts as two edits here.
+    close = extract(
+        word, choices, scorer=OSA.distance, score_cutoff=2 if budget < SLIP else 4, limit=5
+    )
+    found = []
+    for choice, edits, _ in close:
+        if edits > close[0][1] + 1 and found:
+            break
+        if (cost := distance(word, choice, budget)) <= budget:
+            found.append((cost, choice))
+    return found
 
 
 class Speller:
@@ -142,7 +152,7 @@ class Speller:
         return any(map(self._backbone.genera_with, (epithet, *forms)))
 
     def _genera(self, genus: str, epithet: str) -> list[tuple[float, str]]:
-        budget = max(_budget(genus), SLIP)
+        budget = _budget(genus) if len(genus) > 5 else SLIP
         found = _near(genus, self._backbone.genera_with(epithet), budget)
         return found or _near(genus, self._genera_like(genus), SLIP)
 

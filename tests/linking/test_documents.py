@@ -1,0 +1,69 @@
+"""Names settled by their document."""
+
+FAR = " And so on." * 400
+
+
+def test_abbreviation_takes_the_nearest_genus_that_has_the_species(accepted):
+    text = "We saw <Salix caprea> and <Sinapis arvensis>, then <S. alba> and <S. cinerea>."
+    assert accepted(text)[2:] == ["Sinapis alba", "Salix cinerea"]
+
+
+def test_abbreviation_needs_an_antecedent(accepted):
+    assert accepted("First <S. alba>, then <Salix>.")[0] is None
+
+
+def test_abbreviation_finds_its_full_name_anywhere(accepted):
+    text = f"On <Arabidopsis thaliana>.{FAR} With <Allium cepa> and <A. thaliana>."
+    assert accepted(text)[-1] == "Arabidopsis thaliana"
+
+
+def test_a_heading_shuts_out_earlier_genera(accepted):
+    text = "1. <POPULUS>.\n\n1. <P. alba>.\n\n2. <PETALOSTEMON>.\n\n1. <P. tremula>."
+    assert accepted(text)[1::2] == ["Populus alba", None]
+
+
+def test_a_pair_defines_an_unknown_name_for_the_whole_document(accepted):
+    text = f"Das {{Schellchruut}} (<Chelidonium majus>).{FAR} Des {{Schellchruuts}} Saft."
+    assert set(accepted(text, "de")) == {"Chelidonium majus"}
+
+
+def test_a_pair_narrows_an_everyday_word_only_in_its_passage(accepted):
+    text = f"The {{oak}} (<Quercus robur>) is old. This {{oak}} fell.{FAR} An {{oak}} stood."
+    assert accepted(text) == ["Quercus robur"] * 3 + ["Quercus"]
+
+
+def test_other_species_in_the_passage_keep_the_word_at_its_genus(accepted):
+    text = "The {oak} (<Quercus robur>) and <Quercus ilex> differ. Every {oak} has acorns."
+    assert accepted(text)[-1] == "Quercus"
+
+
+def test_a_pair_overrules_the_usual_sense(accepted):
+    assert accepted("We picked {cowslip} (<Caltha palustris>).")[0] == "Caltha palustris"
+
+
+def test_hosts_and_examples_are_no_equivalents(accepted):
+    assert accepted("Rost der {Birne} (<Gymnosporangium sabinae>).", "de")[0] == "Pyrus communis"
+    assert accepted("It grows on {apple} (<Viscum album>).")[0] == "Malus domestica"
+    assert accepted("Some {grasses} (<Poa annua>) grow.")[0] == "Poaceae"
+    assert accepted("A {tree} (<Quercus robur>) and a {tree}.")[::2] == [None, None]
+    assert accepted("Sow {wheat} or {rye} (<Secale cereale>).")[0].startswith("Triticum")
+
+
+def test_a_scientific_name_elsewhere_settles_an_ambiguous_word(accepted):
+    assert accepted(f"<Tsuga canadensis> grew.{FAR} A {{hemlock}} fell.")[1] == "Tsuga"
+    assert accepted("<Conium maculatum> grew. The {hemlock} stank.")[1] == "Conium maculatum"
+    assert accepted("<Conium maculatum> and <Tsuga> are both {hemlock}.")[2] is None
+
+
+def test_an_abbreviated_german_name_holds_only_in_its_line(accepted):
+    text = "<Populus>\n\n{Schwarz-P.}, <P. nigra|L.>\n\nAuch die {Schwarz-P.} nicht."
+    assert accepted(text, "de")[1:] == ["Populus nigra", "Populus nigra", None]
+
+
+def test_a_stated_synonym_links_an_unknown_name(accepted):
+    assert accepted("Of <Fictia nova> (syn. <Bellis perennis>) we know.") == ["Bellis perennis"] * 2
+
+
+def test_a_long_list_is_linked_throughout(accepted):
+    names = accepted("<Quercus robur>, {oak} (<Q. ilex>), {hemlock}, " * 2000)
+    assert names == ["Quercus robur", "Quercus ilex", "Quercus ilex", None] * 2000

@@ -1,0 +1,111 @@
+"""Names by themselves, against the shipped backbone."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kgbot.linking.spelling import distance
+
+
+@pytest.mark.parametrize(
+    ("name", "expected", "match"),
+    [
+        ("Bellis perennis", "Bellis perennis", "exact"),
+        ("BELLIS PERENNIS L.", "Bellis perennis", "exact"),
+        (" bellis  perennis ", "Bellis perennis", "exact"),
+        ("Abies alba Miller", "Abies alba", "exact"),
+        ("Rosa", "Rosa", "exact"),
+        ("Vaccinium spp.", "Vaccinium", "exact"),
+        ("Mentha x piperita", "Mentha × piperita", "exact"),
+        ("Lycopersicon esculentum Mill.", "Solanum lycopersicum", "synonym"),
+        ("Compositae", "Asteraceae", "synonym"),
+        ("Bellis perennis subsp. perennis", "Bellis perennis", "exact"),
+        ("Pinus silvestris", "Pinus sylvestris", "fuzzy"),
+        ("Quercus petraeus", "Quercus petraea", "fuzzy"),
+        ("Achi1lea rnillefolium", "Achillea millefolium", "fuzzy"),
+        ("Taraxacnm officiuale", "Taraxacum officinale", "fuzzy"),
+        ("Achillea mille folium", "Achillea millefolium", "fuzzy"),
+    ],
+)
+def test_scientific_names(linker, name, expected, match):
+    (link,) = linker.link_names([name])
+    assert (link.accepted_name, link.match) == (expected, match)
+    assert link.reasons
+    assert 0 < link.score <= 1
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Begonia fictomontana",
+        "Bellis perenis sp. nov.",
+        "Abies alba (Aiton) Michx.",
+        "Abies alba auct. non Mill.",
+        "Quercus robur var. fictus",
+        "Salix alba × Salix cinerea",
+        "S. alba",
+        "Puma concolor",
+        "Oenanthe oenanthe",
+        "Escherichia coli",
+        "Fagus sylvicola",
+        "Bellis something else entirely",
+        "",
+        "a" * 5000,
+    ],
+)
+def test_names_that_stay_unlinked_say_why(linker, name):
+    (link,) = linker.link_names([name])
+    assert link.taxon is None
+    assert link.reasons
+
+
+@pytest.mark.parametrize(
+    ("language", "name", "expected"),
+    [
+        ("de", "Reis", "Oryza sativa"),
+        ("de", "Lärche", "Larix"),
+        ("de", "Wolfsmilch", "Euphorbia"),
+        ("de", "Gelben Enzians", "Gentiana lutea"),
+        ("de", "Doldenblütlern", "Apiaceae"),
+        ("de", "Alpenrose", "Rhododendron"),
+        ("de", "Hanfpflanze", "Cannabis sativa"),
+        ("de", "Ranunculaceen", "Ranunculaceae"),
+        ("de", "Gemeines Gänseblümchen", "Bellis perennis"),
+        ("de", "Zwergrosine", None),
+        ("de", "Gletscherrose", None),
+        ("de", "Flechten", None),
+        ("de", "Zitter-P.", None),
+        ("en", "mint", "Mentha"),
+        ("en", "tomatoes", "Solanum lycopersicum"),
+        ("en", "oak trees", "Quercus"),
+        ("en", "hemlock", None),
+        ("en", "vine", None),
+        (None, "Gänseblümchen", "Bellis perennis"),
+        (None, "Yarrow", "Achillea millefolium"),
+        (None, "Gelber Enzian", "Gentiana lutea"),
+        (None, "Norway spruce", "Picea abies"),
+        (None, "St. John's wort", "Hypericum"),
+    ],
+)
+def test_vernacular_names(linker, language, name, expected):
+    assert linker.link_names([name], language)[0].accepted_name == expected
+
+
+def test_an_ambiguous_name_has_its_candidates(linker):
+    (link,) = linker.link_names(["hemlock"], "en")
+    assert {taxon.name for taxon in link.candidates} == {"Tsuga", "Conium maculatum"}
+
+
+def test_a_list_keeps_its_order_and_repeats(linker):
+    links = linker.link_names(["Rosa", "nonsense", "Rosa", "Bellis"])
+    assert [link.accepted_name for link in links] == ["Rosa", None, "Rosa", "Bellis"]
+
+
+@given(st.text(max_size=40))
+def test_any_string_gets_a_reason(linker, name):
+    assert linker.link_names([name])[0].reasons
+
+
+def test_variants_cost_less_than_confusions_and_those_less_than_slips():
+    costs = [distance(seen, "sylvatica", 2) for seen in ("silvatica", "sylvatiea", "sylvatixa")]
+    assert 0 < costs[0] < costs[1] < costs[2] == 1
