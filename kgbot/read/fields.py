@@ -43,7 +43,8 @@ def filled(value: str | None) -> str | None:
 def split_authors(value: str | None) -> list[str]:
     """Commas part names only where each has two words, since "Gray, Asa" is one person."""
     names = []
-    for group in re.split(r"\s*[;|\n]\s*|,? +(?:and|und|et(?! al\b)|&) +", value or ""):
+    value = " ".join((value or "").replace("\n", ";").split())
+    for group in re.split(r" ?[;|] ?|,? (?:and|und|et(?! al\b)|&) ", value):
         parts = [part.strip() for part in group.split(",")]
         whole = all(re.fullmatch(r"\w[^\d]* [^\W\d][^\d.]+", part) for part in parts)
         names += parts if whole and parts[0][0].isupper() else [group]

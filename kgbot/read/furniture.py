@@ -53,6 +53,8 @@ def find_furniture(pages: Sequence[Sequence[str]]) -> Iterator[Furniture]:
         # The first time, a repeated line may be the title or the subject of the pages.
         heads = [edge for edge in repeated if edge.words in seen or _runs_on(edge, lines)]
         seen.update(edge.words for edge in repeated)
+        if any(edge.side == "alone" and edge.top and not edge.depth for edge in numbered):
+            heads += [edge for edge in own if edge.depth and _is_head(edge, lines)]
         label = numbered[0].number if numbered else None
         yield Furniture(_outermost(numbered + heads, lines), label)
 
@@ -129,8 +131,12 @@ def _lone(edges: Sequence[_Edge], lines: Sequence[str]) -> list[_Edge]:
 
 
 def _is_head(edge: _Edge, lines: Sequence[str]) -> bool:
-    apart = edge.top and not "".join(lines[edge.line + 1 : edge.line + 2]).strip()
-    return apart and _runs_on(edge, lines)
+    """Whether the line is closed in itself, and yet a sentence runs on below it."""
+    line, below = lines[edge.line].strip(), "".join(lines[edge.line + 1 : edge.line + 2]).strip()
+    closed = not below or (line.endswith(".") and len(line) < 0.8 * len(below))
+    # Below a page number, a block of one line may well be text.
+    sure = line.endswith(".") or not edge.depth
+    return edge.top and closed and sure and not line[0].islower() and _runs_on(edge, lines)
 
 
 def _outermost(edges: Sequence[_Edge], lines: Sequence[str]) -> frozenset[int]:

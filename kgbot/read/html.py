@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from kgbot.read import fields, hocr, transcription
 from kgbot.read.composer import Break
 from kgbot.read.markup import Walker, roles
-from kgbot.read.trees import XML_LANG, Element, find_all, find_text, name, parse_html, text_of
+from kgbot.read.trees import XML_LANG, Element, find_all, find_text, name, opening, parse_html
 from kgbot.read.vocabulary import words
 from kgbot.records import Document
 
@@ -58,7 +58,7 @@ class HtmlWalker(Walker):
 
     @staticmethod
     def _is_mark(element: Element, role: str) -> bool:
-        return _page_label(element) is not None if role == "page" else len(text_of(element)) < 8
+        return _page_label(element) is not None if role == "page" else len(opening(element)) < 8
 
     @staticmethod
     def _follows_break(element: Element) -> bool:
@@ -67,8 +67,8 @@ class HtmlWalker(Walker):
 
 
 def _page_label(element: Element) -> str | None:
-    anchors = [anchor.get("title", "") for anchor in element.iter()]
-    label = text_of(element) or element.get("aria-label") or next(filter(None, anchors), "")
+    anchors = [anchor.get("title", "") for anchor in (element, *element[:1])]
+    label = opening(element) or element.get("aria-label") or next(filter(None, anchors), "")
     match = _PAGE_LABEL.fullmatch(label)
     return match[1] if match else None
 

@@ -1,8 +1,9 @@
-"""Find the files under the paths that a user gave, and give each its key. Nothing is opened."""
+"""Find the files under the paths that a user gave, and give each its key."""
 
 import filecmp
 import os
 import unicodedata
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
@@ -28,6 +29,7 @@ def find_inputs(
     paths: Iterable[str | os.PathLike[str]],
     *,
     known: Mapping[str, str] | None = None,
+    sizes: Mapping[str, int] | None = None,
     exclude: Iterable[str | os.PathLike[str]] = (),
 ) -> Iterator[Input]:
     """Each file once, under a key that no other file has.
@@ -35,7 +37,8 @@ def find_inputs(
     The key is the name of the folder given and the path below it, or the name of a file given
     alone. Where that is taken by a different file, parent folders are added until it is free.
     `known` maps the `str(path)` of files read earlier to their keys: these keep their keys, and
-    so do their folders. `exclude` names files and folders to leave out.
+    so do their folders. `sizes` has their sizes by key, which tell a file that has moved from a
+    namesake of one that is gone. `exclude` names files and folders to leave out.
     """
     known = known or {}
     given = [os.path.realpath(path) for path in paths]
@@ -50,13 +53,8 @@ def find_inputs(
         else:
             seen.add(path)
             found[path] = key
-    for path, key in _unique_keys(found, known).items():
-        try:
-            status = os.stat(path)  # noqa: PTH116 (twice as fast as Path.stat)
-        except OSError:
-            yield Input(key, Path(path), -1, 0)
-        else:
-            yield Input(key, Path(path), status.st_size, status.st_mtime_ns)
+    for path, key in _unique_keys(found, known, sizes or {}).items():
+        yield _input(key, path)
 
 
 def is_clutter(name: str) -> bool:
@@ -138,9 +136,21 @@ def _entries(folder: str) -> list[os.DirEntry[str]] | None:
     return [entries[name] for name in sorted(entries, reverse=True) if not is_clutter(name)]
 
 
-def _unique_keys(found: Mapping[str, str], known: Mapping[str, str]) -> dict[str, str]:
+def _unique_keys(
+    found: Mapping[str, str], known: Mapping[str, str], sizes: Mapping[str, int]
+) -> dict[str, str]:
     earlier = {key: path for path, key in known.items()}
     holders = {known[path]: path for path in found if path in known}
+    moved = _moved({path: key for path, key in found.items() if path not in known}, sizes)
+
+    def is_free(key: str, path: str) -> bool:
+        """A file takes over the key of its former self, or of a file that it is a copy of."""
+        if key not in earlier:
+            return True
+        if Path(earlier[key]).exists():
+            return _same_content(path, earlier[key])
+        return key not in sizes or path in moved or _size(path) == sizes[key]
+
     keys = {}
     for path, key in found.items():
         if path in known:
@@ -150,10 +160,36 @@ def _unique_keys(found: Mapping[str, str], known: Mapping[str, str]) -> dict[str
             holder = holders.get(candidate)
             if holder is not None and _same_content(path, holder):
                 break
-            if holder is None and _may_replace(path, earlier.get(candidate)):
+            if holder is None and is_free(candidate, path):
                 holders[candidate], keys[path] = path, candidate
                 break
     return keys
+
+
+def _moved(new: Mapping[str, str], sizes: Mapping[str, int]) -> set[str]:
+    """The files of those folders in which at least half of the namesakes have kept their size."""
+    folders = defaultdict(list)
+    for path, key in new.items():
+        if key in sizes:
+            folders[path.rsplit(os.sep, key.count("/"))[0]].append(path)
+    return {
+        path
+        for paths in folders.values()
+        if 2 * sum(_size(path) == sizes[new[path]] for path in paths) >= len(paths)
+        for path in paths
+    }
+
+
+def _size(path: str) -> int:
+    return _input("", path).size
+
+
+def _input(key: str, path: str) -> Input:
+    try:
+        status = os.stat(path)  # noqa: PTH116 (twice as fast as Path.stat)
+    except OSError:
+        return Input(key, Path(path), -1, 0)
+    return Input(key, Path(path), status.st_size, status.st_mtime_ns)
 
 
 def _longer_keys(path: str, key: str) -> Iterator[str]:
@@ -163,11 +199,6 @@ def _longer_keys(path: str, key: str) -> Iterator[str]:
     # Left are files near the root, and names that differ only in their Unicode form.
     for number in range(2, 1 << 30):
         yield f"{key} ({number})"
-
-
-def _may_replace(path: str, earlier: str | None) -> bool:
-    """A file takes over the key of one that has moved away, or of which it is a copy."""
-    return earlier is None or not Path(earlier).exists() or _same_content(path, earlier)
 
 
 def _same_content(path: str, other: str) -> bool:

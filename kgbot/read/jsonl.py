@@ -1,8 +1,10 @@
 """JSON Lines with a document a line, and JSON arrays of the same records."""
 
 import json
+import re
 from collections.abc import Iterator
 
+from kgbot.errors import InputError
 from kgbot.read.decoding import decode
 from kgbot.read.entries import record_values
 from kgbot.read.problems import UnreadableError
@@ -24,14 +26,15 @@ def read(data: bytes, key: str) -> Iterator[Document | UnreadableError]:
 def _records(text: str) -> Iterator[object]:
     try:
         whole = json.loads(text)
-    except (ValueError, RecursionError):
-        pass
+    except json.JSONDecodeError as error:
+        if re.match(r"\s*(?:\[|\{\s*\n)", text):
+            raise InputError(f"line {error.lineno} is not JSON ({error.msg}).") from error
     else:
         yield from whole if isinstance(whole, list) else [whole]
         return
     # Not splitlines(): JSON strings may hold U+2028 and its like as they are.
     for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
-        if line := line.strip().lstrip("\ufeff"):
+        if line := line.strip().lstrip("\ufeff").removesuffix(","):
             try:
                 yield json.loads(line)
             except (ValueError, RecursionError) as error:

@@ -14,20 +14,21 @@ from kgbot.records import Document, Span
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\r?\n(.{0,20000}?)\n(?:---|\.\.\.)[ \t]*\r?$", re.S | re.M)
 _HEADING = re.compile(r"^# +(.+)", re.MULTILINE)
 _MARKUP = re.compile(
-    r"<!--.{0,5000}?-->|\[\^[^\[\]\s]{1,30}\]:?|^ {0,3}\[[^\[\]\n]{1,100}\]: +\S+|^ {0,3}>[> ]*|`+"
+    r"<!--(?:(?!<!--).){0,5000}?-->|\[\^[^\[\]\s]{1,30}\]:?|^ {0,3}\[[^\[\]\n]{1,100}\]: +\S+|^ {0,3}>[> ]*|`+"
     r"|!?\[(?=[^\[\]]{0,300}\]\()|\]\((?:[^()\s]|\([^()\s]*\)){0,2000}(?: \"[^\"\n]*\")?\)",
     re.DOTALL | re.MULTILINE,
 )
 
 
 def read(data: bytes, key: str) -> Iterator[Document]:
-    text = decode(data)
+    typed = decode(data)
+    text = transcription.evened(typed)
     stated, start = _front_matter(text)
     ignored = [Span(0, start)] if start else []
     ignored += [Span(*match.span()) for match in _MARKUP.finditer(text, start)]
     heading = _HEADING.search(text, start)
     document = fields.described(
-        Document(key, text),
+        Document(key, typed),
         title=stated.get("title") or (re.sub(r"[*_#]", "", heading[1]) if heading else None),
         authors=fields.split_authors(stated.get("authors")),
         date=stated.get("date"),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from kgbot.read.composer import Break, Composer
-from kgbot.read.trees import Element, name, text_of
+from kgbot.read.trees import Element, name, opening
 from kgbot.read.vocabulary import words
 
 _BREAKS = {
@@ -49,7 +49,7 @@ class Walker:
         elif role == "quote" and _lacks_quotes(element):
             self.out.write("“")
         elif role == "raised":
-            return self._raise(text_of(element))
+            return self._raise(element)
         return role not in ("skip", "aside", "page")
 
     def hold_back(self, element: Element) -> None:
@@ -97,9 +97,10 @@ class Walker:
         elif text:
             self.out.flow(text)
 
-    def _raise(self, mark: str) -> bool:
+    def _raise(self, element: Element) -> bool:
         """A note mark must not become the end of the word before it."""
-        if mark[:1].isdigit():
+        mark = opening(element)
+        if mark[:1].isdigit() and len(mark) < 20 and len(element) < 4:
             self.out.write(mark.translate(_RAISED))
             return False
         if len(mark) == 1:
@@ -108,4 +109,4 @@ class Walker:
 
 
 def _lacks_quotes(element: Element) -> bool:
-    return not text_of(element).startswith(tuple("\"'“„«»‘‚"))
+    return not opening(element).startswith(tuple("\"'“„«»‘‚"))

@@ -11,7 +11,6 @@ from pypdfium2 import raw
 
 from kgbot.errors import InputError
 from kgbot.read import fields, ocr, transcription
-from kgbot.read.decoding import decode
 from kgbot.read.paging import Sheet, bind
 from kgbot.read.problems import UnreadableError
 from kgbot.records import Document
@@ -47,7 +46,7 @@ def read(data: bytes, key: str) -> Iterator[Document | UnreadableError]:
 
 def _sheets(pdf: pypdfium2.PdfDocument) -> tuple[list[Sheet], list[int]]:
     """The pages, and the numbers of the scanned ones that could not be read."""
-    sheets, bare, stamped = [], [], []
+    sheets, bare, stamped = list[Sheet](), list[int](), list[int]()
     for place in range(len(pdf)):
         with closing(pdf[place]) as page, closing(page.get_textpage()) as layer:
             text = layer.get_text_range()

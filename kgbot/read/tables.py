@@ -1,7 +1,6 @@
 """Users' tables: CSV and its relatives, one-column lists, and spreadsheets."""
 
 import csv
-import datetime
 import io
 import re
 import unicodedata
@@ -123,6 +122,9 @@ def _title_rows(lines: Sequence[_Line], has_header: bool) -> int:
 
 
 def _delimited(text: str, keys: frozenset[str]) -> list[_Line]:
+    if text.startswith("```"):
+        # Pasted from a chat or a wiki.
+        text = re.sub(r"(?m)^```\w*", "", text)
     if stated := re.match(r'"?sep=(.)"?[ \t]*(?=[\r\n])', text):
         text, delimiter = text[stated.end() :], stated[1]
     else:
@@ -184,30 +186,11 @@ def _regularity(rows: Sequence[_Line]) -> float:
 
 
 def _sheets(data: bytes) -> Iterator[tuple[str, list[_Line]]]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+    from kgbot.read.workbooks import sheet_rows
 
-    from kgbot.read.archives import open_package
-
-    if data.startswith(b"PK"):
-        open_package(data)
-    try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for sheet in workbook.sheets_metadata:
-            if sheet.visible == SheetVisibleEnum.Visible:
-                cells = workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-                rows = (tuple(map(_cell_text, row)) for row in cells)
-                yield sheet.name, [line for line in enumerate(rows, 1) if any(line[1])]
-    except CalamineError as error:
-        raise InputError(f"it is not a readable workbook ({error}).") from error
-
-
-def _cell_text(value: object) -> str:
-    """A cell as the spreadsheet shows it: 1895, not 1895.0."""
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    elif isinstance(value, datetime.datetime) and value.time() == datetime.time():
-        value = value.date()
-    return _tidy(str(value))
+    for sheet, cells in sheet_rows(data):
+        rows = (tuple(map(_tidy, row)) for row in cells)
+        yield sheet, [line for line in enumerate(rows, 1) if any(line[1])]
 
 
 def _tidy(cell: str) -> str:

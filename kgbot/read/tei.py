@@ -71,7 +71,9 @@ class _TeiWalker(Walker):
         if tag != "pb" and element in self._pages:
             return "skip"
         if parent is not None and name(parent) == "choice":
-            chosen = next((option for option in parent if name(option) in _PREFERRED), parent[0])
+            chosen = next(
+                (option for option in parent[:4] if name(option) in _PREFERRED), parent[0]
+            )
             return "inline" if element is chosen else "skip"
         if tag == "hi" and "sup" in element.get("rendition", element.get("rend", "")):
             return "raised"

@@ -11,7 +11,9 @@ from kgbot.records import Document, Page, Span
 _HEADER_LENGTH = 20_000
 _LICENCE_LENGTH = 60_000
 _START = re.compile(r"\*\*\* ?START OF TH(?:E|IS) PROJECT\s+GUTENBERG[^*]{0,300}\*\*\*")
-_CREDIT = re.compile(r"\s*(?:Produced|E-?text prepared|Transcribed) by(?:[ \t]*\S.*\n){1,6}(?=\s*\n)")
+_CREDIT = re.compile(
+    r"\s*(?:Produced|E-?text prepared|Transcribed) by(?:[ \t]*\S.*\n){1,6}(?=\s*\n)"
+)
 _END = re.compile(
     r"\*\*\* ?END OF TH(?:E|IS) PROJECT\s+GUTENBERG|End of (?:th\w+ )?Project Gutenberg"
 )
@@ -29,15 +31,22 @@ def is_gutenberg(source: str) -> bool:
     return "gutenberg.org" in source
 
 
+def evened(text: str) -> str:
+    """The text to search in: no-break spaces and old Macs' line ends made plain, offsets kept."""
+    text = text.replace("\u00a0", " ")
+    return text if "\n" in text else text.replace("\r", "\n")
+
+
 def marked(document: Document) -> Document:
     """The document with such additions ignored, and with what they say of its title and pages."""
-    document, wrapping = _unwrapped(document)
-    marks = list(_MARK.finditer(document.text))
+    text = evened(document.text)
+    document, wrapping = _unwrapped(document, text)
+    marks = list(_MARK.finditer(text))
     page_marks = _page_marks(marks)
     paging = {mark.start() for mark in page_marks}
     # Years, and numerals such as [I], are the author's own.
     spans = [
-        _with_line(document.text, mark)
+        _with_line(text, mark)
         for mark in marks
         if mark.start() in paging or not mark[2] or (mark[2].isdigit() and len(mark[2]) < 4)
     ]
@@ -49,8 +58,8 @@ def marked(document: Document) -> Document:
     )
 
 
-def _unwrapped(document: Document) -> tuple[Document, list[Span]]:
-    text, spans = document.text, []
+def _unwrapped(document: Document, text: str) -> tuple[Document, list[Span]]:
+    spans = []
     if start := _START.search(text, 0, _HEADER_LENGTH):
         spans.append(Span(0, (_CREDIT.match(text, start.end()) or start).end()))
         header = dict(_FIELD.findall(text[: start.start()].replace("\r", "")))

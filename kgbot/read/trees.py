@@ -3,6 +3,7 @@
 import codecs
 import re
 from html.entities import html5
+from itertools import islice
 
 from lxml import etree
 
@@ -12,6 +13,7 @@ from kgbot.read.decoding import decode
 
 Element = etree._Element
 
+OPENING_LENGTH = 100
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 _DECLARED = re.compile(rb"(?i)<(?:\?xml|meta)[^<>]{0,200}?(?:encoding|charset) ?= ?[\"']?([\w-]+)")
@@ -58,7 +60,7 @@ def parse_html(data: bytes) -> Element:
     root = etree.fromstring(text.encode(), parser)
     if root is None:
         raise InputError("it holds no text.")
-    if any("depth" in entry.message for entry in parser.error_log):  # type: ignore[attr-defined]
+    if any("depth" in entry.message for entry in parser.error_log):
         raise InputError(f"its elements are nested more than {limits.MARKUP_DEPTH} deep.")
     return root
 
@@ -72,6 +74,12 @@ def text_of(element: Element | None) -> str:
     if element is None:
         return ""
     return " ".join(etree.tostring(element, method="text", encoding=str, with_tail=False).split())
+
+
+def opening(element: Element) -> str:
+    """How an element's text starts, at a cost that does not grow with what it holds."""
+    pieces = (str(piece)[:OPENING_LENGTH] for piece in islice(element.itertext(), 8))
+    return " ".join("".join(pieces).split())[:OPENING_LENGTH]
 
 
 def find_all(element: Element, *paths: str) -> list[Element]:

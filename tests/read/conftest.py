@@ -1,4 +1,5 @@
 import io
+import re
 import zipfile
 
 import pytest
@@ -26,7 +27,9 @@ def outcome():
     def outcome(content, name):
         documents = {}
         try:
-            for found in read_bytes(content.encode() if isinstance(content, str) else content, name):
+            for found in read_bytes(
+                content.encode() if isinstance(content, str) else content, name
+            ):
                 documents[found.key] = found
         except UnreadableError as error:
             return documents, list(error.problems)
@@ -40,8 +43,8 @@ def readable():
     """The paragraphs that the taggers see, each on one line."""
 
     def readable(document):
-        text = "".join(part.readable() for part in split(document)).replace("\r", "")
-        text = "\n".join(line.strip() for line in text.split("\n"))
+        text = "".join(part.readable() for part in split(document))
+        text = "\n".join(line.strip() for line in re.split(r"\r\n|\r|\n", text))
         return [" ".join(part.split()) for part in text.split("\n\n") if part.strip()]
 
     return readable

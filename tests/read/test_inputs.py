@@ -55,11 +55,14 @@ def test_different_files_never_share_a_key(write):
     assert keys("2020/scans/a.txt", "2021/scans/a.txt") == ["a.txt", "scans/a.txt"]
 
 
-def test_a_moved_folder_keeps_its_keys(write):
-    write("old/scans/a.txt")
-    before = known("old/scans")
+def test_a_moved_folder_keeps_its_keys_and_a_namesake_does_not_take_them(write):
+    write("old/scans/a.txt", "old/scans/b.txt", "another/scans/a.txt")
+    sizes = {source.key: source.size for source in find_inputs(["old/scans"])}
+    before = {"known": known("old/scans"), "sizes": sizes}
     Path("old").rename("new")
-    assert keys("new/scans", known=before) == ["scans/a.txt"]
+    Path("new/scans/b.txt").write_text("corrected")
+    assert keys("new/scans", **before) == ["scans/a.txt", "scans/b.txt"]
+    assert keys("another/scans", **before) == ["another/scans/a.txt"]
 
 
 def test_clutter_workspaces_and_loops_are_passed_over(write):

@@ -20,7 +20,12 @@ def test_tei_notes_and_heads_cut_no_sentence(read, readable, page_of):
       Bellis<note>Nach Linné.</note><fw type="catch">peren</fw><pb n="8"/><fw>Rosa</fw>
       peren<lb break="no"/>nis<figure><head>Iris</head></figure> im Gras.</p><p>Ende.</p>"""
     book = read(tei(body), "a.xml")
-    assert readable(book) == ["Hier wächst Bellis perennis im Gras.", "Nach Linné.", "Iris", "Ende."]
+    assert readable(book) == [
+        "Hier wächst Bellis perennis im Gras.",
+        "Nach Linné.",
+        "Iris",
+        "Ende.",
+    ]
     pages = [page_of(book, words) for words in ("Bellis", "Gras", "Linné", "Iris", "Ende")]
     assert pages == [(1, "VII"), (2, "8"), (1, "VII"), (2, "8"), (2, "8")]
     assert (book.title, book.authors) == ("Jahrbuch", ("Ida Moos",))
@@ -103,7 +108,11 @@ def test_taxpub(read, readable):
     article = read(content, "a.xml")
     assert readable(article) == ["On Rosa", "(R. canina L.) grows.", "A hip."]
     assert (article.key, article.identifier) == ("a.xml", "10.1234/k.1")
-    assert (article.title, article.authors, article.date) == ("On Rosa", ("Ida Moos",), "2013-11-02")
+    assert (article.title, article.authors, article.date) == (
+        "On Rosa",
+        ("Ida Moos",),
+        "2013-11-02",
+    )
 
 
 def test_html(read, readable, page_of):
@@ -124,10 +133,12 @@ def test_html(read, readable, page_of):
 
 def test_docx(read, readable, page_of, zipped):
     word = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-    body = """<w:p><w:r><w:t>Bel</w:t></w:r> <w:r><w:t>lis</w:t><w:footnoteReference w:id="2"/></w:r>
+    body = """<w:p><w:r><w:t>Bel</w:t></w:r> <w:r><w:t>lis</w:t>
+    <w:footnoteReference w:id="2"/></w:r>
     <w:del><w:r><w:delText>annua</w:delText></w:r></w:del><w:r><w:lastRenderedPageBreak/>
     <w:t xml:space="preserve"> perennis</w:t></w:r></w:p><w:tbl><w:tr><w:tc><w:p><w:r>
-    <w:t>Rosa</w:t></w:r></w:p></w:tc><w:tc><w:p><w:r><w:t>alba</w:t></w:r></w:p></w:tc></w:tr></w:tbl>"""
+    <w:t>Rosa</w:t></w:r></w:p></w:tc><w:tc><w:p><w:r><w:t>alba</w:t></w:r></w:p></w:tc>
+    </w:tr></w:tbl>"""
     note = '<w:footnote w:id="2"><w:p><w:r><w:t>Daisy.</w:t></w:r></w:p></w:footnote>'
     parts = {
         "word/document.xml": f"<w:document {word}><w:body>{body}</w:body></w:document>",
@@ -141,8 +152,8 @@ def test_docx(read, readable, page_of, zipped):
 
 
 def test_epub_follows_its_spine(read, page_of, zipped):
-    contents = """<package><metadata><title>Flora</title><creator>Ida Moos</creator><date>1895</date>
-    <language>de</language></metadata><manifest><item id="a" href="a%20b.xhtml"/>
+    contents = """<package><metadata><title>Flora</title><creator>Ida Moos</creator>
+    <date>1895</date><language>de</language></metadata><manifest><item id="a" href="a%20b.xhtml"/>
     <item id="z" href="z.xhtml"/></manifest>
     <spine><itemref idref="z"/><itemref idref="a"/></spine></package>"""
     parts = {

@@ -30,7 +30,11 @@ def test_rows_find_their_files(describe, tmp_path):
     documents, _ = describe(table + "flora.txt;F;;;\nin/x.txt;X;;;\ngone.txt;G;;;\n")
     assert [d.title for d in documents.values()] == ["F", "A", None, "X"]
     notes = documents["docs/a/notes.txt"]
-    assert (notes.authors, notes.date, notes.declared_language) == (("Gray, Asa",), "1895-05-03", "de")
+    assert (notes.authors, notes.date, notes.declared_language) == (
+        ("Gray, Asa",),
+        "1895-05-03",
+        "de",
+    )
     assert describe(table, tmp_path / "docs/a/notes.txt")[0]["notes.txt"].title == "A"
 
 

@@ -119,7 +119,9 @@ def test_a_blank_ocr_page_is_no_failure(read):
 def test_a_heading_on_each_page_keeps_its_name(heading):
     names = ["Rosa canina", "Iris pumila", "Acer rubrum", "Poa annua"]
     sheets = [
-        Sheet([heading.format(n=n, name=name), name if "Plate" in heading else "", f"Note {name[0]}."])
+        Sheet(
+            [heading.format(n=n, name=name), name if "Plate" in heading else "", f"Note {name[0]}."]
+        )
         for n, name in enumerate(names, 1)
     ]
     assert all(name in bind(sheets, "a").text for name in names)
@@ -131,7 +133,9 @@ def test_a_repeated_line_stays_once():
 
 
 def test_pdf_fields(read):
-    info = "/Title(Meadows)/Author(Ida Moos; Karl Farn)/Subject(doi:10.1234/x.)/CreationDate(D:2020)"
+    info = (
+        "/Title(Meadows)/Author(Ida Moos; Karl Farn)/Subject(doi:10.1234/x.)/CreationDate(D:2020)"
+    )
     book = read(pdf(PAGES, info), "a.pdf")
     assert (book.title, book.authors) == ("Meadows", ("Ida Moos", "Karl Farn"))
     assert (book.identifier, book.date) == ("10.1234/x", None)

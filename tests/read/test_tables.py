@@ -71,7 +71,12 @@ def test_ambiguous_tables_name_the_cause(content, cause):
 def test_a_workbook_reads_as_it_shows():
     workbook, stream = openpyxl.Workbook(), io.BytesIO()
     sheet = workbook.create_sheet("Plants")
-    rows = [["Survey"], [], ["Scientific_Name", "n", "day"], ["Rosa", 3.0, datetime.date(2020, 5, 3)]]
+    rows = [
+        ["Survey"],
+        [],
+        ["Scientific_Name", "n", "day"],
+        ["Rosa", 3.0, datetime.date(2020, 5, 3)],
+    ]
     for row in rows:
         sheet.append(row)
     workbook.save(stream)
@@ -81,7 +86,9 @@ def test_a_workbook_reads_as_it_shows():
 
 
 def test_a_document_a_row(outcome):
-    content = "id;Titel;Text;Jahr;DOI\nn-1;A;Rosa;1895;10.1234/x\n7;B;Iris;;10.1234/x\n;C;Acer;bald;\n"
+    content = (
+        "id;Titel;Text;Jahr;DOI\nn-1;A;Rosa;1895;10.1234/x\n7;B;Iris;;10.1234/x\n;C;Acer;bald;\n"
+    )
     documents, problems = outcome(content, "a.csv")
     assert {key: d.text for key, d in documents.items()} == {"n-1": "Rosa", "a.csv#7": "Iris"}
     assert (documents["n-1"].date, documents["n-1"].identifier) == ("1895", "10.1234/x")
@@ -97,3 +104,12 @@ def test_bad_json_lines_lose_no_others(outcome):
     assert documents["a.jsonl#1"].authors == ("A B", "C D")
     assert len(problems) == 3
     assert "line 3 is not JSON" in problems[0]
+
+
+def test_a_stray_cell_far_away_is_refused_by_name():
+    workbook, stream = openpyxl.Workbook(), io.BytesIO()
+    workbook.active["A1"] = "name"
+    workbook.active["XFD1048576"] = "stray"
+    workbook.save(stream)
+    with pytest.raises(InputError, match="column XFD and row 1048576"):
+        table(stream.getvalue())

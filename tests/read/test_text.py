@@ -5,7 +5,18 @@ from hypothesis import strategies as st
 from kgbot.read.decoding import decode
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
-WORDS = ["Maßliebchen", "é", "L’été à Genève", "„Edelweiß“", "5 ×", "½", "€", "Œillet", "\r\n", "§§"]
+WORDS = [
+    "Maßliebchen",
+    "é",
+    "L’été à Genève",
+    "„Edelweiß“",
+    "5 ×",
+    "½",
+    "€",
+    "Œillet",
+    "\r\n",
+    "§§",
+]
 
 
 @given(st.lists(st.sampled_from(WORDS), min_size=1), st.sampled_from(ENCODINGS))
@@ -49,7 +60,7 @@ def test_unusable_files_get_one_sentence(outcome, content, name, cause):
     assert cause in problem
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_gutenberg_wrapping_describes_the_book_and_is_ignored(read, readable, line_end):
     text = (
         "Title: Moor und\n       Heide\n\nAuthor: Ida Moos and Karl Farn\n\n"
