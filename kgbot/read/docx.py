@@ -69,6 +69,8 @@ class _WordWalker(Walker):
         tag, parent = name(element), element.getparent()
         if tag == "p" and parent is not None and name(parent) == "tc":
             return "cell"
+        if tag == "r" and (align := element.find("{*}rPr/{*}vertAlign")) is not None:
+            return "raised" if _attribute(align, "val") == "superscript" else "inline"
         return super().role(element)
 
     def enter(self, element: Element, role: str) -> bool:

@@ -14,7 +14,8 @@ from kgbot.records import Document, Span
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\r?\n(.{0,20000}?)\n(?:---|\.\.\.)[ \t]*\r?$", re.S | re.M)
 _HEADING = re.compile(r"^# +(.+)", re.MULTILINE)
 _MARKUP = re.compile(
-    r"<!--(?:(?!<!--).){0,5000}?-->|\[\^[^\[\]\s]{1,30}\]:?|^ {0,3}\[[^\[\]\n]{1,100}\]: +\S+|^ {0,3}>[> ]*|`+"
+    r"<!--(?:(?!<!--).){0,5000}?-->"
+    r"|\[\^[^\[\]\s]{1,30}\]:?|^ {0,3}\[[^\[\]\n]{1,100}\]: +\S+|^ {0,3}>[> ]*|`+"
     r"|!?\[(?=[^\[\]]{0,300}\]\()|\]\((?:[^()\s]|\([^()\s]*\)){0,2000}(?: \"[^\"\n]*\")?\)",
     re.DOTALL | re.MULTILINE,
 )
@@ -29,7 +30,7 @@ def read(data: bytes, key: str) -> Iterator[Document]:
     heading = _HEADING.search(text, start)
     document = fields.described(
         Document(key, typed),
-        title=stated.get("title") or (re.sub(r"[*_#]", "", heading[1]) if heading else None),
+        title=re.sub(r"[*_#]", "", stated.get("title") or (heading[1] if heading else "")),
         authors=fields.split_authors(stated.get("authors")),
         date=stated.get("date"),
         language=stated.get("language"),
