@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -67,7 +68,7 @@ class HtmlWalker(Walker):
 
 
 def _page_label(element: Element) -> str | None:
-    anchors = [anchor.get("title", "") for anchor in (element, *element[:1])]
+    anchors = [anchor.get("title", "") for anchor in (element, *islice(element, 1))]
     label = opening(element) or element.get("aria-label") or next(filter(None, anchors), "")
     match = _PAGE_LABEL.fullmatch(label)
     return match[1] if match else None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from kgbot.read import fields
 from kgbot.read.composer import Break
@@ -72,7 +73,7 @@ class _TeiWalker(Walker):
             return "skip"
         if parent is not None and name(parent) == "choice":
             chosen = next(
-                (option for option in parent[:4] if name(option) in _PREFERRED), parent[0]
+                (option for option in islice(parent, 4) if name(option) in _PREFERRED), parent[0]
             )
             return "inline" if element is chosen else "skip"
         if tag == "hi" and "sup" in element.get("rendition", element.get("rend", "")):
