@@ -90,7 +90,9 @@ class _Run:
         ledger, folder = self._ledger, self._workspace.folder
         files = ledger.files()
         known = {file.path: key for key, file in files.items()}
-        inputs = list(find_inputs(paths, known=known, exclude=[folder, *self._options.metadata]))
+        sizes = {key: file.size for key, file in files.items()}
+        exclude = [folder, *self._options.metadata]
+        inputs = list(find_inputs(paths, known=known, sizes=sizes, exclude=exclude))
         if paths and not inputs:
             raise InputError(f"There are no documents in {', '.join(map(str, paths))}.")
         earlier = (Input(key, Path(file.path), 0, 0) for key, file in files.items())
@@ -167,7 +169,7 @@ class _Run:
 
     def _close_file(self, step: FileDone) -> None:
         failed = step.file.key in self._failed_files
-        self._ledger.note_file(replace(step.file, stamp=None) if failed else step.file)
+        self._ledger.note_file(replace(step.file, modified=None) if failed else step.file)
         self._ledger.retire(step.gone)
         self._problems += step.problems
         self._counts["removed"] += len(step.gone)

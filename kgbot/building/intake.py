@@ -12,7 +12,7 @@ from kgbot.building.reading import Event, FileEnd
 from kgbot.building.tables import MetadataTables
 from kgbot.read.inputs import Input
 from kgbot.records import Document, Record
-from kgbot.workspace.ledger import KnownFile, Ledger, Version, file_stamp
+from kgbot.workspace.ledger import KnownFile, Ledger, Version
 from kgbot.workspace.stored import Recipe
 
 _HASH_STEP = 1 << 22
@@ -51,7 +51,6 @@ class Intake:
         self._settled: dict[str, tuple[str, str]] = {}
         self._gone: set[int] = set()
         self.problems: list[str] = []
-        inputs = self._without_strangers(inputs)
         self.to_read = [source for source in inputs if not self._unchanged(source)]
         self._unread = {source.key for source in self.to_read}
         for source in inputs:
@@ -79,7 +78,7 @@ class Intake:
                 is_whole = True
                 continue
             source, as_read = event
-            pending = self._pending(replace(_known(source), stamp=None), as_read)
+            pending = self._pending(replace(_known(source), modified=None), as_read)
             if not self._may_have_key(pending):
                 is_whole = False
             elif not self._is_stored(pending):
@@ -91,27 +90,7 @@ class Intake:
 
     def _unchanged(self, source: Input) -> bool:
         known = self._files.get(source.key)
-        return known is not None and known.stamp == _known(source).stamp
-
-    def _without_strangers(self, inputs: Sequence[Input]) -> list[Input]:
-        """A file may bear the key of one that has gone. It is that file in a new place only if at
-        least half of such files in its collection have kept their size."""
-        heirs = defaultdict(list)
-        for source in inputs:
-            known = self._files.get(source.key)
-            if known and known.stamp and known.path != str(source.path):
-                kept_size = known.stamp.startswith(f"{source.size} ")
-                heirs[source.key.partition("/")[0]].append((source.key, kept_size))
-        strangers: set[str] = set()
-        for collection, keys in heirs.items():
-            if 2 * sum(kept_size for _, kept_size in keys) < len(keys):
-                strangers.update(key for key, _ in keys)
-                self.problems.append(
-                    f"{collection}: the workspace has other text under this name, from "
-                    f"{self._files[keys[0][0]].path}; rename the new one to keep both, "
-                    f"or `kgbot remove` the old one."
-                )
-        return [source for source in inputs if source.key not in strangers]
+        return known is not None and (known.size, known.modified) == (source.size, source.modified)
 
     def _pending(self, file: KnownFile, as_read: Document) -> Pending:
         document = self._tables.apply(file.key, as_read)
@@ -160,12 +139,12 @@ class Intake:
         gone = () if end.problems else tuple(v.id for v in earlier if v.key not in self._settled)
         self._gone.update(gone)
         if end.problems or not is_whole:
-            file = replace(file, stamp=None)
+            file = replace(file, modified=None)
         return FileDone(file, end.problems, gone)
 
 
 def _known(source: Input) -> KnownFile:
-    return KnownFile(source.key, str(source.path), file_stamp(source.size, source.modified))
+    return KnownFile(source.key, str(source.path)(source.size, source.modified))
 
 
 def _digest(document: Document) -> str:

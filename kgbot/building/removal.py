@@ -31,7 +31,7 @@ def remove(targets: StrPath | Iterable[StrPath], folder: StrPath = "kg") -> Buil
         with workspace.database.writing():
             ledger.retire(version.id for version in chosen)
             for file in {version.file for version in chosen}:
-                ledger.note_file(replace(files[file], stamp=None))
+                ledger.note_file(replace(files[file], modified=None))
         publish(ledger, backbone, all_cores())
         removed = len({version.key for version in chosen})
         return BuildReport(workspace.folder, contents(workspace), removed=removed)

@@ -7,7 +7,7 @@ from kgbot.building.publishing import has_unpublished_decisions
 from kgbot.graph.iris import Iris
 from kgbot.pipeline import Settings, load_pipeline
 from kgbot.records import Record
-from kgbot.workspace.ledger import Ledger, file_stamp
+from kgbot.workspace.ledger import Ledger
 from kgbot.workspace.workspace import Workspace
 
 _COMMONEST = 5
@@ -104,7 +104,7 @@ def outstanding(workspace: Workspace) -> list[str]:
     pipeline = load_pipeline(Settings(workspace.folder, model, settings.stages)).fingerprint
     waiting = {v.key for v in wanted if not v.published} | {version.key for version in retired}
     present = [(file, Path(file.path).stat()) for file in files if Path(file.path).exists()]
-    changed = [f for f, now in present if f.stamp != file_stamp(now.st_size, now.st_mtime_ns)]
+    changed = [f for f, now in present if (f.size, f.modified) != (now.st_size, now.st_mtime_ns)]
     backlog = {
         "Documents that a running or interrupted build has not yet published": len(waiting),
         "Documents from another model or checklist, which `kgbot build` updates": sum(

@@ -68,8 +68,8 @@ def curate(
 
 def current_taxon(backbone: Backbone, taxon: Taxon) -> Taxon | None:
     """What today's checklists call a taxon of an earlier one, unless that is in doubt."""
-    if same := backbone.taxon(taxon.key):
-        return same
+    if successor := backbone.successor(taxon.key):
+        return successor
     usages = [
         usage
         for usage in backbone.scientific(taxon.name)

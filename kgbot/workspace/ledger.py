@@ -25,13 +25,12 @@ class Version(Record, frozen=True):
 
 
 class KnownFile(Record, frozen=True):
+    """`modified` is None unless all that the file held at that time is stored."""
+
     key: str
     path: str
-    stamp: str | None
-
-
-def file_stamp(size: int, modified: int) -> str:
-    return f"{size} {modified}"
+    size: int
+    modified: int | None
 
 
 class Ledger:
@@ -42,12 +41,12 @@ class Ledger:
         self._database = workspace.database
 
     def files(self) -> dict[str, KnownFile]:
-        rows = self._database.rows("SELECT key, path, stamp FROM files")
-        return {key: KnownFile(key, os.fsdecode(path), stamp) for key, path, stamp in rows}
+        rows = self._database.rows("SELECT key, path, size, modified FROM files")
+        return {key: KnownFile(key, os.fsdecode(path), *stamp) for key, path, *stamp in rows}
 
     def note_file(self, file: KnownFile) -> None:
-        sql = "INSERT OR REPLACE INTO files VALUES (?, ?, ?)"
-        self._database.run(sql, file.key, os.fsencode(file.path), file.stamp)
+        sql = "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)"
+        self._database.run(sql, file.key, os.fsencode(file.path), file.size, file.modified)
 
     def set_fact(self, name: str, value: object) -> None:
         sql = "INSERT OR REPLACE INTO facts VALUES (?, ?)"

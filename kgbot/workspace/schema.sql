@@ -5,8 +5,8 @@ CREATE TABLE facts (name TEXT PRIMARY KEY, value BLOB NOT NULL);
 CREATE TABLE files (
     key TEXT PRIMARY KEY,
     path BLOB NOT NULL,
-    -- Its size and time at the last reading that had no problem.
-    stamp TEXT
+    size INTEGER NOT NULL,
+    modified INTEGER  -- NULL until the file has been built without a problem
 );
 
 -- A row is one version of a document. Readers see the published ones, and a writer marks those

@@ -72,8 +72,8 @@ def test_a_second_collection_of_the_same_name_overwrites_nothing(shelf, kg, tmp_
         (tmp_path / year / "shelf" / "daisy.txt").write_text(f"In {year} we saw Trifolium repens.")
     assert build(tmp_path / "2023" / "shelf", kg).added == 1
     shutil.rmtree(shelf)
-    [problem] = build(tmp_path / "2024" / "shelf", kg).problems
-    assert "other text under this name" in problem
+    assert build(tmp_path / "2024" / "shelf", kg).added == 1
+    assert keys(kg)[:3] == ["2023/shelf/daisy.txt", "2024/shelf/daisy.txt", "shelf/daisy.txt"]
     assert {"Bellis perennis", "Trifolium repens"} <= plants(kg).keys()
 
 
