@@ -54,6 +54,7 @@ _PROSE = [
     ),
     ("apposition", rf"{_NOT_LISTED}(?P<names>[VF]),{_ANCHOR}(?=[.;)p]|,[wfi])"),
     ("apposition", rf"{_NOT_LISTED}{_ANCHOR},(?P<names>[VF])(?=[.;)p]|,[wfi])"),
+    ("apposition", r"(?P<names>V)(?P<anchor>S)"),
     ("apposition", r"(?P<names>F),?(?P<anchor>H)(?![,&o]H)"),
 ]
 _LINE_START = r"(?<=[np])[d.:)]{0,4}"

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from kgbot.backbone.lookup import Backbone
 from kgbot.linking.scientific import ScientificNames
 from kgbot.linking.verdicts import revised, unlinked
 from kgbot.records import Link, Mention
@@ -16,7 +17,9 @@ _REACH_OF_EARLIER = 3_000
 _MOST_EARLIER = 8
 
 ABBREVIATED = re.compile(r"(?:× ?)?([A-Z][a-z]{0,3})\. ?(\S.*)").fullmatch
-_OPENS_HEADING = re.compile(r"(?:\n\s*\n\s*(?:\d+\.)?|\n\s*\d+\.|^\s*)[ _*~+#=$]*\Z").search
+_HEADING = re.compile(
+    r"\n(?:(?P<number>\d+\.) |[\r\t ]*\n)[ _*~+#=$]*+(?!\d)(?P<word>[A-ZÀ-Ý][^\W\d_]{2,}+)(?! [a-z]{3})"
+)
 
 NO_GENUS = unlinked("The genus is abbreviated, and none that fits is named before it.")
 
@@ -31,7 +34,8 @@ def _parts(name: str) -> tuple[bool, str, str]:
 
 
 class Abbreviations:
-    def __init__(self, names: ScientificNames) -> None:
+    def __init__(self, backbone: Backbone, names: ScientificNames) -> None:
+        self._is_genus = backbone.is_scientific
         self._names = names
         self._spelt_out = lru_cache(maxsize=1 << 16)(self._spell_out)
 
@@ -47,14 +51,29 @@ class Abbreviations:
             if rest and not short:
                 in_full[rest][genus] = None
         recent = _RecentGenera()
+        headings = self._headings(
+            text, {mention.start for _, mention, _, _, rest in named if not rest}
+        )
         for index, mention, short, genus, rest in named:
+            while headings and headings[-1][0] <= mention.start:
+                recent.note_heading(*headings.pop())
             if short:
                 yield index, *self._link(mention, genus, rest, recent, in_full)
             elif genus:
-                heading = not rest and _OPENS_HEADING(
-                    text[max(0, mention.start - 60) : mention.start]
-                )
-                recent.note(genus, mention.start, bool(heading))
+                recent.note(mention.start, genus)
+
+    def _headings(self, text: str, tagged: set[int]) -> list[tuple[int, str]]:
+        """The genera that open a paragraph or a numbered line, last first.
+
+        One that the tagger missed would hand its species to an earlier genus, so a numbered word
+        in capitals or in the checklists counts too.
+        """
+        headings = []
+        for heading in _HEADING.finditer("\n\n" + text):
+            word, start = heading["word"], heading.start("word") - 2
+            if start in tagged or (heading["number"] and (word.isupper() or self._is_genus(word))):
+                headings.append((start, scientific_key(word)))
+        return headings[::-1]
 
     def _link(
         self,
@@ -67,7 +86,7 @@ class Abbreviations:
         genera, under_heading = recent.starting_with(letters, mention.start)
         for genus in genera:
             if link := self._spelt_out(genus, rest, mention.authorship, False):
-                recent.note(genus, mention.start)
+                recent.note(mention.start, genus)
                 return f"{genus.capitalize()} {rest}", link
         if not under_heading:
             elsewhere = [g for g in in_full.get(scientific_key(rest), ()) if g.startswith(letters)]
@@ -75,7 +94,7 @@ class Abbreviations:
                 genera = elsewhere
         if not genera:
             return mention.name, NO_GENUS
-        recent.note(genera[0], mention.start)
+        recent.note(mention.start, genera[0])
         link = self._spelt_out(genera[0], rest, mention.authorship, not mention.act)
         name = f"{genera[0].capitalize()} {rest}"
         return name, link or unlinked(f"No checklist has {name}.")
@@ -94,14 +113,16 @@ class _RecentGenera:
         self._used: dict[str, dict[str, int]] = defaultdict(dict)
         self._heading = ""
 
-    def note(self, genus: str, position: int, heading: bool = False) -> None:
+    def note(self, position: int, genus: str) -> None:
         used = self._used[genus[0]]
         used.pop(genus, None)
         used[genus] = position
-        if heading:
-            self._heading = genus
-        elif len(used) > _MOST_EARLIER:
+        if len(used) > _MOST_EARLIER:
             del used[next(iter(used))]
+
+    def note_heading(self, position: int, genus: str) -> None:
+        self._heading = genus
+        self.note(position, genus)
 
     def starting_with(self, letters: str, position: int) -> tuple[list[str], bool]:
         """Nearest first. A heading shuts out the genera before it: a flora has moved on from them."""

@@ -37,7 +37,7 @@ class Linker:
         self._names = ScientificNames(backbone, self._lineages)
         self._scientific = lru_cache(_CACHED_NAMES)(self._by_itself)
         self._senses = lru_cache(_CACHED_NAMES)(VernacularNames(backbone, self._lineages).senses)
-        self._abbreviations = Abbreviations(self._names)
+        self._abbreviations = Abbreviations(backbone, self._names)
         self._bare = BareNames(backbone, self._names, self._senses, self._lineages)
         self._online = _catalogue(backbone) if online else None
 

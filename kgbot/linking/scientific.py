@@ -62,7 +62,14 @@ class ScientificNames:
         spellings = [
             (CONFUSION, name) for name in run_together if self._backbone.is_scientific(name)
         ]
-        return self._respelt(spellings or self._speller.uninomials(word), authorship)
+        if spellings:
+            return self._respelt(spellings, authorship)
+        spellings = self._speller.uninomials(word)
+        link = self._respelt(spellings, authorship)
+        # With no epithet to confirm it, a misreading cannot be told from an unlisted genus.
+        if link.taxon and spellings[0][0] >= CONFUSION and word.isalpha():
+            return unlinked("No checklist has this name, though one is near to it.", [link.taxon])
+        return link
 
     def _former_genus(self, genus: str, epithets: Sequence[str]) -> Link:
         """The checklists have this genus only in the synonyms of species."""

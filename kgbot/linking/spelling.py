@@ -142,11 +142,9 @@ class Speller:
         return found
 
     def uninomials(self, name: str) -> list[tuple[float, str]]:
-        """With no epithet to confirm it, a genus may differ by one confusion at most."""
-        if not 5 < len(name) <= _LONGEST_WORD or self._backbone.foreign(name):
+        if not 4 < len(name) <= _LONGEST_WORD or self._backbone.foreign(name):
             return []
-        budget = CONFUSION if len(name) > 7 else VARIANT
-        return sorted(_near(name, self._genera_like(name), budget))
+        return sorted(_near(name, self._genera_like(name), CONFUSION))
 
     def _is_epithet(self, epithet: str, forms: Sequence[str]) -> bool:
         return any(map(self._backbone.genera_with, (epithet, *forms)))

@@ -149,6 +149,7 @@ class VernacularNames:
         words = name_words(name)
         for variant in (
             *_other_common(words, language),
+            *_other_heads(key, language),
             *_without_head(key, "redundant", language),
         ):
             if link := self._listed_link(variant, language):
@@ -221,6 +222,25 @@ def _other_common(words: Sequence[str], language: str) -> list[str]:
 def _common_keys(language: str) -> frozenset[str]:
     ending = "e" if language == "de" else ""
     return frozenset(modifier_key(word + ending, language) for word in _words("common", language))
+
+
+@cache
+def _equal_heads(language: str) -> dict[str, list[str]]:
+    groups = (group.split("/") for group in _words("equal", language))
+    return {
+        vernacular_key(head, language): [other for other in group if other != head]
+        for group in groups
+        for head in group
+    }
+
+
+def _other_heads(key: str, language: str) -> list[str]:
+    heads = _equal_heads(language)
+    if not key.endswith(tuple(heads)):
+        return []
+    return [
+        key[: -len(head)] + other for head in heads if key.endswith(head) for other in heads[head]
+    ]
 
 
 def _without_head(key: str, kind: str, language: str) -> list[str]:
