@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from kgbot.errors import InputError
 from kgbot.read.decoding import decode
+from kgbot.read.problems import naming
 from kgbot.training.sentences import OUTSIDE, Mark, Sentence, label_text
 
-__all__ = ["Sentence", "Standoff", "read_labelled", "read_standoff", "write_iob", "write_rows"]
+__all__ = ["Sentence", "read_labelled"]
 
 UNKNOWN = "?"
-COLUMN_SUFFIXES = (".iob", ".bio", ".conll", ".tsv")
+IOB_SUFFIXES = (".iob", ".iob2", ".bio", ".conll")
 
 _TAG = re.compile(r"([BIESLU])-(\S+)", re.IGNORECASE)
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -39,7 +41,8 @@ def read_labelled(path: Path) -> list[Sentence]:
         files = sorted(
             file
             for file in path.rglob("*")
-            if file.suffix.lower() in (".ann", *COLUMN_SUFFIXES) and not file.name.startswith(".")
+            if file.suffix.lower() in (".ann", ".tsv", *IOB_SUFFIXES)
+            and not file.name.startswith(".")
         )
     sentences = [
         sentence
@@ -67,16 +70,14 @@ def write_rows(
     stream.write("\n")
 
 
-def _read_text(path: Path) -> str:
-    try:
+def read_text(path: Path) -> str:
+    with naming(path):
         return decode(path.read_bytes())
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
 
 
 def _read_iob(path: Path) -> Iterator[Sentence]:
     rows: list[list[str]] = []
-    for number, line in enumerate([*_LINE_END.split(_read_text(path)), ""], 1):
+    for number, line in enumerate([*_LINE_END.split(read_text(path)), ""], 1):
         line = line.strip()
         cells = [cell.strip() for cell in line.split("\t" if "\t" in line else None)]
         if not cells or cells[0] == "-DOCSTART-":
@@ -125,10 +126,10 @@ def _read_brat(path: Path) -> list[Sentence]:
 def read_standoff(path: Path) -> tuple[str, list[Standoff]]:
     """The text that a brat .ann file annotates, and its annotations."""
     source = path.with_suffix(".txt")
-    lines = _LINE_END.split(_read_text(path))
+    lines = _LINE_END.split(read_text(path))
     if not source.is_file():
         raise InputError(f"{path} has no text beside it: {source.name} is missing.")
-    text = _read_text(source)
+    text = read_text(source)
     found: dict[str, Standoff] = {}
     quotes: dict[str, str] = {}
     references: dict[str, str] = {}
@@ -142,7 +143,10 @@ def read_standoff(path: Path) -> tuple[str, list[Standoff]]:
     for version in (text, text.replace("\r\n", "\n")):
         misfit = next((key for key in found if not _fits(version, found[key], quotes[key])), None)
         if misfit is None:
-            return version, [found[key]._replace(reference=references.get(key)) for key in found]
+            return version, [
+                Standoff(label, _joined(version, fragments), references.get(key))
+                for key, (label, fragments, _) in found.items()
+            ]
     raise InputError(
         f"{path}: the offsets of {misfit} do not point at {quotes[misfit or '']!r} in "
         f"{source.name}; was the text changed after it was annotated?"
@@ -155,6 +159,13 @@ def _standoff(body: str, place: str) -> Standoff:
         raise InputError(f"{place}: expected an id, a tab, then a label with its start and end.")
     pairs = (fragment.split() for fragment in match[2].split(";"))
     return Standoff(match[1], tuple((int(start), int(end)) for start, end in pairs))
+
+
+def _joined(text: str, fragments: tuple[tuple[int, int], ...]) -> tuple[tuple[int, int], ...]:
+    """brat writes a span that runs over a line break in fragments, but it is one name."""
+    if all(not text[end:start].strip() for (_, end), (start, _) in pairwise(sorted(fragments))):
+        return ((min(fragments)[0], max(fragments)[1]),)
+    return fragments
 
 
 def _fits(text: str, annotation: Standoff, quote: str) -> bool:

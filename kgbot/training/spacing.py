@@ -1,4 +1,4 @@
-"""Put the spaces back between tokenised words, so that labelled data can be read as running text."""
+"""Put the spaces back between tokenised words, so that labelled data reads as running text."""
 
 import re
 from collections.abc import Iterable, Sequence

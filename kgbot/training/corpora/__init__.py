@@ -1,0 +1,1 @@
+"""The corpora that the shipped models are trained on, one module a source."""
