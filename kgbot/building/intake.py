@@ -144,7 +144,7 @@ class Intake:
 
 
 def _known(source: Input) -> KnownFile:
-    return KnownFile(source.key, str(source.path)(source.size, source.modified))
+    return KnownFile(source.key, str(source.path), source.size, source.modified)
 
 
 def _digest(document: Document) -> str:
