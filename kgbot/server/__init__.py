@@ -1,0 +1,1 @@
+"""`kgbot serve`: the SPARQL endpoint, the JSON API and the pages."""

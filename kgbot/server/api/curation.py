@@ -1,0 +1,135 @@
+"""Curators' decisions: making, listing, undoing and exporting them."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
+from pydantic import BaseModel, Field
+
+from kgbot.records import Span
+from kgbot.server.api.names import LANGUAGE, Limit, Name
+from kgbot.server.corpus.corpus import Corpus
+from kgbot.server.guard import check_curator
+from kgbot.server.site import SiteDependency
+from kgbot.server.training_data import training_lines
+from kgbot.workspace.decisions import Decision
+
+
+def _curators_only(request: Request, site: SiteDependency) -> None:
+    check_curator(request, site.access)
+
+
+router = APIRouter(
+    prefix="/api/decisions", tags=["Curation"], dependencies=[Depends(_curators_only)]
+)
+
+
+class Signed(BaseModel):
+    curator: str = Field("anonymous", min_length=1, max_length=100, description="Who decides.")
+
+
+class Verdict(Signed):
+    action: Literal["confirm", "reject", "relink", "add"]
+    document: str = Field(description="The document's key.")
+    start: int = Field(ge=0)
+    end: int = Field(ge=1)
+    text: Name = Field(description="What stands there; refused if the document has changed.")
+    taxon: str | None = Field(None, description="A taxon's key, to relink or add.")
+    label: str | None = Field(None, pattern="^[a-z]{2,3}_[a-z]{3,10}$", description="To add.")
+    alike: bool = Field(False, description="For this name in every document.")
+
+
+class Withholding(Signed):
+    name: Name | None = None
+    document: str | None = Field(None, description="A document's key, in place of a name.")
+
+
+class Entry(BaseModel):
+    id: int
+    action: str
+    curator: str
+    time: str
+    name: str | None
+    accepted_name: str | None
+    document: str | None
+    alike: bool
+
+
+@router.get("")
+def list_decisions(
+    site: SiteDependency, limit: Limit = 20, before: int | None = None
+) -> list[Entry]:
+    """The decisions in force, newest first."""
+    active = site.workspace.decisions.active()
+    return [_entry(each) for each in active[::-1] if before is None or each.id < before][:limit]
+
+
+@router.post("", status_code=201)
+def decide(verdict: Verdict, site: SiteDependency) -> Entry:
+    """Confirm, reject or relink a mention, or add one that was missed."""
+    decision = _record(site.corpus, verdict)
+    site.publisher.note_decision()
+    return _entry(decision)
+
+
+@router.post("/withhold", status_code=201)
+def withhold(subject: Withholding, site: SiteDependency) -> Entry:
+    """Keep a name or a whole document out of the graph and the pages."""
+    decisions = site.workspace.decisions
+    if subject.name is not None and subject.document is None:
+        decision = decisions.withhold_name(subject.name, subject.curator)
+    elif subject.name is None and subject.document is not None:
+        decision = decisions.withhold_document(
+            site.corpus.work(subject.document).key, subject.curator
+        )
+    else:
+        raise HTTPException(422, "Give either a name or a document.")
+    site.publisher.note_decision()
+    return _entry(decision)
+
+
+@router.post("/{decision}/undo", status_code=201)
+def undo(decision: int, signed: Signed, site: SiteDependency) -> Entry:
+    """Take a decision back. The log keeps both entries."""
+    entry = site.workspace.decisions.undo(decision, signed.curator)
+    site.publisher.note_decision()
+    return _entry(entry)
+
+
+@router.get("/training.iob", response_class=Response)
+def export_training_data(
+    site: SiteDependency,
+    language: Annotated[str | None, Query(pattern=LANGUAGE, description="Only this one.")] = None,
+) -> Response:
+    """The sentences that curators decided on, as IOB for `kgbot train`."""
+    return Response("".join(training_lines(site.corpus, language)), media_type="text/plain")
+
+
+def _record(corpus: Corpus, verdict: Verdict) -> Decision:
+    decisions, span = corpus.workspace.decisions, Span(verdict.start, verdict.end)
+    shown = corpus.curated(verdict.document)
+    # Anchors quote the stored text, in which no name is blacked out.
+    document = corpus.workspace.document(verdict.document)
+    if document.text[span.start : span.end].split() != verdict.text.split():
+        raise HTTPException(409, "The document no longer has that text there; reload the page.")
+    taxon = corpus.taxon(verdict.taxon) if verdict.taxon else None
+    if verdict.taxon and not taxon:
+        raise HTTPException(422, f"There is no taxon {verdict.taxon!r}.")
+    if verdict.action == "add":
+        if not verdict.label:
+            raise HTTPException(422, "A name that is added needs a label, such as de_species.")
+        return decisions.add(document, span, verdict.label, taxon, verdict.curator, verdict.alike)
+    mentions = (*shown.analysis.mentions, *(mention for mention, _ in shown.rejected))
+    mention = next((m for m in mentions if (m.start, m.end) == (span.start, span.end)), None)
+    if mention is None:
+        raise HTTPException(409, "The document has no mention there; reload the page.")
+    if verdict.action == "relink":
+        return decisions.relink(document, mention, taxon, verdict.curator, verdict.alike)
+    judge = decisions.confirm if verdict.action == "confirm" else decisions.reject
+    return judge(document, mention, verdict.curator, verdict.alike)
+
+
+def _entry(decision: Decision) -> Entry:
+    fields = {
+        name: getattr(decision, name) for name in Entry.model_fields if name != "accepted_name"
+    }
+    return Entry(**fields, accepted_name=decision.taxon.name if decision.taxon else None)

@@ -1,0 +1,43 @@
+"""The taxa of a snapshot as a tree, with their counts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from kgbot.graph.iris import Iris
+from kgbot.records import Taxon
+from kgbot.server.corpus.reader import Reader
+
+
+class Tree:
+    """All by key. `mentions` counts a taxon's own, `totals` also those of all below it."""
+
+    def __init__(self, graph: Reader, iris: Iris) -> None:
+        names, parents = graph.column("skos:prefLabel"), graph.column("skos:broader")
+        ranks, counts = graph.column("dwc:taxonRank"), graph.column("kg:mentionCount")
+        self.keys = {iri: iris.key(iri) for iri in ranks}
+        self.taxa: dict[str, Taxon] = {}
+        self.mentions: Counter[str] = Counter()
+        self.totals: Counter[str] = Counter()
+        self.children: defaultdict[str | None, list[Taxon]] = defaultdict(list)
+        for iri, key in sorted(self.keys.items()):
+            parent = self.keys.get(parents.get(iri, ""))
+            taxon = Taxon(key, names[iri], ranks[iri], key.partition("/")[0], parent=parent)
+            self.taxa[key] = taxon
+            self.children[parent].append(taxon)
+            if iri in counts:
+                self.mentions[key] = counts[iri]
+        for key, count in self.mentions.items():
+            for taxon in self.lineage(key):
+                self.totals[taxon.key] += count
+
+    def lineage(self, key: str | None) -> Iterator[Taxon]:
+        """The taxon itself, then its ancestors."""
+        while key and (taxon := self.taxa.get(key)):
+            yield taxon
+            key = taxon.parent
+
+    def commonest(self, rank: str | None = None) -> list[tuple[Taxon, int]]:
+        """Taxa by their own mentions, or those of one rank by their totals."""
+        counts = self.totals if rank else self.mentions
+        ranked = ((self.taxa[key], count) for key, count in counts.most_common())
+        return [(taxon, count) for taxon, count in ranked if rank in (None, taxon.rank)]

@@ -1,0 +1,1 @@
+"""The pages, each rendered on the server from the current snapshot."""

@@ -1,0 +1,71 @@
+"""The templates, and the few functions that they call."""
+
+from functools import partial
+from urllib.parse import unquote, urlencode
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from kgbot import __version__
+from kgbot.graph.vocabulary import PREFIXES
+from kgbot.server import addresses
+
+
+def render(request: Request, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
+    page = _templates.get_template(f"{template}.html").render(
+        path=request.url.path,
+        corpus=request.app.state.site.corpus,
+        amended=partial(_amended, request),
+        status=status,
+        **values,
+    )
+    return HTMLResponse(page, status, {"Vary": "Accept", "Cache-Control": "no-cache"})
+
+
+def _amended(request: Request, **changes: object) -> str:
+    """This page's query string with other values; None takes a parameter out."""
+    parameters = {**request.query_params, **changes}
+    return "?" + urlencode({name: value for name, value in parameters.items() if value is not None})
+
+
+def _counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def _prefixed(iri: str) -> str:
+    for prefix, namespace in PREFIXES.items():
+        if iri.startswith(namespace):
+            return f"{prefix}:{iri.removeprefix(namespace)}"
+    return iri
+
+
+def _verbatim(text: str) -> Markup:
+    """Browsers drop raw carriage returns and nulls, which would shift a selection's offsets."""
+    return escape(text.replace("\0", "\ufffd")).replace("\r", Markup("&#13;"))
+
+
+_templates = Environment(
+    loader=PackageLoader("kgbot.server"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.filters.update(
+    number="{:,}".format, counted=_counted, verbatim=_verbatim, prefixed=_prefixed, unquote=unquote
+)
+_templates.globals.update(
+    version=__version__,
+    taxon_page=addresses.taxon_page,
+    document_page=addresses.document_page,
+    passage_page=addresses.passage_page,
+)
+
+
+def compile_templates() -> None:
+    """Spare the first visitor of each page the wait."""
+    for name in _templates.list_templates():
+        _templates.get_template(name)

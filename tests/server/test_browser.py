@@ -1,0 +1,127 @@
+"""The pages in Chromium, by keyboard wherever a user could."""
+
+import json
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on the PATH")
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def page(browser):
+    """A fresh tab, on which no script may fail and nothing may break the security policy."""
+    page, faults = browser.new_page(), []
+    page.on("pageerror", faults.append)
+    page.on("console", lambda message: "Security Policy" in message.text and faults.append(message))
+    yield page
+    page.close()
+    assert not faults
+
+
+def press_and_load(page, key):
+    with page.expect_navigation():
+        page.keyboard.press(key)
+
+
+def test_from_search_to_taxon_to_passage(page, server):
+    page.goto(server.url)
+    page.keyboard.press("/")
+    page.keyboard.type("gentiana lu")
+    expect(page.get_by_role("option")).to_have_text([re.compile("Gentiana lutea")])
+    page.keyboard.press("ArrowDown")
+    press_and_load(page, "Enter")
+    expect(page.locator("h1")).to_contain_text("Gentiana lutea")
+    page.get_by_role("link", name="in context").click()
+    expect(page.locator(":target")).to_have_text("Gentiana lutea")
+    expect(page.locator(":target")).to_be_in_viewport()
+    expect(page.locator(".pager").first).to_contain_text("Part 2 of 2")
+    page.wait_for_load_state()
+    press_and_load(page, "p")
+    expect(page.locator(".pager").first).to_contain_text("Part 1 of 2")
+
+
+def test_try_a_text_and_a_dropped_file(page, server):
+    page.goto(f"{server.url}/try")
+    page.get_by_label("Text").fill("Here grows Urtica dioica L. in plenty.")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".mention")).to_have_text("Urtica dioica")
+    files = page.evaluate_handle(
+        """() => { const files = new DataTransfer();
+        files.items.add(new File(["We found Bellis perennis L. there."], "note.txt"));
+        return files }"""
+    )
+    page.dispatch_event("body", "drop", {"dataTransfer": files})
+    expect(page.locator(".mention")).to_have_text("Bellis perennis")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download JSON").click()
+    [row] = json.loads(download.value.path().read_text())
+    assert (row["document"], row["accepted_name"]) == ("note.txt", "Bellis perennis")
+
+
+def test_query(page, server):
+    page.goto(f"{server.url}/query")
+    expect(page.locator(".results")).to_contain_text("Bellis perennis")
+    page.goto(f"{server.url}/query?query=ASK")
+    expect(page.get_by_role("alert")).to_contain_text("not valid SPARQL")
+    page.get_by_label("SPARQL query").fill('SELECT ?taxon { ?taxon skos:prefLabel "Urtica" }')
+    press_and_load(page, "Control+Enter")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="CSV").click()
+    assert "genus/Urtica" in download.value.path().read_text()
+    page.goto(page.locator("#share").evaluate("link => link.href"))
+    page.locator(".results a").click()
+    expect(page.locator("h1")).to_contain_text("Urtica")
+
+
+def test_review_by_keyboard(page, writable):
+    page.goto(f"{writable.url}/review")
+    expect(page.locator("h1")).to_have_text("Bellis fictissima")
+    press_and_load(page, "x")
+    expect(page.locator("h1")).not_to_have_text("Bellis fictissima")
+    expect(page.locator("#history")).to_contain_text("reject")
+    press_and_load(page, "u")
+    expect(page.locator("h1")).to_have_text("Bellis fictissima")
+    for key in ("ArrowDown", "o", "l"):
+        page.keyboard.press(key)
+    page.keyboard.type("Bellis sylvestris")
+    expect(page.get_by_role("option").first).to_contain_text("Bellis sylvestris")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page.locator(".decided")).to_contain_text("Nobody has seen")
+    press_and_load(page, "c")
+    expect(page.locator("#history tr")).to_have_text(
+        [re.compile("confirm"), re.compile("sylvestris")]
+    )
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Export as training data").click()
+    assert download.value.path().read_text().count("fictissima\tI-lat_species") == 2
+
+
+def test_add_a_name_by_selecting_it(page, writable):
+    page.goto(f"{writable.url}/document/texts/herbal.txt")
+    # The word follows a CRLF and a letter outside the BMP, where offsets could slip.
+    page.evaluate("window.find('stands')")
+    expect(page.locator("#selected")).to_have_text("stands")
+    page.get_by_role("button", name="Add", exact=True).click()
+    expect(page.locator(".mention.unlinked", has_text="stands")).to_be_visible()
+
+
+def test_no_page_is_wider_than_a_phone(page, server):
+    page.set_viewport_size({"width": 360, "height": 700})
+    for path in (
+        *("/", "/taxon/Plantae/species/Bellis_perennis", "/document/texts/herbal.txt"),
+        *("/search?q=b", "/try", "/query", "/review", "/api"),
+    ):
+        page.goto(server.url + path)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path

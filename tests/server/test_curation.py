@@ -1,0 +1,77 @@
+import pytest
+
+from kgbot.training.labelled import read_labelled
+from kgbot.workspace.workspace import Workspace
+
+DAISY = "Plantae/species/Bellis_perennis"
+
+
+def verdict(server, action, text, **more):
+    key = "texts/herbal.txt"
+    start = Workspace.open(server.folder).document(key).text.index(text)
+    body = {
+        "action": action,
+        "document": key,
+        "start": start,
+        "end": start + len(text),
+        "text": text,
+    }
+    return server.post("/api/decisions", json=body | {"curator": "Ann"} | more)
+
+
+def test_a_decision_shows_in_the_graph_with_its_curator(writable):
+    verdict(writable, "relink", "Bellis fictissima", taxon=DAISY)
+    writable.wait_until(
+        """?m kg:text "Bellis fictissima" ; kg:taxon/skos:prefLabel "Bellis perennis" ;
+              kg:decision/prov:wasAttributedTo/rdfs:label "Ann" """
+    )
+    assert writable.ask('?other kg:text "Bellis fictissima" ; kg:reviewStatus ?open')
+
+
+def test_a_decision_made_during_a_build_is_published_after_it(writable):
+    assert "<span>Bellis fictissima<" in writable.page("/review").text
+    with Workspace.open(writable.folder).writing("a build"):
+        assert verdict(writable, "reject", "Bellis fictissima", alike=True).status_code == 201
+        assert "<span>Bellis fictissima<" not in writable.page("/review").text
+        assert writable.ask('?m kg:text "Bellis fictissima"')
+    writable.wait_until('FILTER NOT EXISTS { ?m kg:text "Bellis fictissima" }')
+
+
+def test_training_data_holds_what_curators_saw(writable, tmp_path):
+    verdict(writable, "confirm", "Achillea millefolium")
+    verdict(writable, "reject", "Salvia imaginaria")
+    (tmp_path / "a.iob").write_bytes(writable.get("/api/decisions/training.iob").content)
+    first, second = (dict(zip(*each, strict=True)) for each in read_labelled(tmp_path / "a.iob"))
+    assert [first[word] for word in ("Achillea", "grows", "Bellis")] == ["B-lat_species", "O", None]
+    assert second["imaginaria"] == "O"
+    assert writable.get("/api/decisions/training.iob?language=de").text == ""
+
+
+def test_what_is_withheld_leaves_every_page(writable):
+    writable.post("/api/decisions/withhold", json={"document": "texts/long.txt"})
+    writable.post("/api/decisions/withhold", json={"name": "Wiesensalbei"})
+    assert writable.page("/document/texts/long.txt").status_code == 404
+    writable.wait_until('FILTER NOT EXISTS { ?m kg:text "Wiesensalbei" }')
+    for path in (
+        *("/", "/documents", "/review", "/search?q=long", "/api/search?q=wiesens"),
+        *("/taxon/Plantae/species/Salvia_pratensis", "/document/texts/kräuter %231.txt"),
+    ):
+        page = writable.page(path)
+        assert page.ok
+        assert "A long walk" not in page.text
+        assert "Wiesensalbei" not in page.text
+
+
+@pytest.mark.parametrize(
+    ("action", "text", "more", "status"),
+    [
+        ("confirm", "Urtica dioica", {"start": 0}, 409),
+        ("confirm", "grows by", {}, 409),
+        ("relink", "Urtica dioica", {"taxon": "No/such"}, 422),
+        ("add", "zorble", {}, 422),
+        ("reject", "Urtica dioica", {"document": "none"}, 404),
+    ],
+)
+def test_a_wrong_decision_is_not_recorded(server, action, text, more, status):
+    assert verdict(server, action, text, **more).status_code == status
+    assert server.get("/api/decisions").json() == []

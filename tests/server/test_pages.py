@@ -1,0 +1,141 @@
+import csv
+import re
+from html import unescape
+
+import lxml.html
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kgbot.graph.saved import saved_queries
+from kgbot.records import Document, Page, Span
+from kgbot.server import marking
+from kgbot.server.pages.charts import timeline
+from kgbot.server.pages.projection import HEIGHT, WIDTH, Window
+
+
+def crawl(server, limit=400):
+    """Every page that links lead to, but for the map's endless views."""
+    waiting, seen = ["/"], {"/"}
+    while waiting:
+        assert len(seen) < limit
+        response = server.page(waiting.pop())
+        assert response.ok, response.url
+        if response.headers["Content-Type"].startswith("text/html"):
+            yield response
+            page = lxml.html.fromstring(response.text)
+            page.make_links_absolute(response.url)
+            for link in page.xpath("//a[not(@rel='nofollow')]/@href"):
+                path = link.partition("#")[0].removeprefix(server.url)
+                if path.startswith("/") and path not in seen and "format=" not in path:
+                    seen.add(path)
+                    waiting.append(path)
+
+
+def test_no_link_is_broken_and_no_text_becomes_markup(server):
+    pages = list(crawl(server))
+    assert len(pages) > 50
+    for response in pages:
+        assert "<script>alert" not in response.text
+        assert "<b>herbal" not in response.text
+        assert not re.search(r'(src="(https?:)?//| style=")', response.text)
+
+
+def test_pages_of_places_and_people(examples, serving, cli, tmp_path):
+    built = cli("build", examples, "-w", tmp_path / "kg", "--with", "people,places", "-j", 1)
+    assert built.returncode == 0, built.stderr
+    with serving(tmp_path / "kg", "--workers", 2) as server:
+
+        def page_of(pattern):
+            [row] = server.sparql(f"SELECT ?it {{ {pattern} }} LIMIT 1").json()["results"][
+                "bindings"
+            ]
+            return server.page(row["it"]["value"].removeprefix("https://kgbot.example")).text
+
+        assert 'class="spot' in server.page("/map").text
+        assert 'class="spot' in page_of("?it a kg:Place ; geo:lat ?latitude")
+        assert "<mark>" in page_of("?it a kg:Place FILTER NOT EXISTS { ?it geo:lat ?latitude }")
+        assert "<mark>" in page_of("?mention kg:person ?it")
+        assert "Reported from" in page_of("?it kg:reportedFrom ?place")
+        assert "Plants reported from here" in page_of("?taxon kg:reportedFrom ?it")
+        assert 'class="mention person"' in page_of("?it a kg:PersonMention")
+        assert server.page("/people").ok
+
+
+def test_a_graph_without_them_shows_none(server):
+    page = server.page("/taxon/Plantae/species/Bellis_perennis").text
+    assert not re.search('href="/map"|href="/people"|Traits|Reported from', page)
+
+
+def test_taxon_page(server):
+    page = lxml.html.fromstring(server.page("/taxon/Plantae/species/Bellis_perennis").text)
+    text = " ".join(page.text_content().split())
+    assert "5 mentions in 2 documents" in text
+    assert "Gänseblümchen 1× by Berta Beispiel" in text
+    assert "In one sentence with Achillea millefolium" in text
+    assert [mark.text for mark in page.xpath("//mark")][:2] == ["Bellis perennis", "daisy"]
+
+
+def test_saved_queries_run_from_the_page(server):
+    for name in saved_queries():
+        assert server.page("/query", params={"saved": name}).ok, name
+    page = server.page("/query", params={"saved": "who-wrote-of", "_plant": "daisy"}).text
+    assert "Ann Example" in page
+
+
+def test_results_are_neither_formulas_nor_script_links(server):
+    query = """SELECT * { ?d kg:key "texts/herbal.txt" ; dcterms:title ?title
+        BIND(<javascript:a()> AS ?link) }"""
+    download = server.get("/query.csv", params={"query": query}).content.decode("utf-8-sig")
+    assert next(csv.DictReader(download.splitlines()))["title"].startswith("'=A small")
+    page = server.page("/query", params={"query": query}).text
+    assert "<td>javascript:a()</td>" in page
+
+
+def test_try_it_works_without_scripts(server):
+    page = server.post("/try", files={"text": (None, "<b> & Urtica dioica L."), "file": ("", b"")})
+    assert 'title="Urtica dioica"' in page.text
+    assert "<b> &" in unescape(page.text)
+    assert "<b> &" not in page.text
+
+
+@pytest.mark.parametrize("query", ["page=0", "page=99", "page=x", "at=99999999999999", "at=-1"])
+def test_positions_outside_a_document(server, query):
+    assert "The path went on" in server.page(f"/document/texts/long.txt?{query}").text
+
+
+@given(st.text("ab \r\n", max_size=60), st.lists(st.integers(0, 60)), st.lists(st.integers(0, 60)))
+def test_marking_keeps_every_word_at_its_offset(text, starts, page_starts):
+    marks = [marking.Mark(start, start + 4, "vernacular", "") for start in sorted(starts)]
+    document = Document("d", text, pages=tuple(Page(start, 1) for start in sorted(page_starts)))
+    shown = ""
+    for paragraph in marking.paragraphs(document, Span(0, len(text)), marks):
+        joined = "".join(piece.text for piece in paragraph.pieces)
+        assert text.startswith(joined, paragraph.start)
+        for piece in paragraph.pieces:
+            assert not piece.mark or piece.mark.start <= piece.start < piece.mark.end
+        shown += joined + " "
+    assert shown.split() == text.split()
+
+
+@pytest.mark.parametrize("unit", ["x", "word ", "A line.\n", "A paragraph.\r\n\r\n"])
+def test_parts_cover_the_text(unit):
+    text = unit * (200_000 // len(unit))
+    parts = marking.parts(text)
+    assert "".join(text[part.start : part.end] for part in parts) == text
+    assert max(part.end - part.start for part in parts) <= marking.PART_SIZE * 1.2
+
+
+@given(st.dictionaries(st.integers(0, 9999), st.integers(0, 1000), min_size=1))
+def test_a_timeline_loses_no_mention(by_year):
+    stems = timeline(by_year).stems
+    assert sum(stem.count for stem in stems) == sum(by_year.values())
+    assert all(0 <= stem.position <= 1 and 0 <= stem.height <= 1 for stem in stems)
+
+
+@given(st.lists(st.tuples(st.floats(-90, 90), st.floats(-179.9, 179.9)), min_size=1, max_size=5))
+def test_a_window_shows_the_points_that_it_was_made_for(points):
+    window = Window.around(points)
+    for point in points:
+        x, y = window.project(*point)
+        assert 0 <= x <= WIDTH and 0 <= y <= HEIGHT
