@@ -69,6 +69,10 @@ class Model:
         partial.replace(path)
 
 
+def file_fingerprint(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+
+
 def load_model(path: Path) -> Model:
     if not path.is_file():
         raise InputError(f"There is no model file at {path}.")

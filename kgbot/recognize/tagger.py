@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from kgbot.recognize.crf import Chain, Probabilities
 from kgbot.recognize.model import Model
-from kgbot.recognize.words import Vocabulary
+from kgbot.recognize.words import Vocabulary, lookup_key
 from kgbot.text.tokens import Indices, Tokens
 
 FEATURE_BITS = 32
@@ -74,6 +74,10 @@ class Tagger:
         emissions = self._emissions(words[:, :-3], types, bits, np.flatnonzero(opens))
         open_, starts, marginals = self._chain.marginals(emissions, opens)
         return self._spans(read[open_], starts, marginals)
+
+    def knows(self, word: str) -> bool:
+        """Whether the word is common enough to have an embedding or a vector."""
+        return lookup_key(word) in self._encoder.vocabulary.keys
 
     def _near_names(
         self, votes: NDArray[np.float32], types: Indices, bits: Bits, sentence: Indices, reach: int
@@ -146,7 +150,7 @@ class _WordEncoder:
     def __init__(self, model: Model) -> None:
         self._arrays = model.arrays
         keys = Trie().frombytes(model.arrays["keys"].tobytes())
-        self._vocabulary = Vocabulary(keys, model.arrays["rows"])
+        self.vocabulary = Vocabulary(keys, model.arrays["rows"])
         self._session = _session(model.arrays["encoder"])
         self._rows: dict[str, int] = {}
         self._cache = np.empty((_CACHED_WORDS, model.card.shape.token + 3), np.float32)
@@ -169,7 +173,7 @@ class _WordEncoder:
             return self._cache[[rows[form] for form in forms]]
 
     def _compute(self, forms: Sequence[str]) -> Any:
-        inputs = self._vocabulary.inputs(forms)
+        inputs = self.vocabulary.inputs(forms)
         feed = {
             "characters": inputs.characters,
             "cases": inputs.cases,

@@ -32,7 +32,7 @@ class WordInputs(NamedTuple):
 
 
 class Vocabulary(NamedTuple):
-    """`rows[key's number]` is its trained embedding and its pre-trained vector; the last is (0, 0)."""
+    """`rows` has each key's trained embedding and pre-trained vector, and last a (0, 0)."""
 
     keys: Trie
     rows: NDArray[np.int32]

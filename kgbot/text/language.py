@@ -68,7 +68,7 @@ def _marker(form: str, rows: dict[str, int]) -> int:
 
 @cache
 def _markers() -> tuple[dict[str, int], NDArray[np.float64]]:
-    """Each marker's row in a table of weights, which has a column a language. Row 0 is no marker."""
+    """Each marker's row in a table of weights with a column a language. Row 0 is no marker."""
     lists = word_lists("kgbot.text", "languages")
     markers = ["", *sorted(frozenset().union(*lists.values()))]
     weights = np.array([[m in lists[code] for code in LANGUAGES] for m in markers], np.float64)

@@ -1,6 +1,7 @@
 """Tokens and sentences, held in arrays with their offsets."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,29 +17,32 @@ from kgbot.text.wordlists import word_lists
 
 Indices = NDArray[np.intp]
 
+_SPACE, _MARK, _LETTER, _DIGIT, _SIGN, _BREAK = range(6)
+_PARTINGS = np.array([Gap.SPACE, *[Gap.NONE] * 4, Gap.LINE], np.uint8)
+_INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
+_MARKS = "_*~+=#$"
 _CONJUNCTIONS = "|".join(sorted(word_lists("kgbot.text", "sentences")["conjunctions"]))
-_LETTER = r"[^\W\d_¹²³⁰-⁹¼-¾]"
-_INVISIBLE = r"\u00ad\u200b-\u200d\u2060\ufeff"
-_MARKS = r"_*~+=#$"
-_LINE_END = rf"[-‐\u00ad¬⸗][ \t{_MARKS}]{{0,9}}+[\r\n\f][\s{_MARKS}]{{0,400}}+"
-_BROKEN = (
-    rf"{_LINE_END}(?!(?:{_CONJUNCTIONS})\s)(?=[a-zß-ÿſœ])|(?<=[A-Z]{{2}}){_LINE_END}(?=[A-Z]{{2}})"
-)
-_WORD = (
-    rf"{_LETTER}++(?:[\u0300-\u036f]++{_LETTER}*+"
-    rf"|(?:[{_INVISIBLE}]++|\d|´|{_BROKEN}){_LETTER}++)*+"
-)
-# Transcription marks are no tokens, but a free-standing sign is: "yarrow = Achillea".
-_TOKEN = re.compile(
-    rf"({_WORD}|\d++(?:[.,]\d++)*+|['’]s\b|--++|\.\.++|[^\s{_MARKS}{_INVISIBLE}]|(?<= )[+=](?= ))"
+_A = r"[^\W\d_¹²³⁰-⁹¼-¾]"
+_HYPHEN = "[-‐\u00ad¬⸗]"
+_NEXT_LINE = rf"[ \t{_MARKS}]{{0,9}}+[\r\n\f][\s{_MARKS}]{{0,400}}+"
+# Runs that are one token, or belong to the word around them. Each starts at one of a few
+# characters and looks behind from there, which lets the search skip the letters.
+_JOINT = re.compile(
+    rf"[-‐¬⸗{_INVISIBLE}´'’.,+=0-9](?!(?<=[.,])\s)(?:"
+    rf"(?P<word>(?<={_A}{_HYPHEN}){_NEXT_LINE}(?!(?:{_CONJUNCTIONS})\s)(?=[a-zß-ÿſœ])"
+    rf"|(?<=[A-Z]{{2}}{_HYPHEN}){_NEXT_LINE}(?=[A-Z]{{2}})"
+    rf"|(?<={_A}[{_INVISIBLE}´0-9])[{_INVISIBLE}]*+(?={_A}))"
+    r"|(?P<own>(?<=['’])s\b|(?<=-)-++|(?<=\.)\.++|(?<= [+=])(?= ))"
+    r"|(?P<number>(?<=\d[.,])(?=\d)))"
 )
 _INLINE_TAG = re.compile(
     r"</?(?:i|b|u|a|em|strong|span|su[bp]|sc|small|font|italic|bold)(?: [^<>\n]{0,300})?>",
     re.IGNORECASE,
 )
-_BREAK_IN_WORD = re.compile(rf"{_LINE_END}|[{_INVISIBLE}´]")
-_BLANK_LINE = re.compile(r"\n[ \t\r]*+\n|\r[ \t]*+\r|\u2029")
-_HYPHENS = str.maketrans("‐‑⸗’", "---'")
+_NO_PART_OF_WORD = re.compile(rf"{_HYPHEN}{_NEXT_LINE}|[{_INVISIBLE}´]")
+_BLANK_LINE = re.compile(r"\n[ \t\r]*+\n")
+_PLAIN_SIGNS = str.maketrans("‐‑⸗’", "---'")
+_SEPARATOR = "\x1f"
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,15 +89,61 @@ def tokenize(text: str) -> Tokens:
     >>> tokens.words(0, 4), tokens.sentences.tolist()
     (['Achillea', 'millefolium', 'L', '.'], [0, 6, 10])
     """
-    pieces = _TOKEN.split(_INLINE_TAG.sub(lambda tag: "_" * len(tag[0]), text))
-    offsets = np.fromiter(map(len, pieces), np.intp, len(pieces)).cumsum()
-    printed, spellings = _intern(pieces[1::2])
-    merged, forms = _intern([_form(spelling) for spelling in spellings])
-    types = merged[printed]
-    spaces, spacings = _intern(pieces[:-1:2])
-    gaps = np.array([_gap(spacing) for spacing in spacings], np.uint8)[spaces]
-    sentences = sentence_starts(types, forms, gaps)
-    return Tokens(text, offsets[:-1:2], offsets[1::2], types, forms, gaps, sentences)
+    visible = _INLINE_TAG.sub(lambda tag: "_" * len(tag[0]), text)
+    codes = np.frombuffer(f"{visible} ".encode("utf-32-le", "surrogatepass"), "<u4")
+    kinds, opens = _bounds(visible, codes)
+    inside = (kinds >= _LETTER) & (kinds <= _SIGN)
+    starts = np.flatnonzero(opens & inside)
+    ends = np.flatnonzero(opens[1:] & inside[:-1]) + 1
+    printed, spellings = _intern(_spellings(codes[inside], ends - starts))
+    merged, forms = _intern([s if s.isascii() and s.isalnum() else _form(s) for s in spellings])
+    types, gaps = merged[printed], _gaps(visible, kinds, starts)
+    return Tokens(text, starts, ends, types, forms, gaps, sentence_starts(types, forms, gaps))
+
+
+def _bounds(text: str, codes: NDArray[np.uint32]) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
+    """The kind of each character, and whether it parts from the one before."""
+    table = _LATIN_KINDS
+    if len(rare := np.unique(codes[codes >= len(table)])):
+        table = np.concatenate([table, np.empty(int(rare[-1]), np.uint8)])
+        table[rare] = [_kind(chr(code)) for code in rare.tolist()]
+    kinds = table.take(codes)
+    own = []
+    for joint in _JOINT.finditer(text):
+        start, end = joint.span()
+        if joint.lastgroup == "own":
+            kinds[start:end] = _SIGN
+            own.append((start, end))
+        else:
+            kinds[start:end] = _LETTER if joint.lastgroup == "word" else _DIGIT
+    opens = kinds == _SIGN
+    opens[1:] |= kinds[1:] != kinds[:-1]
+    opens[0] = True
+    for start, end in own:
+        opens[start + 1 : end] = False
+    return kinds, opens
+
+
+def _kind(character: str) -> int:
+    if character.isspace():
+        return _BREAK if character in "\n\r\t\f\u2028\u2029" else _SPACE
+    if character in _MARKS or character in _INVISIBLE:
+        return _MARK
+    if character.isalpha() or unicodedata.category(character)[0] == "M":
+        return _LETTER
+    return _DIGIT if character.isdecimal() else _SIGN
+
+
+_LATIN_KINDS = np.array([_kind(chr(code)) for code in range(256)], np.uint8)
+
+
+def _spellings(codes: NDArray[np.uint32], lengths: Indices) -> list[str]:
+    """One split of a prepared string is several times faster than a slice a token."""
+    kept = np.ones(len(codes) + len(lengths), np.bool_)
+    kept[(lengths + 1).cumsum() - 1] = False
+    parted = np.full(len(kept), ord(_SEPARATOR), "<u4")
+    parted[kept] = np.where(codes == ord(_SEPARATOR), ord(" "), codes)
+    return parted.tobytes().decode("utf-32-le", "replace").split(_SEPARATOR)[:-1]
 
 
 def _intern(strings: Sequence[str]) -> tuple[Indices, list[str]]:
@@ -102,14 +152,14 @@ def _intern(strings: Sequence[str]) -> tuple[Indices, list[str]]:
 
 
 def _form(spelling: str) -> str:
-    if spelling.isascii() and spelling.isalnum():
-        return spelling
-    return clean(_BREAK_IN_WORD.sub("", spelling).translate(_HYPHENS)) or spelling
+    return clean(_NO_PART_OF_WORD.sub("", spelling).translate(_PLAIN_SIGNS)) or spelling
 
 
-def _gap(spacing: str) -> Gap:
-    if _BLANK_LINE.search(spacing):
-        return Gap.PARAGRAPH
-    if any(character in spacing for character in "\n\r\t\f\u2028"):
-        return Gap.LINE
-    return Gap.SPACE if any(map(str.isspace, spacing)) else Gap.NONE
+def _gaps(text: str, kinds: NDArray[np.uint8], starts: Indices) -> NDArray[np.uint8]:
+    if not len(starts):
+        return np.empty(0, np.uint8)
+    partings = _PARTINGS.take(kinds)
+    # In a text without line feeds, carriage returns end the lines.
+    lines = text if "\n" in text else text.replace("\r", "\n")
+    partings[[blank.start() for blank in _BLANK_LINE.finditer(lines)]] = Gap.PARAGRAPH
+    return np.append(np.uint8(Gap.NONE), np.maximum.reduceat(partings, starts)[:-1])

@@ -1,5 +1,6 @@
 """The bi-LSTM-CRF in torch. `kgbot.training.export` writes the same computation for onnxruntime."""
 
+import math
 from typing import NamedTuple
 
 import torch
@@ -9,7 +10,7 @@ from torchcrf import CRF
 
 from kgbot.recognize.model import Shape
 from kgbot.recognize.tagger import FEATURE_BITS
-from kgbot.recognize.words import ALPHABET, CASES, ENDING_ROWS, WINDOW
+from kgbot.recognize.words import ALPHABET, CASES, ENDING_ROWS, WIDTH, WINDOW
 
 _GATE_WIDTH = 32
 # Missing a name costs the gate as much as letting this many other words through.
@@ -39,7 +40,7 @@ class Network(nn.Module):
     ) -> None:
         super().__init__()
         self.shape = shape
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = dropout
         # An input that is switched off keeps one constant column, so that the graph has one form.
         self.characters = nn.Embedding(ALPHABET, shape.character or 1)
         self.convolution = nn.Linear(WINDOW * (shape.character or 1), shape.filters)
@@ -76,9 +77,9 @@ class Network(nn.Module):
         self.crf.start_transitions[inside] = _FORBIDDEN
         self.crf.transitions[inside & (label[:, None] != label)] = _FORBIDDEN
 
-    def forward(self, batch: Batch) -> Tensor:
-        """The loss a token."""
-        encoded = self.dropout(self._encode(*batch.inputs))
+    def forward(self, batch: Batch, missed: float) -> Tensor:
+        """The loss a token. `missed` is the chance that a name was left without a label."""
+        encoded = self._drop(self._encode(*batch.inputs))
         words = functional.embedding(batch.types, self.projection(encoded))
         votes = functional.embedding(batch.types, self.gate_votes(self.gate_hidden(encoded).relu()))
         tokens = torch.tanh(words + self.features(batch.features))
@@ -87,32 +88,49 @@ class Network(nn.Module):
         mirror = (batch.mask.sum(0) - 1 - steps) % len(tokens)
         rows = torch.arange(tokens.shape[1], device=tokens.device)
         states = [self.ahead(tokens)[0], self.back(tokens[mirror, rows])[0][mirror, rows], tokens]
-        emissions = self.output(self.dropout(torch.cat(states, dim=2)))
-        loss = self._crf_loss(emissions, batch) + 0.1 * self._gate_loss(votes, batch)
+        emissions = self.output(self._drop(torch.cat(states, dim=2)))
+        loss = self._crf_loss(emissions, batch, missed) + 0.1 * self._gate_loss(votes, batch)
         return loss / batch.mask.sum()
+
+    def _drop(self, values: Tensor) -> Tensor:
+        """Dropout; on a CPU, torch's own takes twice as long."""
+        return values * ((torch.rand_like(values) >= self.dropout) / (1 - self.dropout))
 
     def _encode(
         self, characters: Tensor, endings: Tensor, cases: Tensor, words: Tensor, vectors: Tensor
     ) -> Tensor:
-        windows = self.characters(characters.unfold(1, WINDOW, 1)).flatten(2)
+        letters = self.characters(characters)
+        windows = torch.cat([letters[:, at : WIDTH - WINDOW + 1 + at] for at in range(WINDOW)], 2)
         spelling = self.convolution(windows).max(dim=1).values.relu()
         kept = torch.rand(2, len(words), device=words.device) >= _WORD_DROPOUT
         learnt = self.words(words * kept[0]) + self.endings(endings).sum(dim=1)
         return torch.cat([spelling, self.cases(cases), learnt, self.vectors(vectors * kept[1])], 1)
 
-    def _crf_loss(self, emissions: Tensor, batch: Batch) -> Tensor:
-        """Minus the log probability of all tag sequences that the labels allow.
+    def _crf_loss(self, emissions: Tensor, batch: Batch, missed: float) -> Tensor:
+        """Minus the log probability of all tag sequences that the labels allow."""
+        unknown = batch.allowed.all(dim=2, keepdim=True)
+        if not unknown.any():
+            return torch.neg(self.crf(emissions, batch.allowed.int().argmax(dim=2), batch.mask))
+        held = emissions.masked_fill(~batch.allowed, -1e4)
+        held[..., 1::2] += math.log(missed) * unknown
+        both = self._log_sums(torch.cat([emissions, held], dim=1), batch.mask.repeat(1, 2))
+        of_all, of_allowed = both.chunk(2)
+        return torch.sum(of_all - of_allowed)
 
-        The CRF gives a path's score less the log sum over all paths. With the other tags struck
-        out, it gives the same score less the sum over the allowed ones; the score cancels.
-        """
-        path = batch.allowed.int().argmax(dim=2)
-        if (batch.allowed.sum(dim=2)[batch.mask] == 1).all():
-            return torch.neg(self.crf(emissions, path, batch.mask))
-        both = torch.cat([emissions, emissions.masked_fill(~batch.allowed, -1e4)], dim=1)
-        likelihoods = self.crf(both, path.repeat(1, 2), batch.mask.repeat(1, 2), reduction="none")
-        free, held = likelihoods.chunk(2)
-        return torch.sum(held - free)
+    def _log_sums(self, emissions: Tensor, mask: Tensor) -> Tensor:
+        """Over all paths of each sequence. pytorch-crf offers no such sum, and no unknown tags."""
+        peaks = emissions.detach().amax(dim=2, keepdim=True)
+        transitions = self.crf.transitions.exp()
+        reached, states, scales = self.crf.start_transitions.exp(), [], []
+        for weights in (emissions - peaks).exp().unbind():
+            state = reached * weights
+            # The scale is a constant that is added back below, so it needs no gradient.
+            scales.append(state.detach().sum(dim=1, keepdim=True))
+            states.append(state / scales[-1])
+            reached = states[-1] @ transitions
+        last = torch.stack(states)[mask.sum(0) - 1, torch.arange(mask.shape[1], device=mask.device)]
+        taken_out = ((torch.stack(scales).log() + peaks)[..., 0] * mask).sum(0)
+        return torch.log(last @ self.crf.end_transitions.exp()) + taken_out
 
     def _gate_loss(self, votes: Tensor, batch: Batch) -> Tensor:
         """One word of each name must open the gate; words outside names should not."""

@@ -32,7 +32,8 @@ class Options:
     `features` gives each token its feature bits, and the model records `features_name`. They are
     withheld from `feature_dropout` of the names, so that unlisted names are learnt too. `gate` is
     the reach of the gate in tokens, or None to read every token. `start` is a model to start
-    from: all of it, or with `characters_only` just its character layers.
+    from: all of it, or with `characters_only` just its character layers. `missed` is the chance
+    that a name stands among the words of unknown tag: below 1, they are more often taken as O.
     """
 
     epochs: int = 20
@@ -46,6 +47,7 @@ class Options:
     features: Features | None = None
     features_name: str | None = None
     feature_dropout: float = 0.2
+    missed: float = 1.0
     gate: int | None = None
     vectors: Vectors = NO_VECTORS
     start: Model | None = None
@@ -75,6 +77,7 @@ class Trainer:
     def __init__(self, sentences: Sequence[Sentence], options: Options) -> None:
         self.options = options
         torch.manual_seed(options.seed)
+        torch.set_flush_denormal(True)
         self.random = np.random.default_rng(options.seed)
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         found = {
@@ -122,7 +125,7 @@ class Trainer:
             rate = options.learning_rate * min(0.05 + done / _WARM_UP, 1 - done)
             self.optimizer.param_groups[0]["lr"] = rate
             self.optimizer.zero_grad()
-            loss = self.network(batch)
+            loss = self.network(batch, options.missed)
             loss.backward()
             torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
             self.optimizer.step()

@@ -1,0 +1,179 @@
+"""What the backbone knows of each token: the plant taggers' gazetteer features."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kgbot.backbone.lookup import Backbone
+from kgbot.backbone.roles import Role
+from kgbot.recognize.shapes import looks_latin
+from kgbot.recognize.tagger import Bits
+from kgbot.text.sentences import Gap
+from kgbot.text.tokens import Indices, Tokens
+
+# Models record this name. Change it when a bit changes its meaning.
+FEATURES_NAME = "plants-1"
+
+GENUS, EPITHET, FOREIGN = int(Role.GENUS), int(Role.EPITHET), int(Role.FOREIGN_GENUS)
+HIGHER_RANK, VERNACULAR = int(Role.HIGHER_RANK), int(Role.VERNACULAR)
+(
+    WORD,
+    LATIN,  # ends as an epithet does
+    CAPITAL,
+    INITIAL,  # could be an abbreviated genus
+    HYPHEN,  # within a word
+    STOP,
+    CROSS,
+    POSSESSIVE,
+    EVERYDAY,  # a vernacular name from the table of usual senses
+    BINOMIAL,  # the genus of a listed species
+    IN_BINOMIAL,
+    ABBREVIATED,  # part of "Q. robur", where some genus with that initial has the epithet
+    PHRASE,  # the first token of a listed vernacular name of several
+    IN_PHRASE,
+) = (1 << bit for bit in range(16, 30))
+
+_FIRST = int(Role.FIRST_WORD)
+_LAST = int(Role.LAST_WORD | Role.VERNACULAR | Role.COMPOUND)
+_INNER = int(Role.INNER_WORD) | _LAST
+_SIGNS = {"-": HYPHEN, ".": STOP, "×": CROSS, "x": CROSS | WORD, "'s": POSSESSIVE}
+_LONGEST_PHRASE = 5
+_LONGEST_WORD = 60
+_PADDING = 4
+_CACHED = 1 << 17
+
+
+class PlantFeatures:
+    """The feature function of one language."""
+
+    def __init__(self, backbone: Backbone, language: str) -> None:
+        self._backbone = backbone
+        self._language = language
+        self._words: dict[str, int] = {}
+        self._is_phrase = lru_cache(_CACHED)(lambda text: backbone.is_vernacular(text, language))
+        self._is_species = lru_cache(_CACHED)(backbone.is_scientific)
+        self.genera_with = lru_cache(_CACHED)(lambda word: tuple(backbone.genera_with(word)))
+
+    def __call__(self, tokens: Tokens, chosen: NDArray[np.bool_] | None = None) -> Bits:
+        """Tokens that are not `chosen` get no bits."""
+        used = np.flatnonzero(np.bincount(tokens.types if chosen is None else tokens.types[chosen]))
+        of_type = np.zeros(len(tokens.forms), np.uint32)
+        of_type[used] = self._of_words([tokens.forms[at] for at in used.tolist()])
+        # The padding lets every pattern look a few tokens ahead.
+        bits = np.zeros(len(tokens) + _PADDING, np.uint32)
+        bits[:-_PADDING] = (
+            of_type[tokens.types] if chosen is None else of_type[tokens.types] * chosen
+        )
+        gaps = np.append(tokens.gaps, [np.uint8(Gap.PARAGRAPH)] * _PADDING)
+        hyphens = np.flatnonzero(bits & HYPHEN)
+        joins = (gaps[hyphens] == Gap.NONE) & (gaps[hyphens + 1] % 2 == 0)
+        bits[hyphens[~joins]] = 0
+        self._mark_binomials(tokens, bits, gaps)
+        self._mark_abbreviations(tokens, bits)
+        self._mark_phrases(tokens, bits, gaps)
+        return bits[:-_PADDING]
+
+    def _of_words(self, forms: Sequence[str]) -> list[int]:
+        if len(self._words) > _CACHED:
+            self._words = {}
+        known = self._words
+        if new := [form for form in forms if form not in known]:
+            found = dict(zip(new, map(_spelling_bits, new), strict=True))
+            words = [form for form in new if found[form] & WORD and len(form) > 1]
+            all_roles = self._backbone.words_roles(words, self._language)
+            for word, roles in zip(words, all_roles, strict=True):
+                found[word] |= roles | (self._everyday(word) if roles & VERNACULAR else 0)
+            known.update(found)
+        return [known[form] for form in forms]
+
+    def _everyday(self, word: str) -> int:
+        usages = self._backbone.vernacular(word, self._language)
+        return EVERYDAY * any(usage.source == "usual-senses" for usage in usages)
+
+    def _mark_binomials(self, tokens: Tokens, bits: Bits, gaps: NDArray[np.uint8]) -> None:
+        genera = np.flatnonzero(bits & GENUS)
+        epithets = genera + 1 + (bits[genera + 1] & CROSS > 0)
+        compound = (bits[epithets + 1] & HYPHEN > 0) & (bits[epithets + 2] & WORD > 0)
+        likely = (bits[epithets] & EPITHET > 0) | (compound & (bits[epithets] & WORD > 0))
+        likely &= gaps[epithets] < Gap.PARAGRAPH
+        for genus, epithet, longer in _rows(likely, genera, epithets, compound):
+            first, *rest = tokens.words(genus, epithet + 1 + 2 * longer)
+            for length in (3, 1) if longer else (1,):
+                if self._is_species(f"{first} {''.join(rest[epithet - genus - 1 :][:length])}"):
+                    bits[genus] |= BINOMIAL
+                    bits[genus + 1 : epithet + length] |= IN_BINOMIAL
+                    break
+
+    def _mark_abbreviations(self, tokens: Tokens, bits: Bits) -> None:
+        initials = np.flatnonzero(bits & INITIAL)
+        initials = initials[(bits[initials + 1] & STOP > 0) & (bits[initials + 2] & EPITHET > 0)]
+        forms, types = tokens.forms, tokens.types
+        listed = [
+            any(genus.startswith(start) for genus in self.genera_with(forms[epithet]))
+            for initial, epithet in zip(
+                types[initials].tolist(), types[initials + 2].tolist(), strict=True
+            )
+            for start in [forms[initial].lower()]
+        ]
+        bits[initials[listed, None] + np.arange(3)] |= ABBREVIATED
+
+    def _mark_phrases(self, tokens: Tokens, bits: Bits, gaps: NDArray[np.uint8]) -> None:
+        """The longest listed names of several words or hyphenated parts, from left to right."""
+        # The full stop of "St. John's wort" does not end a name.
+        silent = (bits & (HYPHEN | POSSESSIVE) > 0) | (
+            (bits & STOP > 0) & (np.roll(bits, 1) & (INITIAL | _FIRST) == INITIAL | _FIRST)
+        )
+        words = np.flatnonzero(~silent)
+        own = bits[words]
+        after = np.minimum(words + 1, len(bits) - 2)
+        after += bits[after] & POSSESSIVE > 0
+        hyphenated = bits[after] & HYPHEN > 0
+        joined = np.roll(hyphenated, 1)
+        possessive = after > words + 1
+        goes_on = (own & WORD > 0) & (gaps[words] < Gap.PARAGRAPH)
+        goes_on &= (own & _INNER > 0) | hyphenated | joined | possessive
+        closes = ~hyphenated & ((own & _LAST > 0) | joined)
+        opens = (own & WORD > 0) & ~joined & ((own & _FIRST > 0) | hyphenated | possessive)
+        firsts = np.flatnonzero(opens)
+        longest: dict[int, int] = {}
+        for step in range(1, _LONGEST_PHRASE):
+            firsts = firsts[goes_on[firsts + step]]
+            whole = firsts[closes[firsts + step]]
+            first, last = words[whole], words[whole + step]
+            for a, b, start, end in _rows(
+                ..., first, last, tokens.starts[first], tokens.ends[last]
+            ):
+                if self._is_phrase(tokens.text[start:end]):
+                    longest[a] = b + 1
+        free = 0
+        for first_token, stop in sorted(longest.items()):
+            if first_token >= free:
+                bits[first_token] |= PHRASE
+                bits[first_token + 1 : stop] |= IN_PHRASE
+                free = stop
+
+
+def _spelling_bits(form: str) -> int:
+    if not form[0].isalpha() or form == "x" or len(form) > _LONGEST_WORD:
+        return _SIGNS.get(form, 0)
+    if form[0].isupper():
+        return WORD | CAPITAL | (INITIAL if len(form) < 4 else 0)
+    return WORD | (LATIN if looks_latin(form) else 0)
+
+
+def runs(bits: Bits, opening: int, inside: int) -> list[tuple[int, int]]:
+    """The runs of a token with the `opening` bit and those after it with the `inside` bit."""
+    firsts = np.flatnonzero(bits & opening)
+    within = np.append(bits & inside > 0, False)
+    stops = np.flatnonzero(within[:-1] & ~within[1:]) + 1
+    firsts = firsts[within[firsts + 1]]
+    return list(
+        zip(firsts.tolist(), stops[np.searchsorted(stops, firsts + 2)].tolist(), strict=True)
+    )
+
+
+def _rows(chosen: Any, *columns: Indices | NDArray[np.bool_]) -> Iterator[tuple[int, ...]]:
+    return zip(*(column[chosen].tolist() for column in columns), strict=True)

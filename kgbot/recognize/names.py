@@ -1,0 +1,165 @@
+"""From tagged runs of tokens to names with their fields."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+import numpy as np
+from msgspec import Struct
+
+from kgbot.backbone.lookup import Backbone
+from kgbot.recognize.features import EPITHET
+from kgbot.recognize.scientific import REACH, ParsedName, Reading, read_name
+from kgbot.recognize.shapes import shape
+from kgbot.recognize.tagger import Bits, Tagged
+from kgbot.text.sentences import Gap
+from kgbot.text.tokens import Tokens
+from kgbot.text.wordlists import word_lists
+
+SPECIES, GENUS_LABEL = "lat_species", "lat_genus"
+
+_ENDINGS = sorted(
+    (
+        (ending, label)
+        for label, endings in word_lists("kgbot.recognize", "ranks").items()
+        for ending in endings
+    ),
+    key=lambda pair: (-len(pair[0]), pair),
+)
+_LISTED_EPITHET = 0.9
+
+
+class Name(Struct, gc=False):
+    """A name at tokens `first` to `stop`; its authors and the like run on to `extent`.
+
+    `genus` is the first word of a scientific name, which may be abbreviated.
+    """
+
+    first: int
+    stop: int
+    label: str
+    confidence: float
+    parsed: ParsedName
+    extent: int
+    genus: str | None = None
+    epithet: str | None = None
+
+
+class NameReader:
+    def __init__(
+        self, tokens: Tokens, bits: Bits, languages: Sequence[str], backbone: Backbone
+    ) -> None:
+        self._tokens = tokens
+        self._bits = bits
+        self._languages = languages
+        self._backbone = backbone
+        self._glued: list[bool] = (tokens.gaps == Gap.NONE).tolist()
+        self._paragraphs = np.append(np.flatnonzero(tokens.gaps == Gap.PARAGRAPH), len(tokens))
+
+    def read(self, spans: Sequence[Tagged]) -> list[Name]:
+        """Spans that turn out to be the authors, cultivar or lower rank of a name are dropped."""
+        firsts = np.array([span.first for span in spans], np.intp)
+        ends = self._paragraphs[np.searchsorted(self._paragraphs, firsts, side="right")].tolist()
+        sentences = self._tokens.sentence_of(firsts).tolist()
+        names: list[Name] = []
+        taken = 0
+        for at, span in enumerate(spans):
+            if span.first < taken:
+                continue
+            if span.label.startswith("lat_"):
+                free = self._next_name(spans, at)
+                language = self._languages[sentences[at]]
+                names += self._scientific(span, taken, free, ends[at], language)
+            else:
+                names.append(self.plain(span))
+            taken = names[-1].extent if names else 0
+        return names
+
+    def _next_name(self, spans: Sequence[Tagged], at: int) -> int:
+        """Where the next name starts. A doubtful single word may yet be this one's author."""
+        for span in spans[at + 1 : at + 4]:
+            if span.stop > span.first + 1 or shape(*self._tokens.words(*span[:2])) not in "AS":
+                return span.first
+        return len(self._tokens)
+
+    def plain(self, span: Tagged) -> Name:
+        """A name that has no fields: its words, on one line."""
+        words = self._tokens.words(span.first, span.stop)
+        name = words[0]
+        for at, word in enumerate(words[1:], 1):
+            joined = self._glued[span.first + at] or (
+                words[at - 1] == "-" and self._glued[span.first + at - 1] and word[0].isupper()
+            )
+            name += word if joined else " " + word
+        return Name(*span, ParsedName(name), span.stop)
+
+    def _scientific(
+        self, span: Tagged, taken: int, free: int, end: int, language: str
+    ) -> Iterator[Name]:
+        first, tokens = span.first, self._tokens
+        # Between two names the sign marks a cross; before a lone one, a hybrid genus.
+        if first > max(taken, 0) + bool(taken) and tokens.words(first - 1, first) == ["×"]:
+            first -= first < 2 or shape(*tokens.words(first - 2, first - 1)) not in "0y"
+        stop = min(first + REACH, end)
+        words = tokens.words(first, stop)
+        vouched = self._vouched(words, span.stop - first)
+        reading = read_name(words, self._glued[first:stop], vouched, free - first, language)
+        if reading is None:
+            return
+        name = self._name(first, reading, span.label, span.confidence)
+        yield name
+        while name.epithet and (further := self._bare_epithet(name, free, end, language)):
+            yield (name := further)
+
+    def _vouched(self, words: list[str], length: int) -> int:
+        """Take in an epithet that follows "cf.", or that the tables list after this one."""
+        rest = words[length : length + 3]
+        if length == 1 and rest and shape(rest[0]) == "q":
+            epithet = length + 1 + (rest[1:2] == ["."])
+            return epithet + 1 if words[epithet:] and shape(words[epithet]) in "ew" else length
+        if length == 2 and rest and shape(rest[0]) == "e":
+            return length + self._backbone.is_scientific(" ".join(words[:3]))
+        return length
+
+    def _bare_epithet(self, before: Name, free: int, end: int, language: str) -> Name | None:
+        """The next of "Salix alba × fragilis" or "Carex flava, flacca and panicea"."""
+        stop = min(before.extent + REACH, end)
+        words = self._tokens.words(before.extent, min(before.extent + 3, stop))
+        marks = "".join(map(shape, words))
+        skipped = len(marks) - len(marks.lstrip(",+x"))
+        first = before.extent + skipped
+        if not skipped or marks[skipped : skipped + 1] != "e" or not self._bits[first] & EPITHET:
+            return None
+        if first > free or not self._lists(before.genus or "", words[skipped]):
+            return None
+        words = [before.genus or "", *self._tokens.words(first, stop)]
+        if words[2:] and shape(words[2]) in "ew" and self._tokens.gaps[first + 1] != Gap.LINE:
+            return None
+        free = free if free > first else stop
+        reading = read_name(words, self._glued[first - 1 : stop], 2, free - first + 1, language)
+        if reading is None:
+            return None
+        name = self._name(first - 1, reading, SPECIES, min(before.confidence, _LISTED_EPITHET))
+        name.first = first
+        return name
+
+    def _lists(self, genus: str, epithet: str) -> bool:
+        if genus.endswith("."):
+            start = genus[:-1].lower()
+            return any(key.startswith(start) for key in self._backbone.genera_with(epithet))
+        return self._backbone.is_scientific(f"{genus} {epithet}")
+
+    @staticmethod
+    def _name(first: int, reading: Reading, label: str, confidence: float) -> Name:
+        if reading.epithet:
+            label = SPECIES
+        else:
+            label = _rank_label(reading.genus) or (GENUS_LABEL if label == SPECIES else label)
+        parsed, genus, epithet, length, extent = reading
+        return Name(
+            first, first + length, label, confidence, parsed, first + extent, genus, epithet
+        )
+
+
+@lru_cache(maxsize=1 << 14)
+def _rank_label(word: str) -> str | None:
+    return next((label for ending, label in _ENDINGS if word.lower().endswith(ending)), None)

@@ -1,0 +1,127 @@
+"""Keep animals, bacteria and Latin prose out of the scientific names, by the whole document."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from kgbot.backbone.lookup import Backbone
+from kgbot.recognize.features import (
+    BINOMIAL,
+    CAPITAL,
+    FOREIGN,
+    GENUS,
+    HIGHER_RANK,
+    LATIN,
+)
+from kgbot.recognize.names import Name
+from kgbot.recognize.shapes import shape
+from kgbot.recognize.tagger import Bits
+from kgbot.text.tokens import Tokens
+from kgbot.text.wordlists import word_lists
+
+_LISTS = word_lists("kgbot.recognize", "scope")
+# Names within this many tokens show whether a passage is about plants or about animals.
+_PASSAGE = 300
+_ZOOLOGICAL_ENDINGS = ("idae", "inae", "ini", "oidea", "formes", "ptera", "poda")
+
+
+class Scope:
+    """The plant and foreign names of one document, as evidence on the doubtful ones."""
+
+    def __init__(
+        self, names: Sequence[Name], tokens: Tokens, bits: Bits, backbone: Backbone
+    ) -> None:
+        self._roles = cache(lambda genus: backbone.word_roles(genus, "en"))
+        self._listed = cache(backbone.is_scientific)
+        self._genera_with = cache(backbone.genera_with)
+        self._plants: list[int] = []
+        self._plant_genera: set[str] = set()
+        for name in names:
+            if name.genus and self._surely_a_plant(name):
+                self._plants.append(name.first)
+                self._plant_genera.add(name.genus.lower())
+        self._beginnings = {genus[:n] for genus in self._plant_genera for n in (1, 2, 3)}
+        foreign = np.flatnonzero(
+            (bits[:-1] & (FOREIGN | CAPITAL | BINOMIAL) == FOREIGN | CAPITAL)
+            & (bits[1:] & LATIN > 0)
+        )
+        self._foreign: list[int] = []
+        self._foreign_species: set[tuple[str, str]] = set()
+        self._foreign_initials: defaultdict[str, list[int]] = defaultdict(list)
+        for at in foreign.tolist():
+            genus, epithet = tokens.words(at, at + 2)
+            if shape(epithet) == "e" and genus.lower() not in self._plant_genera:
+                self._foreign_species.add((genus[0], epithet))
+                self._foreign_initials[genus[0]].append(at)
+                if not bits[at] & GENUS:
+                    self._foreign.append(at)
+
+    def admits(self, name: Name) -> bool:
+        if name.genus is None:
+            return True
+        if name.genus.endswith("."):
+            return self._admits_abbreviation(name, name.genus)
+        roles, word = self._roles(name.genus), name.genus.lower()
+        if name.epithet and roles & GENUS and self._listed(f"{word} {name.epithet}"):
+            return True
+        if word in _LISTS["latin_nouns"] or len(word) < 3:
+            return word == "plantae" and not name.epithet
+        if roles & HIGHER_RANK or (roles & GENUS and not roles & FOREIGN):
+            return True
+        if roles & GENUS:
+            return word in self._plant_genera or self._admits_homonym(name)
+        if roles & FOREIGN:
+            return False
+        if word.endswith(_ZOOLOGICAL_ENDINGS) and not name.epithet:
+            return word.endswith("inae") and self._among_plants(name)
+        return not self._among_foreign(name)
+
+    def _surely_a_plant(self, name: Name) -> bool:
+        roles = self._roles(name.genus or "")
+        if not roles & FOREIGN:
+            return bool(roles & (GENUS | HIGHER_RANK))
+        return bool(name.epithet) and self._listed(f"{name.genus} {name.epithet}")
+
+    def _admits_homonym(self, name: Name) -> bool:
+        """Oenanthe is a water dropwort and a wheatear; an unlisted species needs evidence."""
+        if not name.epithet:
+            return not self._among_foreign(name) and not self._near(
+                self._foreign_initials.get((name.genus or " ")[0], []), name
+            )
+        parsed = name.parsed
+        zoological = parsed.authorship and parsed.authorship.rstrip(")")[-1].isdigit()
+        if "." in parsed.name or (parsed.authorship and not zoological):
+            return True
+        return not zoological and self._among_plants(name)
+
+    def _admits_abbreviation(self, name: Name, genus: str) -> bool:
+        if not name.epithet:
+            return False
+        start = genus[:-1].lower()
+        listing = [key for key in self._genera_with(name.epithet) if key.startswith(start)]
+        if not self._plant_genera.isdisjoint(listing):
+            return True
+        if (genus[0], name.epithet) in self._foreign_species:
+            return False
+        if f"{start}._{name.epithet}" in _LISTS["laboratory_organisms"]:
+            return False
+        if start in self._beginnings:
+            return True
+        return not self._near(self._foreign_initials.get(genus[0], []), name) and (
+            bool(listing) or not self._among_foreign(name)
+        )
+
+    def _among_plants(self, name: Name) -> bool:
+        return self._near(self._plants, name) > 2 * self._near(self._foreign, name) + 1
+
+    def _among_foreign(self, name: Name) -> bool:
+        return self._near(self._foreign, name) > self._near(self._plants, name)
+
+    @staticmethod
+    def _near(positions: Sequence[int], name: Name) -> int:
+        return bisect_left(positions, name.first + _PASSAGE) - bisect_left(
+            positions, name.first - _PASSAGE
+        )

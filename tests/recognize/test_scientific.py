@@ -1,0 +1,73 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kgbot.recognize.scientific import ParsedName, parse_name
+
+
+@pytest.mark.parametrize(
+    ("string", "name", "authorship"),
+    [
+        ("Bellis", "Bellis", None),
+        ("Bellis L.", "Bellis", "L."),
+        ("Bellis Linnaeus", "Bellis", "Linnaeus"),
+        ("bellis perennis", "Bellis perennis", None),
+        ("BELLIS PERENNIS L.", "Bellis perennis", "L."),
+        ("Atropa Belladonna L.", "Atropa belladonna", "L."),
+        ("Aloe vera (L.) Burm.f.", "Aloe vera", "(L.) Burm.f."),
+        ("Aloe vera (L.) Burm. f.", "Aloe vera", "(L.) Burm. f."),
+        ("Abies alba Mill., 1768", "Abies alba", "Mill., 1768"),
+        ("A. pàtens, Sulliv.", "A. patens", "Sulliv."),
+        ("U.urens", "U. urens", None),
+        ("Ch. album", "Ch. album", None),
+        ("Capsella bursa-pastoris (L.) Medik.", "Capsella bursa-pastoris", "(L.) Medik."),
+        ("Arctostaphylos Uva-ursi", "Arctostaphylos uva-ursi", None),
+        ("Poa annua de Wild. & T.Durand", "Poa annua", "de Wild. & T.Durand"),
+        ("Poa alpina L. ssp. vivipara (L.) Arc.", "Poa alpina subsp. vivipara", "(L.) Arc."),
+        ("Rosa gallica L. f. alba", "Rosa gallica f. alba", None),
+        ("Acer rubrum drummondii", "Acer rubrum drummondii", None),
+        ("Mentha x piperita L.", "Mentha × piperita", "L."),
+        ("×Fatshedera lizei", "× Fatshedera lizei", None),
+        ("Iris xiphium", "Iris xiphium", None),
+        ("Salix alba × fragilis", "Salix alba × Salix fragilis", None),
+        ("Salix alba L. x S. fragilis L.", "Salix alba × S. fragilis", None),
+        ("Begonia sect. Petermannia", "Begonia sect. Petermannia", None),
+        ("Isoëtes lacustris", "Isoëtes lacustris", None),
+    ],
+)
+def test_name_and_authorship(string, name, authorship):
+    assert parse_name(string) == ParsedName(name, authorship)
+
+
+@pytest.mark.parametrize(
+    ("string", "expected"),
+    [
+        ("Rosa 'New Dawn'", ParsedName("Rosa", cultivar="New Dawn")),
+        ("Vitis vinifera L. cv. Merlot", ParsedName("Vitis vinifera", "L.", "Merlot")),
+        ("Carex cf. flava", ParsedName("Carex flava", qualifier="cf.")),
+        ("cf. Carex flava", ParsedName("Carex flava", qualifier="cf.")),
+        ("Rubus fruticosus agg.", ParsedName("Rubus fruticosus", qualifier="agg.")),
+        ("Festuca ovina L. s. l.", ParsedName("Festuca ovina", "L.", qualifier="s.l.")),
+        ("Festuca ovina sensu stricto", ParsedName("Festuca ovina", qualifier="s.str.")),
+        ("Vaccinium spp.", ParsedName("Vaccinium", qualifier="spp.")),
+        ("Poa ficta Li & Wu, sp. nov.", ParsedName("Poa ficta", "Li & Wu", act="sp. nov.")),
+        ("Poa ficta n. sp.", ParsedName("Poa ficta", act="sp. nov.")),
+        ("Poa ficta comb. et stat. nov.", ParsedName("Poa ficta", act="comb. et stat. nov.")),
+    ],
+)
+def test_further_fields(string, expected):
+    assert parse_name(string) == expected
+
+
+@pytest.mark.parametrize("string", ["", "  ", "1234", "(?)", "Poa " * 200])
+def test_what_is_no_name(string):
+    assert parse_name(string) is None
+
+
+PIECES = "Poa alba L . ( ) f var x & ex Mill ' cf sp nov , de - s l 1900 ALBA"
+
+
+@given(st.text() | st.lists(st.sampled_from(PIECES.split()), max_size=30).map(" ".join))
+def test_any_string_gives_a_name_or_none(string):
+    parsed = parse_name(string)
+    assert parsed is None or parsed.name == parsed.name.strip() != ""
