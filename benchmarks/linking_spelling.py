@@ -17,11 +17,11 @@ from kgbot.records import Link, Usage
 from kgbot.text.folding import scientific_key
 
 # Written apart from the matcher's own list, which lacks some of these.
-_MISREADINGS = [
-    pair.split(">")
-    for pair in """l>1 l>I l>i i>l i>1 i>í o>0 o>c o>a e>c e>o c>e c>o a>o a>e a>n n>u u>n u>ii n>ri
-    m>rn m>in rn>m h>b b>h h>li d>cl t>f t>l f>t s>f s>5 s>a g>q g>9 r>t r>n y>v v>y p>n""".split()
-]
+_LOOK_ALIKE = """
+l>1 l>I l>i i>l i>1 i>í o>0 o>c o>a e>c e>o c>e c>o a>o a>e a>n n>u u>n u>ii n>ri m>rn m>in rn>m
+h>b b>h h>li d>cl t>f t>l f>t s>f s>5 s>a g>q g>9 r>t r>n y>v v>y p>n
+"""
+_MISREADINGS = [pair.split(">") for pair in _LOOK_ALIKE.split()]
 
 
 def misread(name: str, draw: random.Random) -> str:
@@ -112,9 +112,7 @@ def held_out(names: list[str], what: str, hidden: list[str], show: bool) -> None
     links = Linker(Without(hidden)).link_names(names)
     rows = zip(names, timed(names)[0], links, strict=True)
     wrong = [(name, link) for name, truth, link in rows if link.taxon not in (None, truth.taxon)]
-    print(
-        f"real names with their {what} held out: linked to another taxon {share(len(wrong), len(names))}"
-    )
+    print(f"{what} held out: linked to another taxon {share(len(wrong), len(names))}")
     if show:
         print(
             "   ",

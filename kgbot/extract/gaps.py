@@ -43,7 +43,7 @@ def _unlisted(token: str) -> str:
 
 
 def name_end(text: str, mention: Mention) -> int:
-    """Where a mention ends with the author, cultivar, qualifier and act that its span leaves out."""
+    """Where a mention ends with what its span leaves out: author, cultivar, qualifier, act."""
     end = mention.end
     for addition in (mention.qualifier, mention.cultivar, mention.authorship, mention.act):
         if addition:

@@ -20,7 +20,7 @@ _NAMING = r"[,(]?[&o]?[aift]{0,5}[km][aftkm:]{0,6}"
 # A name, or the end of the brackets that hold its scientific name.
 _NAMED = r"(?P<anchor>[SGHVF])\)?"
 _NOT_LISTED = r"(?<![A-Z][,&o])"
-_BRACKETED = r"\([aft]?(?:[km][aftkm:]{0,4})?"
+_BRACKETED = r"\([aft]?"
 
 # The first rule to claim a name holds.
 _PROSE = [
@@ -33,7 +33,7 @@ _PROSE = [
     ("apposition", rf"(?P<names>[VF](?:,[VF]){{0,8}}),?oa?[VF]\({_ANCHOR}{_CLOSES}"),
     (
         "parenthesis",
-        rf"(?P<anchor>S){_BRACKETED}(?P<names>[VF](?:(?:,?[o&]|[,;.])[VF]){{0,12}})[.;,]?\)",
+        rf"(?P<anchor>S){_BRACKETED}(?:w[o.])?(?P<names>[VF](?:(?:,?[o&]|[,;.])(?:w[o.])?[VF]){{0,12}})(?:[o.]w)?[.;,]?\)",
     ),
     (
         "parenthesis",
@@ -57,7 +57,7 @@ _PROSE = [
     ("apposition", r"(?P<names>V)(?P<anchor>S)"),
     ("apposition", r"(?P<names>F),?(?P<anchor>H)(?![,&o]H)"),
 ]
-_LINE_START = r"(?<=[np])[d.:)]{0,4}"
+_LINE_START = r"(?<=[np])(?<!,n)[d.:)]{0,4}"
 _LINE_END = r"(?=[.:]?(?:,?d[.,:]?){0,6}[np])"
 _ENTRY_NAMES = r"(?P<names>[VF](?:[,;.o]{1,2}[VF]){0,8})"
 _LINES = [

@@ -18,7 +18,8 @@ _MOST_EARLIER = 8
 
 ABBREVIATED = re.compile(r"(?:× ?)?([A-Z][a-z]{0,3})\. ?(\S.*)").fullmatch
 _HEADING = re.compile(
-    r"\n(?:(?P<number>\d+\.) |[\r\t ]*\n)[ _*~+#=$]*+(?!\d)(?P<word>[A-ZÀ-Ý][^\W\d_]{2,}+)(?! [a-z]{3})"
+    r"\n(?:(?P<number>\d+\.) |[\r\t ]*\n)[ _*~+#=$]*+"
+    r"(?P<word>[A-ZÀ-Ý][^\W\d_]{2,}+)(?! [a-z]{3})"
 )
 
 NO_GENUS = unlinked("The genus is abbreviated, and none that fits is named before it.")
@@ -107,7 +108,7 @@ class Abbreviations:
 
 
 class _RecentGenera:
-    """For each initial, the genera last used with it, and the one whose heading the text is under."""
+    """The genera last used with each initial, and the one whose heading the text is under."""
 
     def __init__(self) -> None:
         self._used: dict[str, dict[str, int]] = defaultdict(dict)
@@ -125,7 +126,7 @@ class _RecentGenera:
         self.note(position, genus)
 
     def starting_with(self, letters: str, position: int) -> tuple[list[str], bool]:
-        """Nearest first. A heading shuts out the genera before it: a flora has moved on from them."""
+        """Nearest first. A heading shuts out the genera before it: a flora has moved on."""
         genera: list[str] = []
         for genus, last_used in reversed(self._used[letters[0]].items()):
             if position - last_used > (_REACH_OF_EARLIER if genera else _REACH_OF_LAST):

@@ -1,4 +1,4 @@
-"""Names settled by the rest of their document: by pairs, and by the scientific names around them."""
+"""Names settled by the rest of their document: by pairs, and by the scientific names in it."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from functools import cached_property
 
 from kgbot.linking.equivalence import Equivalence, paired_link
 from kgbot.linking.lineage import Lineages, distinct, genus_name, is_species
-from kgbot.linking.sightings import Sightings
+from kgbot.linking.sightings import ARTICLE, PASSAGE, Sightings
 from kgbot.linking.verdicts import revised, unlinked
 from kgbot.linking.vernacular import Senses, Standing
 from kgbot.records import Link, Mention, NamePair, Taxon
@@ -78,7 +78,7 @@ class Context:
         )
         if link:
             self._links[name] = link
-        if link and link.taxon:
+        if link and link.taxon and link.match == "pair":
             self._paired[senses.key].add(mention.start, link.taxon)
             if kind != "apposition":
                 self._defined.add(senses.key)
@@ -123,8 +123,9 @@ class Context:
             named = filter(self._is_named, senses.link.candidates or senses.taxa)
             self._named_senses[senses.key] = tuple(t for t in named if self._can_displace(t, own))
         taxa = self._named_senses[senses.key]
-        if taxa and (own or len(taxa) > 1):
-            taxa = tuple(taxon for taxon in taxa if self._is_near(taxon, position))
+        if taxa:
+            reach = PASSAGE if own or len(taxa) > 1 else ARTICLE
+            taxa = tuple(taxon for taxon in taxa if self._is_near(taxon, position, reach))
         if len(taxa) != 1:
             return None
         reason = f"Of the taxa that bear this name, the document names {taxa[0].name}."
@@ -146,8 +147,8 @@ class Context:
         sightings = self._named.get(genus_name(taxon))
         return bool(sightings and _includes(taxon, sightings.different))
 
-    def _is_near(self, taxon: Taxon, position: int) -> bool:
-        return _includes(taxon, self._named[genus_name(taxon)].around(position))
+    def _is_near(self, taxon: Taxon, position: int, reach: int) -> bool:
+        return _includes(taxon, self._named[genus_name(taxon)].around(position, reach))
 
     @cached_property
     def _named(self) -> dict[str, Sightings]:

@@ -34,10 +34,8 @@ class Equivalence:
         if own and kind != "apposition" and self._contradicts(own, partner, taxon):
             reason = f"The text gives it as a name of {partner.name}, which is not its usual sense."
             return unlinked(reason, (own, taxon) if taxon else (own,))
-        return None
-
-    def is_among(self, taxon: Taxon, senses: Senses) -> bool:
-        return any(self._lineages.contains(sense, taxon) for sense in senses.taxa)
+        # Its partner is unknown, but is what the name means here, whatever else the document names.
+        return senses.link if not taxon and partner.scientific and kind != "apposition" else None
 
     def _can_mean(self, senses: Senses, taxon: Taxon, kind: str, defines: bool) -> bool:
         own = senses.link.taxon
@@ -47,7 +45,10 @@ class Equivalence:
             return taxon.rank == "genus" and taxon in senses.taxa
         if own and self._is_group(own):
             return defines and self._is_group(taxon)
-        if self.is_among(taxon, senses):
+        contains = self._lineages.contains
+        if any(contains(sense, taxon) for sense in senses.taxa):
+            return True
+        if kind == "index" and any(contains(taxon, sense) for sense in senses.taxa):
             return True
         if all(sense.kingdom != taxon.kingdom for sense in senses.taxa):
             return False

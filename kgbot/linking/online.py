@@ -1,4 +1,4 @@
-"""What the Catalogue of Life adds online: names that the backbone lacks, and CoL ids for the rest."""
+"""What the Catalogue of Life adds online: names that the backbone lacks, and CoL ids."""
 
 from collections.abc import Sequence
 

@@ -12,7 +12,7 @@ from kgbot.records import Link, Usage
 from kgbot.text.folding import scientific_key
 
 _MISAPPLIED = re.compile(r"\b(?:auct|auctt|sensu)\b(?! (?:lato|stricto))").search
-# Among namesakes in one lineage, a bare name means the principal rank: the genus Rosa, not its section.
+# Among namesakes, a bare name means the principal rank: the genus Rosa, not its section.
 _PRINCIPAL_RANKS = ("species", "genus", "family", "order", "class", "phylum", "kingdom")
 _SPECIES_TO_PLACE_A_GENUS = 3
 _UNKNOWN = Link(reasons=("No checklist has this name.",))
@@ -129,7 +129,7 @@ class ScientificNames:
         return unlinked(reason, distinct(usage.taxon for usage in usages))
 
     def _among(self, usages: Sequence[Usage], *reasons: str) -> Link:
-        """The first source that has the name decides, and in it an accepted name beats a synonym."""
+        """The first source with the name decides, and in it an accepted name beats a synonym."""
         proper = [usage for usage in usages if usage.status != "misapplied"]
         if not proper:
             reason = "The checklists have this name only as misapplied."

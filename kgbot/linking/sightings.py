@@ -7,7 +7,9 @@ from kgbot.linking.lineage import distinct
 from kgbot.records import Taxon
 
 # Characters over which a passage can be taken to keep to one plant: about a printed page.
-REACH = 3_000
+PASSAGE = 3_000
+# Characters over which an author keeps to one sense of a word. A book may use several.
+ARTICLE = 60_000
 _NEAREST = 8
 
 
@@ -26,10 +28,10 @@ class Sightings:
     def different(self) -> tuple[Taxon, ...]:
         return distinct(self._taxa)
 
-    def around(self, position: int) -> tuple[Taxon, ...]:
+    def around(self, position: int, reach: int = PASSAGE) -> tuple[Taxon, ...]:
         """Those within reach; in a dense list, the nearest few of them."""
         positions = self._positions
         at = bisect_left(positions, position)
-        first = bisect_left(positions, position - REACH, max(0, at - _NEAREST), at)
-        last = bisect_left(positions, position + REACH, at, min(len(positions), at + _NEAREST))
+        first = bisect_left(positions, position - reach, max(0, at - _NEAREST), at)
+        last = bisect_left(positions, position + reach, at, min(len(positions), at + _NEAREST))
         return distinct(self._taxa[first:last]) if first < last else ()

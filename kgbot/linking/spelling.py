@@ -92,7 +92,7 @@ def _near(word: str, choices: Sequence[str], budget: float) -> list[tuple[float,
     close = extract(
         word, choices, scorer=OSA.distance, score_cutoff=2 if budget < SLIP else 4, limit=5
     )
-    found = []
+    found: list[tuple[float, str]] = []
     for choice, edits, _ in close:
         if edits > close[0][1] + 1 and found:
             break

@@ -7,21 +7,23 @@ from functools import cache
 from typing import NamedTuple
 
 from kgbot.backbone.lookup import Backbone
-from kgbot.linking.lineage import Lineages, distinct, is_species
+from kgbot.linking import derivation
+from kgbot.linking.lineage import Lineages, distinct
 from kgbot.linking.verdicts import revised, unlinked
 from kgbot.records import Link, Taxon, Usage
-from kgbot.text.folding import modifier_key, name_words, vernacular_key
-from kgbot.text.wordlists import word_lists
+from kgbot.text.folding import name_words, vernacular_key
 
-USUAL_SENSES = "usual-senses"
 LANGUAGES = ("de", "en")
 
+_USUAL_SENSES = "usual-senses"
+# iNaturalist's names other than the preferred one, which anyone may add.
+_UNVETTED = "naturtag-further"
 # One sense is the usual one if its plant is observed this many times as often as any other's.
 _DOMINANCE = 10
-# A lone word that one table lists for a plant seen less often than this likely means another.
-_FEWEST_OBSERVATIONS = 200
-
-_LISTS = word_lists("kgbot.linking", "vernacular")
+# Observations below which a plant is too little known to own a plain word on one table's say.
+_WELL_KNOWN = 5_000
+# Old books write "Caryophylleen" for the family; today's name with that ending is a tribe's.
+_RANKS_NOT_BORROWED = ("tribe", "subtribe", "suborder")
 
 
 class Standing(IntEnum):
@@ -43,18 +45,9 @@ class Senses(NamedTuple):
     taxa: tuple[Taxon, ...] = ()
 
 
-def _words(kind: str, language: str) -> list[str]:
-    return sorted(_LISTS.get(f"{kind}_{language}", ()), key=lambda word: (-len(word), word))
-
-
-@cache
-def _unspecific(language: str) -> frozenset[str]:
-    return frozenset(vernacular_key(word, language) for word in _words("unspecific", language))
-
-
-@cache
-def _heads(kind: str, language: str) -> tuple[str, ...]:
-    return tuple(vernacular_key(word, language) for word in _words(kind, language))
+_ABBREVIATED = Senses("", Standing.ABBREVIATED, unlinked("The name is abbreviated."))
+_UNSPECIFIC = unlinked("The word names no single taxon.")
+_UNLISTED = unlinked("No name table has this name.")
 
 
 class VernacularNames:
@@ -64,47 +57,55 @@ class VernacularNames:
         self._titles = {source.key: source.title for source in backbone.sources}
 
     def senses(self, name: str, language: str) -> Senses:
-        key = vernacular_key(name, language)
         if _is_abbreviated(name):
-            return Senses(key, Standing.ABBREVIATED, unlinked("The name is abbreviated."))
-        usages = self._backbone.vernacular(name, language)
-        if key in _unspecific(language) and not self._own(usages):
-            return Senses(key, Standing.UNSPECIFIC, unlinked("The word names no single taxon."))
-        if usages:
-            return self._listed(key, name, language, usages)
+            return _ABBREVIATED
+        key = vernacular_key(name, language)
+        if listed := self._listed(key, name, language):
+            return listed
         for link in self._derived(key, name, language):
-            if link.taxon or link.candidates:
-                return Senses(key, Standing.LISTED, link, link.candidates or (link.taxon,))
-        return Senses(key, Standing.UNLISTED, unlinked("No name table has this name."))
+            if taxa := (link.taxon,) if link.taxon else link.candidates:
+                return Senses(key, Standing.LISTED, link, taxa)
+        return Senses(key, Standing.UNLISTED, _UNLISTED)
 
-    def _own(self, usages: Sequence[Usage]) -> list[Usage]:
-        return [usage for usage in usages if usage.source in self._backbone.own_sources]
-
-    def _listed(self, key: str, name: str, language: str, usages: Sequence[Usage]) -> Senses:
+    def _listed(self, key: str, name: str, language: str) -> Senses | None:
+        """A user's own table decides first, then the table of usual senses, then all the others."""
+        usages = self._backbone.vernacular(name, language)
+        own = [usage for usage in usages if usage.source in self._backbone.own_sources]
+        if not own and key in _unspecific(language):
+            return Senses(key, Standing.UNSPECIFIC, _UNSPECIFIC)
+        if not usages:
+            return None
         taxa = distinct(usage.taxon for usage in usages)
-        if own := self._own(usages):
-            deciding = [usage for usage in own if usage.source == own[0].source]
-        else:
-            deciding = [usage for usage in usages if usage.source == USUAL_SENSES]
-        if deciding:
-            return Senses(
-                key, Standing.USUAL, self._one_or_genus(_as_spelt(name, deciding), 0.9), taxa
-            )
-        return Senses(key, Standing.LISTED, self._likeliest(name, _as_spelt(name, usages)), taxa)
+        source = own[0].source if own else _USUAL_SENSES
+        if deciding := [usage for usage in usages if usage.source == source]:
+            link = self._one_or_genus(_as_spelt(name, deciding), 0.9)
+            return Senses(key, Standing.USUAL, link, taxa)
+        link = self._likeliest(name, language, usages)
+        if not link.taxon and name.istitle() and self._backbone.is_scientific(name):
+            link = next(self._borrowed(name.lower(), language), link)
+        return Senses(key, Standing.LISTED, link, taxa)
 
-    def _likeliest(self, name: str, usages: Sequence[Usage]) -> Link:
+    def _likeliest(self, name: str, language: str, usages: Sequence[Usage]) -> Link:
         taxa = distinct(usage.taxon for usage in usages)
-        if len(taxa) > 1 and (usual := self._dominant(usages, taxa)):
+        # English lists a genus in the plural, and a lone word means that genus as often as not.
+        if language != "en" or not name.isalpha():
+            usages = _as_spelt(name, usages)
+        usages = [usage for usage in usages if usage.source != _UNVETTED] or usages
+        if usual := self._dominant(usages):
             link = self._one_or_genus([usage for usage in usages if usage.taxon == usual], 0.75)
-            return revised(link, None, 1, f"Of its {len(taxa)} senses this is much the commonest.")
-        link = self._one_or_genus(usages, 0.85)
-        if link.taxon and self._is_doubtful(name, link.taxon, usages):
-            return unlinked("The word is listed only for a little-known plant.", taxa)
+            link = revised(link, None, 1, f"Of its {len(taxa)} senses this is much the commonest.")
+        else:
+            link = self._one_or_genus(usages, 0.85)
+        if link.taxon and language == "en" and self._is_doubtful(name, link.taxon, usages):
+            return unlinked(
+                "One table alone lists this sense, which may not be the usual one.", taxa
+            )
         return link
 
-    def _dominant(self, usages: Sequence[Usage], taxa: Sequence[Taxon]) -> Taxon | None:
-        """The sense that most tables give, if its plant is not much the rarer, or far the commoner."""
-        if self._lineages.covering(taxa) in taxa:
+    def _dominant(self, usages: Sequence[Usage]) -> Taxon | None:
+        """The sense that most tables give, unless its plant is the rarer; or far the commonest."""
+        taxa = distinct(usage.taxon for usage in usages)
+        if len(taxa) == 1 or self._lineages.covering(taxa) in taxa:
             return None
         votes = Counter(key for key, _ in {(usage.taxon.key, usage.source) for usage in usages})
         seen = {taxon.key: self._backbone.prior(taxon) for taxon in taxa}
@@ -119,130 +120,102 @@ class VernacularNames:
         return None
 
     def _is_doubtful(self, name: str, taxon: Taxon, usages: Sequence[Usage]) -> bool:
-        return (
-            len(name) < 9
-            and name.isalpha()
-            and is_species(taxon)
-            and len({usage.source for usage in usages}) == 1
-            and self._backbone.prior(taxon) < _FEWEST_OBSERVATIONS
-        )
+        """English tables span the world: somewhere a plant is called "gold", or "red rose"."""
+        sources = {usage.source for usage in usages if self._lineages.contains(taxon, usage.taxon)}
+        if len(sources) > 1:
+            return False
+        *modifiers, head = name_words(name.replace("-", " "))
+        if modifiers:
+            return sources == {_UNVETTED} and self._is_described(head, taxon)
+        if head.removesuffix("s").endswith(derivation.listed_words("telling", "en")):
+            return False
+        return sources == {_UNVETTED} or self._backbone.prior(taxon) < _WELL_KNOWN
+
+    def _is_described(self, head: str, taxon: Taxon) -> bool:
+        """Whether the name reads as an everyday plant with an adjective, which the taxon is not."""
+        usual = self._listed(vernacular_key(head, "en"), head, "en")
+        if not usual or usual.standing is not Standing.USUAL or not usual.link.taxon:
+            return False
+        genus = self._lineages.at_rank(usual.link.taxon, "genus")
+        if genus:
+            return not self._lineages.share(genus, taxon, "family")
+        return self._backbone.prior(taxon) < _WELL_KNOWN
 
     def _one_or_genus(self, usages: Sequence[Usage], score: float) -> Link:
         taxa = distinct(usage.taxon for usage in usages)
         taxon = taxa[0] if len(taxa) == 1 else self._lineages.covering(taxa)
         if not taxon:
             return unlinked(f"The name is used for {len(taxa)} different taxa.", taxa)
-        usage = next((usage for usage in usages if usage.taxon == taxon), None)
+        usage = next((usage for usage in usages if usage.taxon.key == taxon.key), None)
         if usage:
             source = self._titles.get(usage.source, usage.source)
             reason = f"“{usage.name}” is listed for {taxon.name} in {source}."
         else:
-            score -= 0.15
+            score = round(score - 0.15, 2)
             reason = f"All {len(taxa)} taxa that bear the name belong to {taxon.name}."
-        return Link(taxon, "vernacular", round(score, 2), (usage or usages[0]).name, (), (reason,))
+        return Link(taxon, "vernacular", score, (usage or usages[0]).name, (), (reason,))
 
     def _derived(self, key: str, name: str, language: str) -> Iterator[Link]:
-        """Readings of an unlisted name that follow from a listed one.
-
-        The head of a compound is no such reading: an Alpenrose is no rose.
-        """
+        """Readings of an unlisted name that follow from a listed one, best first."""
         words = name_words(name)
-        for variant in (
-            *_other_common(words, language),
-            *_other_heads(key, language),
-            *_without_head(key, "redundant", language),
-        ):
+        for variant in derivation.variants(key, words, language):
             if link := self._listed_link(variant, language):
                 yield revised(link, None, 0.9, "The name is a form of a listed one.")
         for rank, ending in (("family", "aceae"), ("order", "ales")):
-            for stem in _without_head(key, rank, language):
+            for stem in derivation.without_head(key, rank, language):
                 yield from self._typified(stem, language, rank, ending)
         if len(words) == 1:
-            yield from self._loans(words[0], language)
-        elif words:
-            yield from self._in_other_language(name, language)
-
-    def _listed_link(self, name: str, language: str) -> Link | None:
-        key = vernacular_key(name, language)
-        usages = self._backbone.vernacular(name, language)
-        if not usages or key in _unspecific(language):
-            return None
-        return self._listed(key, name, language, usages).link
-
-    def _typified(self, stem: str, language: str, rank: str, ending: str) -> Iterator[Link]:
-        """ "Birkengewächse" is the family that is named after the genus of the Birke."""
-        link = self._listed_link(stem, language) or next(self._loans(stem, language), None)
-        genus = link and link.taxon and self._lineages.at_rank(link.taxon, "genus")
-        group = genus and self._lineages.at_rank(genus, rank)
-        if genus and group and group.name.removesuffix(ending).startswith(genus.name[:-2]):
-            reason = f"The name is that of the {rank} named after {genus.name}."
-            yield Link(group, "vernacular", 0.8, None, (), (reason,))
-
-    def _loans(self, word: str, language: str) -> Iterator[Link]:
-        """Scientific names used as everyday words: "Magnolien", "Ranunculaceen", "ruellias"."""
-        endings = [rule.split("/") for rule in _words("loans", language)]
-        forms = [word, *(word[: -len(own)] + latin for own, latin in endings if word.endswith(own))]
-        if language == "de":
-            forms += [form.replace("k", "c").replace("z", "c") for form in forms]
-        for form in dict.fromkeys(form for form in forms if len(form) > 4):
-            for usage in self._backbone.scientific(form)[:1]:
-                if usage.status == "accepted" or usage.taxon.rank != "genus":
-                    reason = f"The word is the scientific name {usage.name}."
-                    yield Link(usage.taxon, "vernacular", 0.75, None, (), (reason,))
-
-    def _in_other_language(self, name: str, language: str) -> Iterator[Link]:
+            yield from self._borrowed(words[0], language)
+            return
         for other in LANGUAGES:
             if other != language and (link := self._listed_link(name, other)):
                 yield revised(link, None, 0.9, f"The name is listed in another language ({other}).")
 
+    def _listed_link(self, name: str, language: str) -> Link | None:
+        if not self._backbone.is_vernacular(name, language):
+            return None
+        senses = self._listed(vernacular_key(name, language), name, language)
+        return senses.link if senses else None
+
+    def _typified(self, stem: str, language: str, rank: str, ending: str) -> Iterator[Link]:
+        """The Birkengewächse are the family that is named after the genus of the Birke."""
+        link = self._listed_link(stem, language) or next(self._borrowed(stem, language), None)
+        genus = self._lineages.at_rank(link.taxon, "genus") if link and link.taxon else None
+        group = self._lineages.at_rank(genus, rank) if genus else None
+        if genus and group and group.name.removesuffix(ending).startswith(genus.name[:-2]):
+            reason = f"The name is that of the {rank} named after {genus.name}."
+            yield Link(group, "vernacular", 0.8, None, (), (reason,))
+
+    def _borrowed(self, word: str, language: str) -> Iterator[Link]:
+        """An obscure genus that an inflected word happens to resemble is not its source."""
+        for form in filter(self._backbone.is_scientific, derivation.latin_forms(word, language)):
+            usage = next(iter(self._backbone.scientific(form)), None)
+            if not usage or usage.taxon.rank in _RANKS_NOT_BORROWED:
+                continue
+            if usage.taxon.rank == "genus" and not (
+                usage.status == "accepted"
+                and (word.startswith(form) or self._backbone.prior(usage.taxon) > _WELL_KNOWN / 5)
+            ):
+                continue
+            reason = f"The word is the scientific name {usage.name}."
+            yield Link(usage.taxon, "vernacular", 0.75, None, (), (reason,))
+
+
+@cache
+def _unspecific(language: str) -> frozenset[str]:
+    return frozenset(derivation.listed_keys("unspecific", language))
+
 
 def _is_abbreviated(name: str) -> bool:
-    """As floras write a species under its genus: "Zitter-P.", "Gemeine K."."""
+    """As floras write a species under its genus ("Zitter-P."), or a list its first parts."""
     return name.endswith((".", "-")) or (name[-1:].isupper() and name[-2:-1] in (" ", "-"))
 
 
 def _as_spelt(name: str, usages: Sequence[Usage]) -> Sequence[Usage]:
     """Folding may bring different names under one key; the one spelt like this has first claim."""
-    if len(usages) == 1:
+    spellings = {usage.name for usage in usages}
+    if len(spellings) == 1:
         return usages
     letters = "".join(name_words(name))
-    return [usage for usage in usages if "".join(name_words(usage.name)) == letters] or usages
-
-
-def _other_common(words: Sequence[str], language: str) -> list[str]:
-    common = _words("common", language)
-    if len(words) < 2 or modifier_key(words[0], language) not in _common_keys(language):
-        return []
-    rest = " ".join(words[1:])
-    ending = "e" if language == "de" else ""
-    return [*(f"{word}{ending} {rest}" for word in common), rest]
-
-
-@cache
-def _common_keys(language: str) -> frozenset[str]:
-    ending = "e" if language == "de" else ""
-    return frozenset(modifier_key(word + ending, language) for word in _words("common", language))
-
-
-@cache
-def _equal_heads(language: str) -> dict[str, list[str]]:
-    groups = (group.split("/") for group in _words("equal", language))
-    return {
-        vernacular_key(head, language): [other for other in group if other != head]
-        for group in groups
-        for head in group
-    }
-
-
-def _other_heads(key: str, language: str) -> list[str]:
-    heads = _equal_heads(language)
-    if not key.endswith(tuple(heads)):
-        return []
-    return [
-        key[: -len(head)] + other for head in heads if key.endswith(head) for other in heads[head]
-    ]
-
-
-def _without_head(key: str, kind: str, language: str) -> list[str]:
-    heads = _heads(kind, language)
-    return [key[: -len(head)] for head in heads if key.endswith(head) and len(key) > len(head) + 2]
+    alike = {spelling for spelling in spellings if "".join(name_words(spelling)) == letters}
+    return [usage for usage in usages if usage.name in alike] or usages

@@ -82,7 +82,7 @@ def test_offline_sends_nothing(service):
 def test_a_new_taxon_hangs_in_the_backbone(service):
     (link,) = online().link_names(["Bellis ficta"])
     assert (link.match, link.taxon.ids) == ("online", (("col", "lisficta"),))
-    assert [t.name for t in open_backbone().ancestors(link.taxon)][0] == "Bellis"
+    assert open_backbone().ancestors(link.taxon)[0].name == "Bellis"
     query = {"scientificName": "Bellis ficta", "kingdom": "Plantae"}
     assert service.asked == [("/dataset/3LR/match/nameusage", query)]
 

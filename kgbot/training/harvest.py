@@ -1,0 +1,135 @@
+"""Widen the shipped German names by the pairs in the training splits and training books.
+
+    python -m kgbot.training.harvest DATA && python -m kgbot.backbone.gazetteers
+
+A name is kept if no other table has it, the texts give it to one taxon only, and its base form is
+certain.
+"""
+
+import re
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from kgbot.backbone.gazetteers.labelled import text_path
+from kgbot.backbone.lookup import Backbone
+from kgbot.linking.derivation import listed_keys
+from kgbot.linking.lineage import is_species
+from kgbot.pipeline import Pipeline, Settings
+from kgbot.records import Analysis, Document, Mention, Taxon
+from kgbot.text.folding import clean, vernacular_key
+from kgbot.training.corpora.documents import TRAINING_BOOKS, book_text
+from kgbot.training.corpora.gold import botanical_ner, gold_part
+from kgbot.training.corpora.silver import SILVER
+from kgbot.training.spacing import detokenize
+
+SOURCE = "harvested"
+
+_LEAST_CONFIDENCE = 0.9
+# A word that is used this many times as often as it is defined is a general one.
+_MOST_USES_A_PAIR = 12
+_WELL_FORMED = re.compile(r"(?:[A-ZÄÖÜ][a-zäöüß]{2,}[ -]){0,2}[A-ZÄÖÜ][a-zäöüß]{2,}").fullmatch
+_ABBREVIATED = re.compile(r"(.+[ -])([A-ZÄÖÜ][a-z]{0,3})\.").fullmatch
+_OPENING_ARTICLE = re.compile(r"(Der|Die|Das) ").fullmatch
+_STRONG_ENDINGS = {"Der": "er", "Die": "e", "Das": "es"}
+
+
+class Attestation(NamedTuple):
+    """`base_form` is None where the name may be inflected."""
+
+    key: str
+    taxon: Taxon
+    base_form: str | None
+
+
+def training_texts(data: Path) -> Iterator[str]:
+    """The dev part of gold-train stays out, as taggers are chosen on it."""
+    corpora = [botanical_ner(data, "de", f"silver-{name}") for name in SILVER["de"]]
+    for sentences in (gold_part(data, "de", dev=False), *corpora):
+        yield "\n\n".join(detokenize(sentence.words).text for sentence in sentences)
+    yield from (book_text(data, book) for book in TRAINING_BOOKS["de"].values())
+
+
+def attestations(text: str, analysis: Analysis) -> Iterator[Attestation]:
+    mentions = {mention.start: mention for mention in analysis.mentions}
+    genus_heads: dict[str, str] = {}
+    for pair in analysis.pairs:
+        name, partner = mentions[pair.name.start], mentions[pair.other.start]
+        taxon = partner.link.taxon
+        if not (taxon and name.link.taxon == taxon and partner.scientific):
+            continue
+        if not name.label.startswith("de_") or pair.kind == "apposition":
+            continue
+        written = clean(name.name)
+        if short := _ABBREVIATED(written):
+            head = genus_heads.get(partner.name[0], "")
+            written = short[1] + head if head.startswith(short[2]) else ""
+        elif name.confidence < _LEAST_CONFIDENCE:
+            continue
+        elif taxon.rank == "genus":
+            genus_heads[partner.name[0]] = re.split("[ -]", written)[-1]
+        if _WELL_FORMED(written) and partner.link.score >= 0.8:
+            base_form = _base_form(text, name, written, pair.kind, taxon)
+            yield Attestation(vernacular_key(written, "de"), taxon, base_form)
+
+
+def _base_form(text: str, mention: Mention, name: str, kind: str, taxon: Taxon) -> str | None:
+    """Indexes and "auch ... genannt" cite a name; a sentence's subject needs its adjective set."""
+    *adjectives, noun = name.split()
+    if kind in ("index", "also-called"):
+        return None if any(word.endswith(("en", "em")) for word in adjectives) else name
+    article = _OPENING_ARTICLE(text[mention.sentence.start : mention.start])
+    if not article or (article[1] == "Die" and not is_species(taxon)):
+        return None
+    if article[1] == "Die" and (noun.endswith("n") or any(a.endswith("en") for a in adjectives)):
+        return None
+    ending = _STRONG_ENDINGS[article[1]]
+    return " ".join([*(re.sub("e$", ending, word) for word in adjectives), noun])
+
+
+def reliable(
+    found: Iterable[Attestation], uses: Counter[str], backbone: Backbone
+) -> Iterator[tuple[Taxon, str]]:
+    by_key: dict[str, list[Attestation]] = defaultdict(list)
+    for attestation in found:
+        by_key[attestation.key].append(attestation)
+    for key, alike in by_key.items():
+        forms = sorted(each.base_form for each in alike if each.base_form)
+        if (
+            forms
+            and len({each.taxon.key for each in alike}) == 1
+            and uses[key] <= _MOST_USES_A_PAIR * len(alike)
+            and key not in listed_keys("unspecific", "de")
+            and all(usage.source == SOURCE for usage in backbone.vernacular(forms[0], "de"))
+        ):
+            yield alike[0].taxon, Counter(forms).most_common(1)[0][0]
+
+
+def harvest(data: Path) -> dict[str, list[str]]:
+    """German names by accepted name."""
+    pipeline = Pipeline(Settings())
+    found: list[Attestation] = []
+    uses: Counter[str] = Counter()
+    for text in training_texts(data):
+        analysis = pipeline.analyse(Document("training", text))
+        found += attestations(text, analysis)
+        uses.update(vernacular_key(m.name, "de") for m in analysis.mentions if not m.scientific)
+    names = defaultdict(list)
+    for taxon, name in reliable(found, uses, pipeline.backbone):
+        names[taxon.name].append(name)
+    return names
+
+
+def main() -> None:
+    if len(sys.argv) != 2:
+        raise SystemExit(__doc__)
+    names = harvest(Path(sys.argv[1]))
+    rows = [f"{taxon}\t{', '.join(sorted(names[taxon]))}\n" for taxon in sorted(names)]
+    text_path(SOURCE).write_text("".join(["scientific\tde\n", *rows]), encoding="utf-8")
+    print(f"{sum(map(len, names.values()))} names of {len(names)} taxa", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main()
