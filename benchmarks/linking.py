@@ -13,6 +13,7 @@ from pathlib import Path
 
 from kgbot.backbone.lookup import Backbone, open_backbone
 from kgbot.extract.pairs import find_pairs
+from kgbot.linking.abbreviations import NO_GENUS
 from kgbot.linking.lineage import Lineages
 from kgbot.linking.linker import Linker
 from kgbot.recognize.scientific import ParsedName, read_name
@@ -73,12 +74,23 @@ def gold(linker: Linker, split: str, errors: bool) -> None:
     for language in ("de", "en"):
         mentions = [mention for _, mention in gold_mentions(linker, language, split)]
         missed = [mention for mention in mentions if not mention.link.taxon]
-        kinds = Counter(mention.label.partition("_")[0] for mention in missed)
+        causes = Counter(map(_cause, missed))
         linked = share(len(mentions) - len(missed), len(mentions))
-        print(f"gold-{split} {language}: linked {linked}; unlinked {dict(kinds)}")
+        print(f"gold-{split} {language}: linked {linked}")
+        print("    unlinked:", "; ".join(f"{n} {cause}" for cause, n in causes.most_common()))
         if errors:
             names = Counter(m.name + "?" * bool(m.link.candidates) for m in missed)
             print("   ", "; ".join(f"{name} {count}" for name, count in names.most_common()))
+
+
+def _cause(mention: Mention) -> str:
+    if mention.link is NO_GENUS:
+        return "abbreviated, with no genus in the sentence"
+    if mention.link.candidates:
+        return "with candidates"
+    if "no single taxon" in mention.link.reasons[0]:
+        return "naming no single taxon"
+    return "unknown scientific" if mention.scientific else "unknown vernacular"
 
 
 def s1000(backbone: Backbone, linker: Linker, ncbi: Path, split: str, errors: bool) -> None:

@@ -7,17 +7,20 @@ from kgbot.backbone.lookup import Backbone
 from kgbot.linking.abbreviations import ABBREVIATED, NO_GENUS
 from kgbot.linking.lineage import Lineages, distinct
 from kgbot.linking.scientific import ScientificNames
-from kgbot.linking.verdicts import unlinked
+from kgbot.linking.verdicts import qualified, unlinked
 from kgbot.linking.vernacular import LANGUAGES, Senses, Standing
 from kgbot.recognize.scientific import ParsedName, parse_name
 from kgbot.records import Link
 from kgbot.text.folding import clean
 
 _LONGEST_NAME = 300
-_PLAIN_BINOMIAL = re.compile(r"[A-Z][a-z]+ [a-z]{3,}").fullmatch
+_TWO_WORDS = re.compile(r"[A-Za-z]{2,} [A-Za-z]{3,}").fullmatch
 # Digits and bars are OCR's, and would end the name for the grammar.
-_MISREAD_BINOMIAL = re.compile(r"[\w|!]{3,} [a-z\d|!][\w|!-]+").fullmatch
+_BINOMIAL = re.compile(r"[\w|!]{3,} [a-z\d|!][\w|!-]+").fullmatch
 _NO_EPITHETS = (" sp", " spp", " spec", " species", " sps", " indet", " agg")
+_GLOSSED = re.compile(r"([^()]+) \(([^()]+)\)").fullmatch
+# As indexes list names: "Eiche, Stiel-", "Oak, White".
+_INVERTED = re.compile(r"([\w'-]+), ([\w' -]+)").fullmatch
 _NO_NAME = unlinked("No checklist or name table has this name.")
 
 
@@ -33,20 +36,30 @@ class BareNames:
         self._scientific = scientific
         self._senses = senses
         self._lineages = lineages
+        self._languages = list(dict.fromkeys([*sorted(backbone.own_languages), *LANGUAGES]))
 
     def link(self, name: str, language: str | None) -> Link:
-        """A name as listed comes first, of either kind; then a misspelling or a derived form."""
-        if _PLAIN_BINOMIAL(name) and (link := self._scientific.listed(name)):
+        if _TWO_WORDS(name) and (link := self._scientific.listed(name)):
             return link
         name = clean(name)
         if not 0 < len(name) <= _LONGEST_NAME:
             return _NO_NAME
+        link = self._one_name(name, [language] if language else self._languages)
+        if link.taxon:
+            return link
+        if inverted := _INVERTED(name):
+            uninverted = f"{inverted[2]} {inverted[1]}".replace("- ", "-")
+            return self._vernacular(uninverted, [language] if language else self._languages) or link
+        glossed = _GLOSSED(name)
+        return (glossed and self._glossed(glossed[1], glossed[2], language)) or link
+
+    def _one_name(self, name: str, languages: Sequence[str]) -> Link:
+        """A name as listed comes first, of either kind; then a misspelling or a derived form."""
         parsed = parse(name)
         listed = parsed and self._scientific.listed(parsed.name, parsed.authorship)
         if listed and parsed and _is_plainly_scientific(name, parsed, listed):
-            return listed
-        languages = [language] if language else LANGUAGES
-        if any(self._backbone.is_vernacular(name, each) for each in languages):
+            return qualified(listed, parsed.qualifier)
+        if any(self._backbone.is_vernacular(name, language) for language in languages):
             return self._vernacular(name, languages) or _NO_NAME
         scientific = _NO_NAME
         if parsed and ABBREVIATED(parsed.name):
@@ -54,34 +67,50 @@ class BareNames:
         elif parsed and not _is_capitalised_phrase(name, parsed):
             new = bool(parsed.act)
             scientific = listed or self._scientific.unlisted(parsed.name, parsed.authorship, new)
-        if scientific.taxon and (listed or " " in name):
-            return scientific
+        if parsed and scientific.taxon and (listed or " " in name):
+            return qualified(scientific, parsed.qualifier)
         return self._vernacular(name, languages) or scientific
 
+    def _glossed(self, name: str, gloss: str, language: str | None) -> Link | None:
+        """A scientific and a vernacular name together, as in "daisy (Bellis perennis)"."""
+        links = [self.link(part, language) for part in (name, gloss)]
+        common, scientific = sorted(links, key=lambda link: link.match not in (None, "vernacular"))
+        if not scientific.taxon or common.match not in (None, "vernacular"):
+            return None
+        if common.taxon and not self._lineages.covering([common.taxon, scientific.taxon]):
+            return unlinked("The two names mean different taxa.", [scientific.taxon, common.taxon])
+        # After a scientific name, unknown words in brackets are its author.
+        is_author = scientific is links[0] and not (common.taxon or common.candidates)
+        if scientific.match == "vernacular" or is_author:
+            return None
+        narrower = common.taxon and self._lineages.contains(scientific.taxon, common.taxon)
+        return common if narrower and common.taxon != scientific.taxon else scientific
+
     def _vernacular(self, name: str, languages: Sequence[str]) -> Link | None:
-        """With no language given, the one that knows the name best decides."""
-        senses = [self._senses(name, each) for each in languages]
+        """Of several languages, the one that knows the name best decides."""
+        senses = [self._senses(name, language) for language in languages]
         best = max(sense.standing for sense in senses)
-        links = [sense.link for sense in senses if sense.standing == best]
         if best <= Standing.UNLISTED:
             return None
-        taxa = distinct(t for link in links for t in (link.taxon, *link.candidates) if t)
-        if len(links) == 1 or len(taxa) < 2:
-            return links[0]
+        links = [sense.link for sense in senses if sense.standing == best]
+        links = [link for link in links if link.taxon] or links
+        taxa = distinct(link.taxon for link in links if link.taxon)
+        if len(taxa) < 2:
+            return max(links, key=lambda link: link.score)
         covering = self._lineages.covering(taxa)
         agreed = next((link for link in links if covering and link.taxon == covering), None)
         return agreed or unlinked("The name means different taxa in different languages.", taxa)
 
 
 def parse(name: str) -> ParsedName | None:
-    if _MISREAD_BINOMIAL(name) and not name.endswith(_NO_EPITHETS):
+    if _BINOMIAL(name) and not name.endswith(_NO_EPITHETS):
         return ParsedName(name)
     return parse_name(name)
 
 
 def _is_plainly_scientific(name: str, parsed: ParsedName, link: Link) -> bool:
     """A single word may be an everyday one too: "iris" in lower case, or an old genus (Soja)."""
-    return " " in parsed.name or (name.istitle() and name.isalpha() and link.match != "synonym")
+    return " " in parsed.name or (name.istitle() and name.isalpha() and link.match == "exact")
 
 
 def _is_capitalised_phrase(name: str, parsed: ParsedName) -> bool:

@@ -14,7 +14,7 @@ from kgbot.linking.bare import BareNames, parse
 from kgbot.linking.context import Context
 from kgbot.linking.lineage import Lineages
 from kgbot.linking.scientific import ScientificNames
-from kgbot.linking.verdicts import revised
+from kgbot.linking.verdicts import qualified
 from kgbot.linking.vernacular import Senses, VernacularNames
 from kgbot.records import Link, Mention, NamePair
 
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from kgbot.linking.online import OnlineCatalogue
 
 _CACHED_NAMES = 1 << 17
-_DOUBT = ("cf.", "aff.")
 
 
 class Linker:
@@ -36,7 +35,8 @@ class Linker:
         self._lineages = Lineages(backbone)
         self._names = ScientificNames(backbone, self._lineages)
         self._scientific = lru_cache(_CACHED_NAMES)(self._by_itself)
-        self._senses = lru_cache(_CACHED_NAMES)(VernacularNames(backbone, self._lineages).senses)
+        vernacular = VernacularNames(backbone, self._names, self._lineages)
+        self._senses = lru_cache(_CACHED_NAMES)(vernacular.senses)
         self._abbreviations = Abbreviations(backbone, self._names)
         self._bare = BareNames(backbone, self._names, self._senses, self._lineages)
         self._online = _catalogue(backbone) if online else None
@@ -77,7 +77,7 @@ class Linker:
         if self._online:
             links = self._online.add_ids(links)
         return [
-            replace(mention, link=_qualified(link, mention) if mention.qualifier else link)
+            replace(mention, link=qualified(link, mention.qualifier) if mention.qualifier else link)
             for mention, link in zip(mentions, links, strict=True)
         ]
 
@@ -99,12 +99,6 @@ class Linker:
 
     def _by_itself(self, name: str, authorship: str | None, new: bool) -> Link:
         return NO_GENUS if ABBREVIATED(name) else self._names.link(name, authorship, new)
-
-
-def _qualified(link: Link, mention: Mention) -> Link:
-    if not link.taxon or mention.qualifier not in _DOUBT:
-        return link
-    return revised(link, None, 0.7, f"The author marks the name as doubtful ({mention.qualifier}).")
 
 
 def _catalogue(backbone: Backbone) -> "OnlineCatalogue":

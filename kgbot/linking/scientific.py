@@ -8,7 +8,7 @@ from kgbot.backbone.lookup import Backbone
 from kgbot.linking.lineage import Lineages, distinct
 from kgbot.linking.spelling import CONFUSION, VARIANT, Speller
 from kgbot.linking.verdicts import revised, unlinked
-from kgbot.records import Link, Usage
+from kgbot.records import Link, Taxon, Usage
 from kgbot.text.folding import scientific_key
 
 _MISAPPLIED = re.compile(r"\b(?:auct|auctt|sensu)\b(?! (?:lato|stricto))").search
@@ -36,9 +36,15 @@ class ScientificNames:
             return None
         if authorship:
             return self._by_author(usages, authorship)
-        if len(usages) == 1 and usages[0].status != "misapplied":
-            return self._to(usages[0])
-        return self._among(usages)
+        plain = len(usages) == 1 and usages[0].status != "misapplied"
+        link = self._to(usages[0]) if plain else self._among(usages)
+        if link.taxon and " " not in name and self._is_better_known_elsewhere(name, link.taxon):
+            return unlinked("The name is also that of a genus outside the plants.", [link.taxon])
+        return link
+
+    def _is_better_known_elsewhere(self, genus: str, taxon: Taxon) -> bool:
+        """Drosophila is a genus of fungi too, but nobody records it."""
+        return self._backbone.foreign(genus) and not self._backbone.prior(taxon)
 
     def unlisted(self, name: str, authorship: str | None = None, new: bool = False) -> Link:
         words = scientific_key(name).split()

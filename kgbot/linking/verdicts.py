@@ -16,3 +16,9 @@ def revised(link: Link, match: Match | None, factor: float, reason: str) -> Link
         return Link(candidates=link.candidates, reasons=reasons)
     score = round(link.score * factor, 2)
     return Link(link.taxon, match or link.match, score, link.matched_name, (), reasons)
+
+
+def qualified(link: Link, qualifier: str | None) -> Link:
+    if not link.taxon or qualifier not in ("cf.", "aff."):
+        return link
+    return revised(link, None, 0.7, f"The author marks the name as doubtful ({qualifier}).")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from kgbot.backbone.lookup import Backbone
 from kgbot.linking import derivation
 from kgbot.linking.lineage import Lineages, distinct
+from kgbot.linking.scientific import ScientificNames
 from kgbot.linking.verdicts import revised, unlinked
 from kgbot.records import Link, Taxon, Usage
 from kgbot.text.folding import name_words, vernacular_key
@@ -51,7 +52,8 @@ _UNLISTED = unlinked("No name table has this name.")
 
 
 class VernacularNames:
-    def __init__(self, backbone: Backbone, lineages: Lineages) -> None:
+    def __init__(self, backbone: Backbone, scientific: ScientificNames, lineages: Lineages) -> None:
+        self._scientific = scientific
         self._backbone = backbone
         self._lineages = lineages
         self._titles = {source.key: source.title for source in backbone.sources}
@@ -189,16 +191,16 @@ class VernacularNames:
     def _borrowed(self, word: str, language: str) -> Iterator[Link]:
         """An obscure genus that an inflected word happens to resemble is not its source."""
         for form in filter(self._backbone.is_scientific, derivation.latin_forms(word, language)):
-            usage = next(iter(self._backbone.scientific(form)), None)
-            if not usage or usage.taxon.rank in _RANKS_NOT_BORROWED:
+            link = self._scientific.listed(form)
+            if not link or not link.taxon or link.taxon.rank in _RANKS_NOT_BORROWED:
                 continue
-            if usage.taxon.rank == "genus" and not (
-                usage.status == "accepted"
-                and (word.startswith(form) or self._backbone.prior(usage.taxon) > _WELL_KNOWN / 5)
+            if link.taxon.rank == "genus" and not (
+                link.match == "exact"
+                and (word.startswith(form) or self._backbone.prior(link.taxon) > _WELL_KNOWN / 5)
             ):
                 continue
-            reason = f"The word is the scientific name {usage.name}."
-            yield Link(usage.taxon, "vernacular", 0.75, None, (), (reason,))
+            reason = f"The word is the scientific name {form.capitalize()}."
+            yield revised(link, "vernacular", 0.75, reason)
 
 
 @cache

@@ -67,3 +67,12 @@ def test_a_stated_synonym_links_an_unknown_name(accepted):
 def test_a_long_list_is_linked_throughout(accepted):
     names = accepted("<Quercus robur>, {oak} (<Q. ilex>), {hemlock}, " * 2000)
     assert names == ["Quercus robur", "Quercus ilex", "Quercus ilex", None] * 2000
+
+
+def test_a_heading_that_the_tagger_missed_still_counts(accepted):
+    text = "1. <Cynoglossum>.\n\n2. _Cerínthe_ L.\n\n<C. minor>, <C. officinale>."
+    assert accepted(text, "de")[1:] == ["Cerinthe minor", None]
+
+
+def test_a_classical_name_in_brackets_is_no_genus(accepted):
+    assert accepted("Die {Kolbenhirse} (<Milium>) der Römer.", "de")[0] != "Milium"

@@ -1,0 +1,58 @@
+"""Homonyms, misapplied names and users' own tables, in a workspace's checklists."""
+
+import pytest
+
+from kgbot.backbone.entries import Entry
+from kgbot.backbone.installed import add_checklist
+from kgbot.backbone.lookup import open_backbone
+from kgbot.linking.linker import Linker
+from kgbot.records import Source
+from kgbot.workspace.workspace import Workspace
+
+TAXA = [
+    Entry("Fictia", "accepted", "genus", "Plantae", "L.", target="Rosaceae"),
+    Entry("Fictia", "accepted", "genus", "Fungi", "Fr.", target="Agaricaceae"),
+    Entry("Fictia alba", "accepted", "species", "Plantae", "Mill.", target="Fictia"),
+    Entry("Fictia nigra", "accepted", "species", "Plantae", "L.", target="Fictia"),
+    Entry("Fictia alba", "synonym", "species", "Plantae", "(Aiton) Michx.", target="Fictia nigra"),
+    Entry("Fictia rubra", "misapplied", "species", "Plantae", target="Fictia nigra"),
+    Entry("Fictia dubia", "synonym", "species", "Plantae", "Lam.", target="Fictia alba"),
+    Entry("Fictia dubia", "synonym", "species", "Plantae", "DC.", target="Fictia nigra"),
+]
+NAMES = [
+    Entry("Lärche", "vernacular", language="de", target="Larix decidua"),
+    Entry("Söiblueme", "vernacular", language="gsw", target="Taraxacum officinale"),
+]
+
+
+@pytest.fixture(scope="module")
+def own(tmp_path_factory):
+    folder = Workspace.create(tmp_path_factory.mktemp("linking") / "kg").folder
+    add_checklist(folder, Source("taxa", "Test taxa", "CC0"), TAXA, taxonomy=True)
+    add_checklist(folder, Source("names", "Test names", "CC0"), NAMES)
+    return Linker(open_backbone(folder))
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("Fictia alba", "Fictia alba"),
+        ("Fictia alba Miller", "Fictia alba"),
+        ("Fictia alba Michaux", "Fictia nigra"),
+        ("Fictia alba Willd.", None),
+        ("Fictia rubra", None),
+        ("Fictia dubia", None),
+        ("Fictia dubia de Candolle", "Fictia nigra"),
+        ("Lärchen", "Larix decidua"),
+        ("Söiblueme", "Taraxacum officinale"),
+    ],
+)
+def test_names(own, name, expected):
+    assert own.link_names([name])[0].accepted_name == expected
+
+
+def test_a_genus_of_two_kingdoms_is_settled_by_author_or_by_its_species(own, marked):
+    bare, cited = own.link_names(["Fictia", "Fictia Fr."])
+    assert (bare.taxon, len(bare.candidates), cited.taxon.kingdom) == (None, 2, "Fungi")
+    text, mentions = marked("<Fictia> includes <Fictia nigra>.")
+    assert own.link_mentions(text, mentions, [])[0].link.taxon.kingdom == "Plantae"
