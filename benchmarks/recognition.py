@@ -26,6 +26,9 @@ from kgbot.training.spacing import marked_text
 
 _BARE_WORDS = ("fungus", "fungi", "mushroom", "mushrooms")
 _GENUS_OR_BELOW = re.compile(r"(?:sub)?(?:genus|section|species|variety|form)|hybrid|complex")
+_BEFORE_AUTHOR = re.compile(
+    r"[A-Z][a-z]*\.? ?(?:[x×] )?[a-z-]{3,}(?:.* (?:var|subsp|ssp)\.? [a-z-]{3,})?(?=,? [A-Z(]|$)"
+)
 _ANY = "plant"
 
 
@@ -60,7 +63,7 @@ class Suite:
         yield Row(f"{name}, gold tokens, as published", evaluate(published, predicted))
         yield Row(f"{name}, gold tokens, authors aside", evaluate(gold, predicted))
         text, wanted = _as_document([marked_text(sentence) for sentence in gold])
-        scoring = _Scoring(labelled=True)
+        scoring = Scoring(labelled=True)
         scoring.add(text, wanted, self._tag(text))
         yield scoring.row(f"{name}, raw text, authors aside *")
 
@@ -93,7 +96,7 @@ class Suite:
         labelled as a family or higher. All else counts against us: every animal, bacterium or
         virus, and a plant inside a virus's name.
         """
-        usual, strict = _Scoring(labelled=False), _Scoring(labelled=False)
+        usual, strict = Scoring(labelled=False), Scoring(labelled=False)
         for abstract in read_s1000(self._data, split, Taxonomy(ncbi)):
             wanted, mentions = _s1000_marks(abstract), self._tag(abstract.text)
             marked = [span for each, _ in abstract.organisms for span in each.fragments]
@@ -113,11 +116,11 @@ class Suite:
         PPR marks the codes of extracts ("GBE") as plants, so the second row ignores them. It marks
         no families, and neither row counts ours.
         """
-        everything, names = _Scoring(labelled=False), _Scoring(labelled=False)
+        everything, names = Scoring(labelled=False), Scoring(labelled=False)
         for sentences in read_ppr(self._data, "dev"):
             text, marks = _as_document(sentences, " ")
             mentions = [m for m in self._tag(text) if m.label.endswith(("_species", "_genus"))]
-            wanted = [_without_author(text, mark) for mark in marks]
+            wanted = [without_author(text, mark) for mark in marks]
             everything.add(text, wanted, mentions)
             codes = [mark for mark in wanted if is_acronym(text[mark.start : mark.end])]
             names.add(text, [m._replace(label=None) if m in codes else m for m in wanted], mentions)
@@ -128,7 +131,7 @@ class Suite:
         return self._pipeline.analyse(Document("benchmark", text)).mentions
 
 
-class _Scoring:
+class Scoring:
     """Scores by character offsets. A mark without a label is a stretch that does not count."""
 
     def __init__(self, labelled: bool) -> None:
@@ -193,10 +196,7 @@ def _links_above_genus(mention: Mention) -> bool:
     return bool(taxa) and not any(_GENUS_OR_BELOW.fullmatch(taxon.rank) for taxon in taxa)
 
 
-def _without_author(text: str, mark: Mark) -> Mark:
+def without_author(text: str, mark: Mark) -> Mark:
     """After a binomial, whatever follows its last lower-case epithet is the author."""
-    name = re.match(
-        r"[A-Z][a-z]*\.? ?(?:[x×] )?[a-z-]{3,}(?=,? [A-Z(])(?:.* (?:var|subsp|ssp)\.? [a-z-]{3,})?",
-        text[mark.start : mark.end],
-    )
+    name = _BEFORE_AUTHOR.match(text[mark.start : mark.end])
     return mark._replace(end=mark.start + name.end()) if name else mark

@@ -33,13 +33,14 @@ def mention_lines(
             f"{link.taxon.name} ({link.taxon.rank}, {link.match})" if link.taxon else "unlinked"
         )
         context = _marked(text, [mention], max(mention.start - _CONTEXT, 0), mention.end + _CONTEXT)
-        yield f"{one_line(mention.text)} | {mention.label} {mention.confidence:.2f} | {target}\n    {context}"
+        found = f"{one_line(mention.text)} | {mention.label} {mention.confidence:.2f} | {target}"
+        yield f"{found}\n    {context}"
 
 
 def passage_lines(
     text: str, mentions: Sequence[Mention], count: int, draw: Random
 ) -> Iterator[str]:
-    """Passages are drawn from the whole text, whatever was found in them, or recall would flatter."""
+    """Passages are drawn whatever was found in them, or recall would flatter."""
     starts = [at for at in range(0, len(text), _PASSAGE) if text[at : at + _PASSAGE].strip()]
     for start in sorted(draw.sample(starts, min(count, len(starts)))):
         first, last = (_next_space(text, mentions, at) for at in (start, start + _PASSAGE))

@@ -2,8 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import accumulate, chain, pairwise
-from os.path import commonprefix
+from itertools import accumulate, chain, pairwise, zip_longest
 
 import numpy as np
 
@@ -50,7 +49,7 @@ def align(gold: Sequence[Sentence], other: Sequence[Sentence]) -> list[Tags]:
     other_text, other_ends = _text(other)
     cuts = list(accumulate((len(sentence.words) for sentence in gold), initial=0))
     if gold_text != other_text:
-        at = len(commonprefix([gold_text, other_text]))
+        at = next(i for i, (a, b) in enumerate(zip_longest(gold_text, other_text)) if a != b)
         number = bisect_right(cuts, bisect_right(gold_ends, at))
         raise InputError(
             f"The two files differ in their text from sentence {number} of the gold data on: "

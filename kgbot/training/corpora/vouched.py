@@ -1,6 +1,7 @@
 """Labels for spans that a source says are plant names, without saying of what kind."""
 
 from bisect import bisect_left, bisect_right
+from functools import cached_property
 from operator import attrgetter
 
 from kgbot.text.tokens import Tokens, tokenize
@@ -23,7 +24,10 @@ class Passage:
     def __init__(self, text: str) -> None:
         self.text = text
         self.tokens: Tokens = tokenize(text)
-        self.words: list[Word] = [word for words in paragraphs(self.tokens) for word in words]
+
+    @cached_property
+    def words(self) -> list[Word]:
+        return [word for words in paragraphs(self.tokens) for word in words]
 
     def within(self, start: int, end: int) -> range:
         """The words that lie wholly between these offsets."""

@@ -19,18 +19,23 @@ from kgbot.training.distant.scientific import GENUS, SPECIES, uninomial_label
 from kgbot.training.distant.words import lexicon
 from kgbot.training.sentences import OUTSIDE, Mark, Sentence, label_tokens
 
-_FOREIGN_EVERY = 12
+# Most abstracts are one stock sentence. Those with common names in bold are all taken.
+_PLAIN_EVERY = 6
+_FOREIGN_EVERY = 20
+_COMMON_NAME = re.compile(r"(?<!<i>)<b>[a-zA-Z][^<]*[a-z]</b>")
 _LIST_ITEMS = 3
 _NAMING = re.compile(
-    r"\b(?:known(?: \w+){0,4}? as|called|referred to as|names?(?: \w+){0,4}? (?:includes?|are|is)"
-    r"|common names?)\b:? (?:the )?([^.;()]+?)(?=, (?:is|are|which|it|a)\b| (?:is|are) |[.;()])"
+    r"\b(?:known(?: \w+){0,4}? as|called|referred to as|names(?: \w+){0,4}? (?:include|are)"
+    r"|common names?)\b:? (?:the )?([^.;()]{1,300}?)"
+    r"(?=, (?:is|are|which|it|a)\b| (?:is|are|because|due|for) |[.;()])"
 )
 _VERNACULAR = re.compile(r"[A-Za-z][A-Za-z'’. -]*[a-z]")
 
 
 def plant_abstracts(sources: Sources) -> Iterator[Sentence]:
-    for page in _pages(sources, (Group.PLANT_OR_FUNGUS, Group.OTHER_ALGA)):
-        yield from _Abstract(sources, page).as_plant()
+    for index, page in enumerate(_pages(sources, (Group.PLANT_OR_FUNGUS, Group.OTHER_ALGA))):
+        if index % _PLAIN_EVERY == 0 or _COMMON_NAME.search(page):
+            yield from _Abstract(sources, page).as_plant()
 
 
 def foreign_abstracts(sources: Sources) -> Iterator[Sentence]:
@@ -68,7 +73,10 @@ class _Abstract:
             for start, end, tag in runs
             if tag == "b" and not any(a < end and start < b for a, b in self._italic)
         ]
-        self._subjects = {text[run.start : run.end].split()[0] for run in runs if run.tag == "b"}
+        # Under a vernacular title, the scientific name follows in brackets.
+        glosses = [run for run in self._italic[:1] if text[: run[0]].endswith("(")]
+        subjects = [run[:2] for run in runs if run.tag == "b"] + glosses
+        self._subjects = {text[start:end].split()[0] for start, end in subjects}
 
     def as_plant(self) -> list[Sentence]:
         italic = [self._italic_name(*run) for run in self._italic]
@@ -109,22 +117,18 @@ class _Abstract:
         name = self._passage.scientific_name(start, end)
         if name is None:
             return Mark(start, end, None)
-        head = self._text[name.start : name.end].lstrip("× ").split()[0]
-        abbreviates = head.endswith(".") and any(s.startswith(head[:-1]) for s in self._subjects)
-        backbone = self._sources.backbone
-        if name.end >= end and (head in self._subjects or abbreviates):
+        printed, backbone = self._text[name.start : name.end], self._sources.backbone
+        if name.label == SPECIES and backbone.is_scientific(printed):
             return name
-        if self._sources.foreign_only(head) and name.end >= end:
-            return name._replace(label=OUTSIDE)
-        # The title of a flora is in italics too.
-        listed = backbone.scientific(self._text[name.start : name.end])
-        plant = listed or (name.label == SPECIES and backbone.scientific(head))
-        sure = (
-            plant
-            and name.end >= end
-            and ((listed and name.label == SPECIES) or not backbone.foreign(head))
-        )
-        return name if sure else Mark(start, max(end, name.end), None)
+        # The title of a flora is in italics too, and runs on after what looks like a name.
+        if name.end >= end:
+            head = printed.lstrip("× ").split()[0]
+            cut = head.endswith(".") and any(each.startswith(head[:-1]) for each in self._subjects)
+            if cut or head in self._subjects:
+                return name
+            if backbone.is_scientific(head) != backbone.foreign(head):
+                return name._replace(label=OUTSIDE) if backbone.foreign(head) else name
+        return Mark(start, max(end, name.end), None)
 
     def _bold_name(self, start: int, end: int) -> Mark:
         name, words = self._text[start:end], lexicon("en")

@@ -12,7 +12,7 @@ from kgbot.text.tokens import Tokens
 from kgbot.training.distant.english import EnglishNames
 from kgbot.training.distant.german import GermanNames
 from kgbot.training.distant.lists import NameLists, read_lists
-from kgbot.training.distant.scientific import GENUS, ScientificNames
+from kgbot.training.distant.scientific import GENUS, SPECIES, ScientificNames
 from kgbot.training.distant.vernacular import VernacularNames
 from kgbot.training.distant.words import Hit, Word, paragraphs
 from kgbot.training.sentences import OUTSIDE, Mark
@@ -73,8 +73,17 @@ def _hits(words: Sequence[Word], gazetteers: Sequence[Gazetteer]) -> Iterator[Hi
             at += 1
             continue
         best, source = max(rivals, key=lambda rival: (rival[0].stop, rival[0].sure))
+        if not best.sure and best.stop > at + 1 and _species_at(words, at + 1, gazetteers):
+            at += 1
+            continue
         # "Rhododendron" is a genus and a vernacular name, and only its context tells which.
         labels = {hit.label for hit, _ in rivals}
         contested = best.stop == at + 1 and GENUS in labels and len(labels) > 1
         yield best._replace(sure=False) if contested and not isinstance(source, NameLists) else best
         at = best.stop
+
+
+def _species_at(words: Sequence[Word], at: int, gazetteers: Sequence[Gazetteer]) -> bool:
+    """A guess such as "See Acacia" must not take the genus away from "Acacia dealbata"."""
+    hits = (gazetteer.match(words, at) for gazetteer in gazetteers)
+    return any(hit and hit.sure and hit.label == SPECIES for hit in hits)

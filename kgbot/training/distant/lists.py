@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from kgbot.errors import InputError
+from kgbot.recognize.scientific import parse_name
 from kgbot.text.folding import scientific_key, vernacular_key
 from kgbot.training.distant.german import is_capitalised_adjective
 from kgbot.training.distant.scientific import SPECIES, infraspecific_stop
@@ -13,6 +14,8 @@ from kgbot.training.labelled import read_text
 
 _LABEL = re.compile(r"[\w.-]+")
 _INVERTED = re.compile(r"([^,]+),\s*([^,]+)")
+_LANGUAGE = re.compile(r"(lat|[a-z]{2})_")
+_LATIN = "lat"
 _SHORTEST_HEAD = 5
 
 
@@ -33,22 +36,26 @@ def _read_list(path: Path) -> tuple[str, list[str]]:
     names = [line.partition("#")[0].strip().partition("\t")[0].strip('" ') for line in lines]
     if not any(names):
         raise InputError(f"{path} holds no names; write one name a line.")
+    if path.stem.startswith(f"{_LATIN}_"):
+        # Checklists give names with their authors, which are no part of a span.
+        names = [parsed.name if (parsed := parse_name(name)) else name for name in names]
     return path.stem, [name for name in names if name]
 
 
-def scientific_variants(name: str) -> Iterator[str]:
-    """The name with its genus cut short, as "E. floccosa"."""
-    genus, _, rest = name.partition(" ")
-    if rest and genus.isalpha():
-        yield f"{genus[0]}. {rest}"
+def _key(name: str, language: str) -> str:
+    return scientific_key(name) if language == _LATIN else vernacular_key(name, language)
 
 
-def vernacular_variants(name: str, language: str) -> Iterator[str]:
-    """The inverted entry of an index put straight, and the head of a German compound.
+def _variants(name: str, language: str) -> Iterator[str]:
+    """A genus cut short, an index's inverted entry put straight, the head of a German compound.
 
     Inflected, merged and hyphenated forms need no variant, since they share the name's key.
     """
-    if inverted := _INVERTED.fullmatch(name):
+    if language == _LATIN:
+        genus, _, rest = name.partition(" ")
+        if rest and genus.isalpha():
+            yield f"{genus[0]}. {rest}"
+    elif inverted := _INVERTED.fullmatch(name):
         head, modifier = inverted.groups()
         yield modifier + head if modifier.endswith("-") else f"{modifier} {head}"
         yield head
@@ -59,32 +66,35 @@ def vernacular_variants(name: str, language: str) -> Iterator[str]:
 
 
 class NameLists:
-    """Longest match in the lists. A listed name wins over another name's variant."""
+    """Longest match in the lists. A listed name wins over another name's variant.
+
+    A list's names are in the language that its label starts with, or else in the text's.
+    """
 
     def __init__(self, lists: Iterable[tuple[str, list[str]]], language: str) -> None:
         self._language = language
-        self._scientific: dict[str, str] = {}
-        self._vernacular: dict[str, str] = {}
+        self._labels: dict[str, dict[str, str]] = {}
         self._longest = 1
         entries = [(name, label) for label, names in lists for name in names]
         for name, label in entries:
             self._add(name, label)
         for name, label in entries:
-            latin = label.startswith("lat_")
-            for each in scientific_variants(name) if latin else vernacular_variants(name, language):
-                self._add(each, label)
+            for variant in _variants(name, self._language_of(label)):
+                self._add(variant, label)
+
+    def _language_of(self, label: str) -> str:
+        prefix = _LANGUAGE.match(label)
+        return prefix[1] if prefix else self._language
 
     def _add(self, name: str, label: str) -> None:
         # An abbreviation's stop, or a compound written apart, takes a word more in the text.
         self._longest = max(self._longest, len(re.findall(r"\w+|[^\w\s]", name)) + 1)
-        if label.startswith("lat_"):
-            self._scientific.setdefault(scientific_key(name), label)
-        else:
-            self._vernacular.setdefault(vernacular_key(name, self._language), label)
+        language = self._language_of(label)
+        self._labels.setdefault(language, {}).setdefault(_key(name, language), label)
 
     def match(self, words: Sequence[Word], at: int) -> Hit | None:
         hit = self._listed(words, at)
-        if hit and hit.label == SPECIES:
+        if hit and hit.label == SPECIES and hit.stop > at + 1:
             return hit._replace(stop=infraspecific_stop(words, at, hit.stop))
         return hit or self._by_pattern(words, at)
 
@@ -114,9 +124,9 @@ class NameLists:
 
     def _label(self, words: Sequence[Word]) -> str | None:
         name = phrase(words)
-        if name[0].isupper() and (label := self._scientific.get(scientific_key(name))):
-            return label
-        # Every German name has a noun, and so a capital: "winde" and "reis" are no plants.
-        if self._language == "de" and name.islower():
-            return None
-        return self._vernacular.get(vernacular_key(name, self._language))
+        for language, labels in self._labels.items():
+            # A genus has a capital, and so has a German noun: "winde" and "reis" are no plants.
+            possible = not name.islower() or language not in (_LATIN, "de")
+            if possible and (label := labels.get(_key(name, language))):
+                return label
+        return None

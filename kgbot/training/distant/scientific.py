@@ -130,7 +130,9 @@ class ScientificNames:
         if not self._listed(name):
             if label == GENUS or len(key) < 7 or self._after_foreign_genus(key):
                 return None
-            sure = self._botanical and key.endswith(tuple(_LATIN["botanical_endings"]))
+            if not self._botanical or key.endswith("idae"):
+                return None
+            sure = key.endswith(tuple(_LATIN["botanical_endings"]))
             return Hit(at, at + 1, label if sure else None, sure)
         if key in _LATIN["doubtful_genera"] or len(key) < 4:
             return Hit(at, at + 1, None, sure=False) if self._botanical else None
@@ -143,7 +145,7 @@ class ScientificNames:
     def _after_foreign_genus(self, key: str) -> bool:
         """Bacterial families end in -aceae too. Like animals', they are named after a genus."""
         stem = key.removesuffix(_ending(key)[0])
-        genera = [stem + ending for ending in ("", *_LATIN["genus_endings"])]
+        genera = [stem, stem.removesuffix("i"), *(stem + end for end in _LATIN["genus_endings"])]
         return any(map(self._backbone.foreign, genera)) and not any(map(self._listed, genera))
 
     def _extended(self, words: Sequence[Word], hit: Hit) -> Hit:

@@ -32,7 +32,7 @@ class VernacularNames:
         self._words = defaultdict(frozenset, lexicon(language) if language in LEXICONS else {})
         self._species, self._family = f"{language}_species", f"{language}_fam"
         self._listed = cache(lambda name: backbone.is_vernacular(name, language))
-        self._starts = cache(lambda words: backbone.starts_vernacular(words, language))
+        self._starts = cache(lambda name: backbone.starts_vernacular(name.split(), language))
         self._single = cache(self._judge_word)
 
     def match(self, words: Sequence[Word], at: int, room: int = _MOST_MODIFIERS) -> Hit | None:
@@ -75,7 +75,7 @@ class VernacularNames:
         following = words[stop].text
         if not (following[0].isalpha() or following == "'s" or _abbreviates(words, stop)):
             return False
-        return following in ("'s", ".") or self._starts(tuple(phrase(words[at:stop]).split()))
+        return following in ("'s", ".") or self._starts(phrase(words[at:stop]))
 
     def _ends_name(self, word: str) -> bool:
         return word[0].isalpha() and word.lower() not in self._words["function_words"]

@@ -66,4 +66,6 @@ def text_at(words: Sequence[Word], index: int) -> str:
 
 
 def phrase(words: Sequence[Word]) -> str:
+    if len(words) == 1:
+        return words[0].text
     return "".join(word.text if word.glued else f" {word.text}" for word in words).lstrip()
