@@ -1,0 +1,1 @@
+"""Give the knowledge back: dumps, other stores, Wikidata and checklist archives."""

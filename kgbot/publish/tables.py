@@ -1,0 +1,93 @@
+"""The graph's mentions and taxa as rows of a table."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
+
+from kgbot.graph.result import python_value
+from kgbot.graph.vocabulary import ID_ADDRESSES
+from kgbot.publish.profiles import View
+from kgbot.publish.resources import Resource, Term, describe
+
+Row = Sequence[object]
+
+_MENTION_FIELDS = {
+    "start": "kg:start",
+    "end": "kg:end",
+    "page_index": "kg:pageIndex",
+    "page_label": "kg:pageLabel",
+    "label": "kg:label",
+    "confidence": "kg:confidence",
+    "match": "kg:match",
+    "score": "kg:score",
+    "matched_name": "kg:matchedName",
+    "qualifier": "kg:qualifier",
+    "review_status": "kg:reviewStatus",
+}
+_ID_SCHEMES = ("col", "gbif", "ipni", "ncbi", "wikidata")
+
+
+def mention_table(view: View) -> Iterator[Row]:
+    """One row a plant mention, in the order of the documents and of their text."""
+    cited = lru_cache(1 << 14)(partial(_cited, view))
+    yield (
+        *("document", "title", "year", "name", "accepted_name", "rank", *_MENTION_FIELDS),
+        *(["sentence"] if view.quotes else []),
+        *("taxon", "mention"),
+    )
+    documents = view.of_class("kg:Document")
+    for document in sorted(documents, key=lambda each: each.text("kg:key") or ""):
+        mentions = view.citing("kg:Mention", "kg:document", document.node)
+        for mention in sorted(mentions, key=lambda each: int(each.text("kg:start") or 0)):
+            taxon = cited(mention.first("kg:taxon"))
+            sentence = cited(mention.first("kg:sentence") if view.quotes else None)
+            yield (
+                *map(document.text, ("kg:key", "dcterms:title", "kg:year")),
+                mention.text("kg:name") or mention.text("kg:text"),
+                *map(taxon.text, ("skos:prefLabel", "dwc:taxonRank")),
+                *(python_value(mention.first(name)) for name in _MENTION_FIELDS.values()),
+                *([" ".join((sentence.text("kg:text") or "").split())] if view.quotes else []),
+                mention.text("kg:taxon"),
+                mention.node.value,
+            )
+
+
+def taxon_table(view: View) -> Iterator[Row]:
+    """One row a taxon, by name; ancestors that no document mentions count 0."""
+    cited = lru_cache(1 << 14)(partial(_cited, view))
+    yield (
+        *("name", "authorship", "rank", "family", "parent", "mentions", "documents"),
+        *("vernacular_names", "synonyms", *_ID_SCHEMES, "source", "licence", "taxon"),
+    )
+    rows = (_taxon_row(taxon, cited) for taxon in view.of_class("dwc:Taxon"))
+    yield from sorted(rows, key=lambda row: (row[0], row[-1]))
+
+
+def _taxon_row(taxon: Resource, cited: Callable[[Term], Resource]) -> Row:
+    line = [taxon, *map(cited, taxon.all("skos:broaderTransitive"))]
+    family = next((t for t in line if t.text("dwc:taxonRank") == "family"), cited(None))
+    labels = taxon.all("skos:altLabel")
+    matches = [term.value for term in taxon.all("skos:exactMatch") + taxon.all("skos:closeMatch")]
+    return (
+        *map(taxon.text, ("skos:prefLabel", "dwc:scientificNameAuthorship", "dwc:taxonRank")),
+        family.text("skos:prefLabel"),
+        cited(taxon.first("skos:broader")).text("skos:prefLabel"),
+        *(int(taxon.text(name) or 0) for name in ("kg:mentionCount", "kg:documentCount")),
+        "; ".join(
+            sorted(f"{label.value} ({label.language})" for label in labels if label.language)
+        ),
+        "; ".join(sorted(label.value for label in labels if not label.language)),
+        *(_identifiers(matches, ID_ADDRESSES[scheme]) for scheme in _ID_SCHEMES),
+        *map(cited(taxon.first("dcterms:source")).text, ("dcterms:title", "dcterms:license")),
+        taxon.node.value,
+    )
+
+
+def _identifiers(addresses: list[str], stem: str) -> str:
+    return "; ".join(sorted({a.removeprefix(stem) for a in addresses if a.startswith(stem)}))
+
+
+def _cited(view: View, node: Term | None) -> Resource:
+    return Resource(None, {}) if node is None else describe(view.store, node)
+
+
+TABLES = {"mentions": mention_table, "taxa": taxon_table}
