@@ -5,46 +5,51 @@ break `n` and a blank line `p`. Brackets, commas and the like stand for themselv
 """
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import repeat
 
 from kgbot.records import Mention
 from kgbot.text.wordlists import word_lists
 
 EDGE = 48
 
-_TOKEN = re.compile(r"</?\w+>|[^\W_]+|\n\s*\n|[\n\t()\[\],;:.!?=/&×–—-]")
+_TOKEN = re.compile(r"[^\W\d_]+|</?\w+>|[\d\n\t()\[\],;:.!?=/&×–—-]")
+_WORDS = word_lists("kgbot.extract", "pairs")
 _SYMBOLS = {
     **{mark: mark for mark in "(),;:.=&"},
+    **dict.fromkeys("0123456789", "d"),
     **dict.fromkeys("\t–—-", ":"),
     **dict.fromkeys("!?", "."),
+    **{f"<{slash}{tag}>": "" for slash in ("", "/") for tag in ("i", "b", "em", "strong")},
     "[": "(",
     "]": ")",
     "/": "o",
     "\n": "n",
-    "×": "w",
-    **{word: s for s, words in word_lists("kgbot.extract", "pairs").items() for word in words},
+    **{word: symbol for symbol, words in _WORDS.items() for word in words},
 }
-# The full stop of "syn." or "bzw." ends nothing.
-_NEEDLESS = re.compile(r"(?<=[=o&f])\.|(?<=w)w+|(?<=:):+")
+_NAMING_WORDS = frozenset(
+    word + colon for symbol in "kma" for word in _WORDS[symbol] for colon in ("", ":")
+)
+# Repeats count once, and the full stop of "syn." or "bzw." ends nothing.
+_NEEDLESS = re.compile(r"(?<=[=o&f])\.|(?<=w)w+|(?<=d)d+|(?<=:):+|(?<=p)[np]+")
 
 
 @lru_cache(maxsize=1 << 14)
 def symbols(gap: str) -> str:
-    tokens = _TOKEN.findall(gap.lower())
-    return _NEEDLESS.sub("", "".join([_SYMBOLS.get(token) or _unlisted(token) for token in tokens]))
+    written = "".join(map(_SYMBOLS.get, _TOKEN.findall(gap.lower()), repeat("w")))
+    return _NEEDLESS.sub("", written.replace("nn", "p"))
 
 
-def _unlisted(token: str) -> str:
-    if token.isalpha():
-        return "w"
-    if token[0] == "<":
-        return ""
-    return "p" if token[0] == "\n" else "d"
+def could_name(words: Iterable[str]) -> bool:
+    return not _NAMING_WORDS.isdisjoint(words)
 
 
 def name_end(text: str, mention: Mention) -> int:
     """Where a mention ends with what its span leaves out: author, cultivar, qualifier, act."""
     end = mention.end
+    if not mention.scientific:
+        return end
     for addition in (mention.qualifier, mention.cultivar, mention.authorship, mention.act):
         if addition:
             last_word = addition.rpartition(" ")[2]

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from kgbot.extract import gaps
-from kgbot.extract.pair_grammar import comparable, equations
+from kgbot.extract.pair_grammar import comparable, could_equate, equations
 from kgbot.records import Mention, NamePair, Span
 
 _LONGEST_GAP = 64
@@ -53,29 +53,30 @@ def _runs(text: str, mentions: Sequence[Mention]) -> Iterator[tuple[int, str]]:
     for last, mention in enumerate(mentions):
         if last + 1 < len(mentions) and mentions[last + 1].start - mention.end <= _LONGEST_GAP:
             continue
-        limit = mentions[first - 1].end if first else 0
         run = mentions[first : last + 1]
-        if _worth_reading(text, run):
-            yield first, _written(text, run, limit)
+        inside, end = _written(text, run)
+        if could_equate(inside) or _may_be_announced(text, run[0]):
+            limit = mentions[first - 1].end if first else 0
+            yield first, gaps.before(text, run[0].start, limit) + inside + gaps.after(text, end)
         first = last + 1
 
 
-def _worth_reading(text: str, run: Sequence[Mention]) -> bool:
-    """Most mentions stand alone, and are dismissed by the one word before them."""
-    if len(run) > 1:
-        return True
-    start = run[0].start
-    last_word = text[max(0, start - 16) : start].rstrip(" \r\n\"“„'‘_*").rpartition(" ")[2]
-    return not run[0].scientific and gaps.symbols(last_word)[-1:] in ("k", "m", "a", "f", "t", ":")
-
-
-def _written(text: str, run: Sequence[Mention], limit: int) -> str:
-    parts = [gaps.before(text, run[0].start, limit)]
+def _written(text: str, run: Sequence[Mention]) -> tuple[str, int]:
+    """The symbols from the first mention to the last, and where that one's author ends."""
+    parts = []
     end = run[0].start
     for mention in run:
         parts += gaps.symbols(text[end : mention.start]), _symbol(mention.label)
         end = gaps.name_end(text, mention)
-    return "".join([*parts, gaps.after(text, end)])
+    return "".join(parts), end
+
+
+def _may_be_announced(text: str, mention: Mention) -> bool:
+    """Whether the words before a vernacular name could end a naming phrase."""
+    if mention.scientific:
+        return False
+    lead_in = text[max(0, mention.start - 24) : mention.start]
+    return gaps.could_name(lead_in.lower().split()[-3:])
 
 
 def _subject(text: str, mentions: Sequence[Mention], name: int) -> Mention | None:
