@@ -10,7 +10,7 @@ from pathlib import Path
 import marisa_trie
 from msgspec.msgpack import encode
 
-from kgbot.backbone.entries import Entry
+from kgbot.backbone.entries import UNDETERMINED, UNDETERMINED_MAY_BE, Entry
 from kgbot.backbone.roles import FOREIGN, Role, scientific_roles, vernacular_roles
 from kgbot.backbone.table import SIGNATURE, Header, Kind, Row, padded
 from kgbot.records import Source
@@ -49,6 +49,11 @@ def compile_table(
     return counts
 
 
+def _trie(keys: Iterable[str]) -> marisa_trie.Trie:
+    """One level of tries is a little larger than the default three, and twice as fast."""
+    return marisa_trie.Trie(keys, num_tries=1, cache_size=marisa_trie.LARGE_CACHE)
+
+
 class _Lists:
     """Lists by key, held encoded: as objects, two million entries would fill a gigabyte."""
 
@@ -64,7 +69,7 @@ class _Lists:
             self._items[key] = [held, encoded]
 
     def sections(self, name: str) -> dict[str, bytes]:
-        trie = marisa_trie.Trie(self._items)
+        trie = _trie(self._items)
         values = [b""] * len(trie)
         while self._items:
             key, held = self._items.popitem()
@@ -95,14 +100,18 @@ class _Compiler:
         self._beginnings: dict[str, set[str]] = defaultdict(set)
 
     def add(self, entry: Entry) -> None:
-        if entry.language:
-            index, key = f"vernacular {entry.language}", vernacular_key(entry.name, entry.language)
-            self._add_vernacular_words(entry.name, entry.language)
-        else:
-            index, key = "scientific", scientific_key(entry.name)
+        self.counts[entry.language or entry.status] += 1
+        if not entry.language:
+            key = scientific_key(entry.name)
+            self._list(entry, "scientific", key)
             if entry.status != "identifier":
                 self._add_scientific_words(key, entry)
-        self.counts[entry.language or entry.status] += 1
+            return
+        for language in UNDETERMINED_MAY_BE if entry.language == UNDETERMINED else [entry.language]:
+            self._list(entry, f"vernacular {language}", vernacular_key(entry.name, language))
+            self._add_vernacular_words(entry.name, language)
+
+    def _list(self, entry: Entry, index: str, key: str) -> None:
         self._indexes[index].add(key, self._row(key, entry))
         if entry.target and entry.status != "accepted":
             self._indexes["referring"].add(scientific_key(entry.target), f"{index}\t{key}")
@@ -148,13 +157,13 @@ class _Compiler:
             sections |= lists.sections(name)
         for language, words in self._words.items():
             sections[f"words {language}"] = encode(words, order="sorted")
-            beginnings = marisa_trie.Trie(sorted(self._beginnings[language]))
+            beginnings = _trie(self._beginnings[language])
             sections[f"beginnings {language}"] = beginnings.tobytes()
         return sections
 
 
 def _word_sections(words: Mapping[str, int]) -> dict[str, bytes]:
-    trie = marisa_trie.Trie(sorted(words))
+    trie = _trie(words)
     roles = bytearray(len(trie))
     for word, flags in words.items():
         roles[trie[word]] = flags

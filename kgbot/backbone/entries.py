@@ -9,6 +9,11 @@ from kgbot.records import Record
 EntryStatus = Literal["accepted", "synonym", "misapplied", "vernacular", "identifier"]
 
 
+# The language of a vernacular name whose table does not tell. It is looked up in all of these.
+UNDETERMINED = "und"
+UNDETERMINED_MAY_BE = ("de", "en")
+
+
 class Entry(Record, frozen=True):
     """One name in one checklist.
 

@@ -21,6 +21,7 @@ from kgbot.text.folding import (
     scientific_key,
     vernacular_key,
     vernacular_prefix,
+    word_keys,
 )
 
 # How many names of one table `complete` weighs, however short the prefix.
@@ -61,28 +62,31 @@ class Backbone:
     def scientific(self, name: str) -> tuple[Usage, ...]:
         """What the first checklist that has the name makes of it, then homonyms from others."""
         hits = self._synonymy.hits(scientific_key(name))
-        if len(hits) == 1 and (entry := hits[0][1]).status == "accepted":
-            taxon = self._synonymy.describe(hits[0], hits)
-            return (Usage(entry.name, taxon, "accepted", entry.source, entry.authorship),)
+        if len(hits) == 1:
+            usage = self._usage(hits[0], hits)
+            return (usage,) if usage else ()
         usages: list[Usage] = []
         for level in dict.fromkeys(level for level, _ in hits):
-            found = [self._usage(hit, hits) for hit in hits if hit[0] == level]
-            usages = _joined(usages, [usage for usage in found if usage])
+            listed = [hit for hit in hits if hit[0] == level]
+            if not usages or any(entry.authorship for _, entry in listed):
+                usages = _joined(usages, [u for hit in listed if (u := self._usage(hit, hits))])
         if len(usages) > 1:
             usages = _as_spelt(clean(name), usages)
         return tuple(usages)
 
     def _usage(self, hit: Hit, hits: Sequence[Hit] = ()) -> Usage | None:
-        entry = hit[1]
-        if entry.status == "identifier" or not (meant := self._synonymy.meaning(hit, hits)):
+        level, entry = hit
+        if entry.status == "accepted":
+            if level != hits[0][0] and self._synonymy.meaning(hit, hits) != hit:
+                return None
+            taxon = self._synonymy.describe(hit, hits)
+            return Usage(entry.name, taxon, "accepted", entry.source, taxon.authorship)
+        if entry.status == "identifier" or not (meant := self._synonymy.meaning(hit)):
             return None
-        if entry.status != "accepted":
-            taxon = self._synonymy.taxon(meant)
-            return Usage(entry.name, taxon, entry.status, entry.source, entry.authorship, entry.language)
-        if meant != hit:
-            return None
-        taxon = self._synonymy.describe(hit, hits)
-        return Usage(entry.name, taxon, "accepted", entry.source, taxon.authorship)
+        taxon = self._synonymy.taxon(meant)
+        return Usage(
+            entry.name, taxon, entry.status, entry.source, entry.authorship, entry.language
+        )
 
     def vernacular(self, name: str, language: str) -> tuple[Usage, ...]:
         """Every source's usages of the name, in order of precedence."""
@@ -142,7 +146,9 @@ class Backbone:
             return ()
         others = list(self._synonymy.referring(hit))
         scientific = dict.fromkeys(entry.name for _, entry in (hit, *others) if not entry.language)
-        usages = [u for name in scientific for u in self.scientific(name) if u.taxon.key == taxon.key]
+        usages = [
+            u for name in scientific for u in self.scientific(name) if u.taxon.key == taxon.key
+        ]
         vernacular = [other for other in others if other[1].language]
         vernacular.sort(key=lambda other: self._vernacular_levels.index(other[0]))
         return tuple(dict.fromkeys([*usages, *filter(None, map(self._usage, vernacular))]))
@@ -152,7 +158,9 @@ class Backbone:
         hit = self._definition(taxon.key)
         if hit is None:
             return 0
-        equivalents = self._synonymy.equivalents(hit, self._synonymy.hits(scientific_key(taxon.name)))
+        equivalents = self._synonymy.equivalents(
+            hit, self._synonymy.hits(scientific_key(taxon.name))
+        )
         return max(entry.observations for _, entry in (hit, *equivalents))
 
     @cached_property
@@ -172,29 +180,35 @@ class Backbone:
     def genera_with(self, epithet: str) -> Sequence[str]:
         key = scientific_key(epithet)
         indexes = (table.index("epithets") for table in self._tables)
-        return list(dict.fromkeys(genus for index in indexes if index for genus in index.words(key)))
+        return list(
+            dict.fromkeys(genus for index in indexes if index for genus in index.words(key))
+        )
 
     def foreign(self, genus: str) -> bool:
         """An animal, bacterial, protozoan or virus genus. It may be a plant genus too."""
-        return bool(self._scientific_roles(genus) & FOREIGN)
+        return bool(self._with_scientific_roles([scientific_key(genus)], [0])[0] & FOREIGN)
 
-    def _scientific_roles(self, word: str) -> int:
-        key = scientific_key(word)
-        roles = 0
+    def _with_scientific_roles(self, keys: Sequence[str], roles: list[int]) -> list[int]:
         for find, table_roles in self._name_parts:
-            position = find(key)
-            if position is not None:
-                roles |= table_roles[position]
+            for place, position in enumerate(map(find, keys)):
+                if position is not None:
+                    roles[place] |= table_roles[position]
         return roles
 
     def word_roles(self, word: str, language: str) -> int:
         """The `Role` flags of a word, whatever its case."""
-        words = self._words.get(language)
-        if words is None:
+        return self.words_roles([word], language)[0]
+
+    def words_roles(self, words: Sequence[str], language: str) -> list[int]:
+        """`word_roles` for many words, several times as fast."""
+        if language not in self._words:
             sections = (table.section(f"words {language}") for table in self._tables)
             tables = (msgspec.msgpack.decode(section) for section in sections if section)
-            words = self._words[language] = VernacularWords(tables, language)
-        return self._scientific_roles(word) | words.roles(word)
+            self._words[language] = VernacularWords(tables, language)
+        scientific, nouns, modifiers = word_keys(words, language)
+        return self._with_scientific_roles(
+            scientific, self._words[language].roles(nouns, modifiers)
+        )
 
     def starts_vernacular(self, words: Sequence[str], language: str) -> bool:
         """Whether a vernacular name has these words at its start, and more after them."""
@@ -237,7 +251,8 @@ def _joined(higher: list[Usage], lower: list[Usage]) -> list[Usage]:
         if twin and not twin.authorship and usage.status != "misapplied":
             higher[higher.index(twin)] = replace(twin, authorship=usage.authorship)
         elif not twin and all(
-            known.authorship and not same_author(known.authorship, usage.authorship) for known in valid
+            known.authorship and not same_author(known.authorship, usage.authorship)
+            for known in valid
         ):
             higher.append(usage)
     return higher

@@ -6,9 +6,11 @@ from functools import cache
 from kgbot.backbone.lists import word_lists
 
 _EPITHET = r"[a-zë][a-zë-]+"
+_MARKER = r"((subsp|var|subvar|f|subf|convar|monstr)\.|proles|lusus)"
 _WELL_FORMED = re.compile(
-    rf"(× )?[A-Z][a-zë-]+(( ×)? {_EPITHET}( (subsp|var|subvar|f)\. {_EPITHET}| × {_EPITHET})?)?"
+    rf"(× )?[A-Z][a-zë-]+(( ×)? {_EPITHET}( {_MARKER} {_EPITHET}| × {_EPITHET})?)?"
 )
+_RANK_BETWEEN = re.compile(rf" {_MARKER} {_EPITHET}(?= {_MARKER} {_EPITHET})")
 _HYBRID_SIGN = re.compile(r"(?:^|(?<= ))(?:[xX] |× ?)|×")
 _GENDER_ENDING = re.compile(r"(?<=...)(?:(?<=[bcgt])er|us|um|is|on|os|a|e)$")
 
@@ -51,9 +53,12 @@ def standard_name(name: str) -> str:
     if name.isascii() and name.count(" ") < 2 and name[1:2] != " ":
         return name
     words = _HYBRID_SIGN.sub(" × ", name).split()
+    if words[2:3] == ["×"] and len(words) > 4 and words[3] in (words[0], words[0][0] + "."):
+        del words[3]
     for position in range(2, len(words) - 1):
         words[position] = infraspecific_marker(standard_rank(words[position])) or words[position]
-    return " ".join(words)
+    # A name has three parts at most; ranks in between are classification.
+    return _RANK_BETWEEN.sub("", " ".join(words))
 
 
 def well_formed(name: str) -> bool:

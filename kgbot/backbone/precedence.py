@@ -8,7 +8,7 @@ from kgbot.backbone.table import Table, is_current
 from kgbot.errors import KgbotError
 from kgbot.shipped import shipped
 
-_TAXONOMIES = ("inaturalist-ncbi", "germansl", "genomeinfodb")
+TAXONOMIES = ("inaturalist-ncbi", "germansl", "genomeinfodb")
 _USUAL_SENSES = "usual-senses"
 _VERNACULARS = ("ding", "wordnet", "wolf", "multiwordnet", "harvested")
 
@@ -29,7 +29,7 @@ def shipped_table_path(name: str) -> Path:
     return shipped("gazetteers") / f"{name}.table"
 
 
-def _shipped_table(name: str) -> Table:
+def shipped_table(name: str) -> Table:
     path = shipped_table_path(name)
     if not is_current(path):
         raise KgbotError(f"The shipped table {path} is missing or damaged; install kgbot again.")
@@ -41,11 +41,11 @@ def load_precedence(workspace: Path | None) -> Precedence:
     added = installed_checklists(workspace) if workspace else []
     checklists = [checklist.table() for checklist in added if checklist.manifest.taxonomy]
     own = [checklist.table() for checklist in added if not checklist.manifest.taxonomy]
-    spine, germansl, synonyms = map(_shipped_table, _TAXONOMIES)
-    usual = _shipped_table(_USUAL_SENSES)
-    others = [_shipped_table(name) for name in _VERNACULARS]
+    spine, germansl, synonyms = map(shipped_table, TAXONOMIES)
+    usual = shipped_table(_USUAL_SENSES)
+    others = [shipped_table(name) for name in _VERNACULARS]
     return Precedence(
-        taxonomic=[*checklists, spine, germansl, synonyms, usual, *others, *own],
+        taxonomic=[*checklists, usual, spine, germansl, synonyms, *others, *own],
         vernacular=[*own, usual, *checklists, germansl, spine, synonyms, *others],
         installed=len(checklists),
         own=own,

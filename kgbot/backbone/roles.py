@@ -1,7 +1,7 @@
 """The parts that a word can play in a name: the taggers' gazetteer features."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import IntFlag
 
 from kgbot.backbone.entries import Entry
@@ -26,6 +26,7 @@ class Role(IntFlag):
 
 # Arithmetic on plain numbers is twenty times as fast as on flags.
 _GENUS, _EPITHET, _FAMILY, _HIGHER, FOREIGN, _WHOLE, _FIRST, _INNER, _LAST, _HEAD = map(int, Role)
+_MODIFIER = _FIRST | _INNER
 _SHORTEST_HEAD = 4
 
 
@@ -63,14 +64,14 @@ class VernacularWords:
                 heads[key[-_SHORTEST_HEAD:]].append(key)
         self._heads = {ending: tuple(keys) for ending, keys in heads.items()}
 
-    def roles(self, word: str) -> int:
-        key = word_key(word, self._language)
-        roles = self._roles.get(key, 0)
+    def roles(self, nouns: Sequence[str], modifiers: Sequence[str]) -> list[int]:
+        """The roles of words, given by their word keys and their modifier keys."""
+        find, heads = self._roles.get, self._heads.get
         if self._language != "de":
-            return roles
-        if "e" in word[-2:].lower():
-            roles &= ~(_FIRST | _INNER)
-            roles |= self._roles.get(modifier_key(word, "de"), 0) & (_FIRST | _INNER)
-        if key.endswith(self._heads.get(key[-_SHORTEST_HEAD:], ())):
-            roles |= _HEAD
-        return roles
+            return [find(noun, 0) for noun in nouns]
+        return [
+            find(noun, 0) & ~_MODIFIER
+            | find(modifier, 0) & _MODIFIER
+            | _HEAD * noun.endswith(heads(noun[-_SHORTEST_HEAD:], ()))
+            for noun, modifier in zip(nouns, modifiers, strict=True)
+        ]

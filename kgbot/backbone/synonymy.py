@@ -3,6 +3,9 @@
 Tables are in order of precedence, and a table's place in that order is its level. An accepted name
 gives way to the first table above it that has the name: as accepted, or as a synonym of one taxon.
 So one plant is one taxon, and what lower tables know of it carries over.
+
+A synonym must point at a name that its own table accepts, or that no table makes a synonym:
+otherwise two tables could point at each other.
 """
 
 from collections.abc import Iterator, Sequence
@@ -31,11 +34,11 @@ class Synonymy:
             for level, table in enumerate(tables)
             if (index := table.index("scientific"))
         ]
-        self._find = lru_cache(_REMEMBERED)(self._find_uncached)
+        self.hits = lru_cache(_REMEMBERED)(self._hits_uncached)
         self._parent_key = lru_cache(_REMEMBERED)(self._parent_key_uncached)
         self.taxon = lru_cache(_REMEMBERED)(self._taxon_uncached)
 
-    def hits(self, key: str) -> list[Hit]:
+    def _hits_uncached(self, key: str) -> Sequence[Hit]:
         hits = []
         for level, table, index in self.indexes:
             position = index.keys.get(key)
@@ -51,18 +54,20 @@ class Synonymy:
             return self._overruling(entry, [other for other in hits if other[0] < level]) or hit
         if entry.status == "identifier":
             return self._overruling(entry, hits)
-        # Synonyms look only upwards, so that two tables cannot point at each other.
-        below = len(self.tables) if entry.language else level
-        return self._find(*_reference(level, entry), below)
+        return self._find(level, _target(entry))
 
-    def _find_uncached(self, level: int, wanted: Entry, below: int) -> Hit | None:
+    def _find(self, level: int, wanted: Entry) -> Hit | None:
         hits = self.hits(scientific_key(wanted.name))
+        if _is_undisputed(wanted, hits) and hits[0][0] <= level:
+            return hits[0]
         own = [hit for hit in hits if hit[0] == level and hit[1].status == "accepted"]
         if own := _best_fits(wanted, own):
             return self.meaning(own[0], hits)
-        return self._overruling(wanted, [hit for hit in hits if hit[0] < below])
+        return self._overruling(wanted, hits)
 
     def _overruling(self, wanted: Entry, hits: Sequence[Hit]) -> Hit | None:
+        if _is_undisputed(wanted, hits):
+            return hits[0]
         for level in dict.fromkeys(level for level, _ in hits):
             listed = [h for h in hits if h[0] == level and h[1].status in ("accepted", "synonym")]
             fits = _best_fits(wanted, listed)
@@ -84,13 +89,16 @@ class Synonymy:
         parent = self._parent(level, entry)
         if len(hits) > 1 or level < self._installed:
             for other_level, other in self.equivalents(hit, hits):
-                ids += tuple(pair for pair in other.ids if pair[0] not in dict(ids))
+                if other.ids:
+                    ids += tuple(pair for pair in other.ids if pair[0] not in dict(ids))
                 if other.status == "accepted" and other.name == entry.name:
                     authorship = authorship or other.authorship
                     parent = parent or self._parent(other_level, other)
         key = taxon_key(entry)
         parent = None if parent == key else parent
-        return Taxon(key, entry.name, entry.rank, entry.kingdom, authorship, parent, ids, entry.source)
+        return Taxon(
+            key, entry.name, entry.rank, entry.kingdom, authorship, parent, ids, entry.source
+        )
 
     def _parent(self, level: int, entry: Entry) -> str | None:
         if entry.target is None:
@@ -103,7 +111,7 @@ class Synonymy:
         self, level: int, name: str, rank: str, kingdom: str, authorship: str | None
     ) -> str | None:
         wanted = Entry(name, "accepted", rank, kingdom, authorship)
-        parent = self._find(level, wanted, len(self.tables))
+        parent = self._find(level, wanted)
         return taxon_key(parent[1]) if parent else None
 
     def equivalents(self, hit: Hit, hits: Sequence[Hit]) -> list[Hit]:
@@ -144,9 +152,19 @@ class Synonymy:
                         keys.append(scientific_key(entry.name))
 
 
-def _reference(level: int, entry: Entry) -> tuple[int, Entry]:
+def _is_undisputed(wanted: Entry, hits: Sequence[Hit]) -> bool:
+    """The common case: the first table that has the name has it once, and accepts it."""
+    return (
+        bool(hits)
+        and hits[0][1].status == "accepted"
+        and (len(hits) == 1 or hits[1][0] != hits[0][0])
+        and (" " in wanted.name or wanted.rank in (hits[0][1].rank, ""))
+    )
+
+
+def _target(entry: Entry) -> Entry:
     name = entry.target or entry.name
-    return level, Entry(name, "accepted", entry.target_rank, entry.kingdom, entry.target_authorship)
+    return Entry(name, "accepted", entry.target_rank, entry.kingdom, entry.target_authorship)
 
 
 def authors_differ(one: Entry, other: Entry) -> bool:

@@ -7,7 +7,7 @@ take Buche to Buch and Reise to Reis), so inflection is folded by the narrower r
 import re
 import tomllib
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 # Compiled tables record this, and are compiled again when it differs.
@@ -25,6 +25,7 @@ _READABLE = str.maketrans(
 )
 _LOOK_ALIKE = str.maketrans(_LISTS["letters"]["look_alike"], _LISTS["letters"]["look_like"])
 _BROKEN_WORD = re.compile(r"(?<=[^\s\d])([-‐‑⸗¬=\xad])[ \t]*[\r\n\f]\s*(?=(\w))")
+_IN_CAPITALS = re.compile(r"[ÆŒ](?![a-zß-ÿ])")
 _GREEK_OR_CYRILLIC = re.compile(r"[\u0370-\u052f]")
 _WORD_WITH_LATIN = re.compile(r"\b(?=\w*?[A-Za-z])\w+")
 _PLAIN = re.compile(r"[ -~ÄÖÜäöüßéèàç×]*").fullmatch
@@ -41,6 +42,8 @@ def clean(text: str) -> str:
     """
     if not _PLAIN(text):
         text = _BROKEN_WORD.sub(_join_lines, text)
+        if "Æ" in text or "Œ" in text:
+            text = _IN_CAPITALS.sub(lambda letter: letter[0].translate(_READABLE).upper(), text)
         text = unicodedata.normalize("NFC", text.translate(_READABLE))
         if _GREEK_OR_CYRILLIC.search(text):
             text = _WORD_WITH_LATIN.sub(lambda word: word[0].translate(_LOOK_ALIKE), text)
@@ -57,6 +60,12 @@ def _without_accents(text: str) -> str:
     return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", text))
 
 
+def _latin_letters(text: str) -> str:
+    """The botanical code spells out umlauts, and drops other accents."""
+    text = text.casefold().replace("ä", "ae").replace("ö", "oe").replace("ü", "ue")
+    return _without_accents(text)
+
+
 def scientific_key(name: str) -> str:
     """Lower-case words without accents, hyphens, infraspecific markers or a named hybrid's sign.
 
@@ -66,8 +75,7 @@ def scientific_key(name: str) -> str:
     genus, space, epithet = name.partition(" ")
     if name.isascii() and genus.isalpha() and len(genus) > 1 and (epithet.isalpha() or not space):
         return name.lower()
-    text = clean(name).lower().replace("ä", "ae").replace("ö", "oe").replace("ü", "ue")
-    text = _without_accents(text.replace("ß", "ss").replace("×", " x ").replace("✕", " x "))
+    text = _latin_letters(clean(name)).replace("×", " x ").replace("✕", " x ")
     words: list[str] = []
     for word in _NO_PART_OF_KEY.sub("", text.replace(".", " ")).split():
         # After the epithet the sign joins two parents, whose genus need not be repeated.
@@ -106,6 +114,24 @@ def modifier_key(word: str, language: str) -> str:
     if language != "de":
         return word_key(word, language)
     return _spelling(_german_adjective("".join(name_words(word))), language)
+
+
+def word_keys(words: Sequence[str], language: str) -> tuple[list[str], list[str], list[str]]:
+    """Each word's scientific key, word key and modifier key.
+
+    The words are folded as one string, which is three times as fast as one by one.
+    """
+    if not words:
+        return [], [], []
+    text = "\n".join([word if _PLAIN(word) else clean(word) for word in words]).replace(" ", "")
+    text = _NO_PART_OF_KEY.sub("", text)
+    plain = _without_accents(text.casefold())
+    spelt = _spelling(plain, language).split("\n")
+    nouns = modifiers = list(map(_inflected(language), spelt))
+    if language == "de":
+        stems = "\n".join(map(_german_adjective, plain.split("\n")))
+        modifiers = _spelling(stems, language).split("\n")
+    return _latin_letters(text).split("\n"), nouns, modifiers
 
 
 def vernacular_prefix(typed: str, language: str) -> str:
@@ -157,6 +183,11 @@ class _Endings:
         return None
 
 
+def _irregular_forms(language: str) -> dict[str, str]:
+    nouns = map(str.split, _LISTS[language]["irregular"].splitlines())
+    return {form: forms[0] for forms in nouns for form in forms}
+
+
 def _german_forms() -> dict[str, str]:
     lists = _LISTS["de"]
     forms = {}
@@ -165,15 +196,14 @@ def _german_forms() -> dict[str, str]:
         ("closed_nouns", ("", "es")),
     ):
         forms |= {noun + ending: noun for noun in lists[kind].split() for ending in endings}
-    forms |= lists["irregular"]
+    forms |= _irregular_forms("de")
     fold = _SPELLINGS["de"]
     return {fold(name_words(form)[0]): fold(name_words(noun)[0]) for form, noun in forms.items()}
 
 
 _GERMAN_NOUNS = _Endings(_german_forms())
 _GERMAN_LEADING = frozenset(name_words(_LISTS["de"]["leading_nouns"]))
-_GERMAN_ADJECTIVE_ENDING = re.compile(r"(?<=...)e[mnrs]?$")
-_ENGLISH_NOUNS = _Endings(_LISTS["en"]["irregular"])
+_ENGLISH_NOUNS = _Endings(_irregular_forms("en"))
 _ITALIAN_ENDING = re.compile(r"(?<=...)h?i?[aeio]$")
 
 
@@ -186,9 +216,11 @@ def _german_noun(word: str) -> str:
 
 
 def _german_adjective(word: str) -> str:
-    if word in _GERMAN_LEADING:
+    if "e" not in word[-2:] or word in _GERMAN_LEADING:
         return word
-    stem = _GERMAN_ADJECTIVE_ENDING.sub("", word)
+    stem = word[:-1] if word[-1] == "e" else word[:-2] if word[-1] in "mnrs" else word
+    if len(stem) < 3:
+        return word
     return "echt" if stem == "acht" else stem
 
 

@@ -47,13 +47,10 @@ def _names_by_concept(rows: list[Row]) -> dict[str, list[str]]:
     return names
 
 
-def homotypic_names(rows: list[Row]) -> dict[str, list[str]]:
-    """For each key, the names of the same taxon that share its epithet."""
-    return {
-        key: [n for n in names if epithet_stem(scientific_key(n)) == epithet_stem(key)]
-        for names in _names_by_concept(rows).values()
-        for key in map(scientific_key, names)
-    }
+def names_by_key(rows: list[Row]) -> dict[str, list[str]]:
+    """For each name's key, all names of its taxon."""
+    groups = _names_by_concept(rows).values()
+    return {scientific_key(name): names for names in groups for name in names}
 
 
 def read_taxa(tree: Tree, rows: list[Row], foreign: set[str]) -> None:

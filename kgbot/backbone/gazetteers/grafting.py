@@ -3,15 +3,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from kgbot.backbone.entries import Entry
+from kgbot.backbone.gazetteers.transfers import find_transfers
 from kgbot.backbone.gazetteers.tree import Tree
+from kgbot.backbone.lists import word_lists
 from kgbot.backbone.nomenclature import epithet_stem, parent_name, rank_by_form
 from kgbot.text.folding import scientific_key
 
 _MAIN_RANKS = ("genus", "family", "order", "class", "phylum", "kingdom")
 # An epithet that more taxa share, such as "gracilis", is no sign that two names are one plant.
-_RARE_EPITHET = 12
+_RARE_EPITHET = 25
 
 
 @dataclass(eq=False)
@@ -31,7 +34,12 @@ class Concept:
 
 
 def graft(tree: Tree, concepts: Sequence[Concept], source: str) -> None:
-    """Give each concept the key of its taxon, which is added if the tree lacks it."""
+    """Give each concept the key of its taxon, which is added if the tree lacks it.
+
+    A family, or a genus of unknown kingdom, is added only to hold an added taxon.
+    """
+    for concept in concepts:
+        concept.addable &= not _clashes(tree, concept)
     concepts = [concept for concept in concepts if not _clashes(tree, concept)]
     for concept in concepts:
         if scientific_key(concept.name) in tree.accepted:
@@ -40,13 +48,13 @@ def graft(tree: Tree, concepts: Sequence[Concept], source: str) -> None:
     claimed = {concept.key for concept in concepts}
     for concept in open_concepts:
         concept.key = _by_other_name(tree, concept, claimed)
-    moves = tree.moves() + _moves(open_concepts)
     for concept in open_concepts:
-        concept.key = concept.key or _by_epithet(tree, concept, moves, claimed)
+        concept.key = concept.key or _within_genus(tree, concept, claimed)
+    _by_transfer(tree, open_concepts, {concept.key for concept in concepts})
     for rank in ("genus", "family"):
         _by_members(tree, concepts, rank)
     for concept in sorted(concepts, key=lambda concept: len(concept.lineage())):
-        if not concept.key and concept.addable:
+        if " " in concept.name or (concept.kingdom and concept.rank != "family"):
             _add(tree, concept, source)
 
 
@@ -64,28 +72,31 @@ def _clashes(tree: Tree, concept: Concept) -> bool:
 
 def _by_other_name(tree: Tree, concept: Concept, claimed: set[str | None]) -> str | None:
     """The same epithet in another genus or rank; else the one free taxon among the synonyms."""
-    if listed := tree.find(concept.name):
+    own = scientific_key(concept.name)
+    if listed := next(filter(None, map(tree.find, _same_plants().get(own, [concept.name]))), None):
         return scientific_key(listed.name)
     keys = [key for key in map(scientific_key, concept.other_names) if key in tree.accepted]
-    stem = epithet_stem(scientific_key(concept.name))
-    if homotypic := [key for key in keys if epithet_stem(key) == stem and " " in key]:
+    if homotypic := [key for key in keys if epithet_stem(key) == epithet_stem(own) and " " in key]:
         return min(homotypic, key=lambda key: tree.accepted[key].rank != concept.rank)
-    alike = {key for key in keys if tree.accepted[key].rank == "species"} - claimed
-    return alike.pop() if len(alike) == 1 and not _infraspecific(concept.name) else None
+    alike = {key for key in keys if tree.accepted[key].rank == "species"}
+    if len(alike) != 1 or alike <= claimed or _infraspecific(concept.name):
+        return None
+    key = alike.pop()
+    return key if _family(tree, concept) in (tree.family(key), None) else None
+
+
+@cache
+def _same_plants() -> dict[str, list[str]]:
+    groups = [line.split(", ") for line in word_lists("gazetteers")["same_plants"].splitlines()]
+    return {scientific_key(name): names for names in groups for name in names}
 
 
 def _infraspecific(name: str) -> bool:
     return rank_by_form(name) in ("subspecies", "variety", "form", "subvariety")
 
 
-def _moves(concepts: Sequence[Concept]) -> Counter[tuple[str, str]]:
-    return Counter((scientific_key(c.name).split()[0], c.key.split()[0]) for c in concepts if c.key)
-
-
-def _by_epithet(
-    tree: Tree, concept: Concept, moves: Counter[tuple[str, str]], claimed: set[str | None]
-) -> str | None:
-    """A variant spelling; or a rare epithet at another rank, or in a genus that others moved to."""
+def _within_genus(tree: Tree, concept: Concept, claimed: set[str | None]) -> str | None:
+    """A variant spelling, or a rare epithet that is a species here and a subspecies there."""
     key = scientific_key(concept.name)
     *start, _ = key.split()
     if "x" in start or (len(start) > 1 and epithet_stem(start[1]) == epithet_stem(key)):
@@ -93,20 +104,24 @@ def _by_epithet(
     sharing = tree.by_epithet.get(epithet_stem(key), [])
     found = [other for other in sharing if other.split()[:-1] == start]
     if not found and len(sharing) <= _RARE_EPITHET and concept.rank in ("species", "subspecies"):
-        found = [
-            other
-            for other in sharing
-            if tree.accepted[other].rank in ("species", "subspecies")
-            and _may_have_moved(key.split(), other.split(), moves)
-        ]
+        other_rank = "subspecies" if concept.rank == "species" else "species"
+        in_genus = (other for other in sharing if other.startswith(start[0] + " "))
+        found = [other for other in in_genus if tree.accepted[other].rank == other_rank]
     return found[0] if len(found) == 1 and found[0] not in claimed else None
 
 
-def _may_have_moved(one: list[str], other: list[str], moves: Counter[tuple[str, str]]) -> bool:
-    if one[0] == other[0]:
-        return len(one) != len(other)
-    known_moves = moves[one[0], other[0]] + moves[other[0], one[0]]
-    return len(one) == len(other) == 2 and known_moves >= 2
+def _by_transfer(tree: Tree, concepts: Sequence[Concept], claimed: set[str | None]) -> None:
+    renamed = ((scientific_key(c.name), c.key) for c in concepts if c.key)
+    moves = tree.moves() + Counter((old.split()[0], new.split()[0]) for old, new in renamed)
+    species = {scientific_key(c.name): c for c in concepts if not c.key and c.rank == "species"}
+    families = {key: _family(tree, c) for key, c in species.items() if key.count(" ") == 1}
+    for old, new in find_transfers(tree, families, claimed, moves).items():
+        species[old].key = new
+
+
+def _family(tree: Tree, concept: Concept) -> str | None:
+    above = (scientific_key(concept.name).split()[0], *(c.key for c in concept.lineage() if c.key))
+    return next(filter(None, map(tree.family, above)), None)
 
 
 def _by_members(tree: Tree, concepts: Sequence[Concept], rank: str) -> None:
@@ -128,10 +143,15 @@ def _by_members(tree: Tree, concepts: Sequence[Concept], rank: str) -> None:
 
 
 def _add(tree: Tree, concept: Concept, source: str) -> None:
+    if concept.key or not concept.addable:
+        return
     named_parent = parent_name(concept.name)
     parent = tree.find(named_parent) if named_parent else None
     if _infraspecific(concept.name) and not parent:
         return
+    holder = next((above for above in concept.lineage() if above.rank in _MAIN_RANKS), None)
+    if holder and not parent and (concept.rank in _MAIN_RANKS or " " in concept.name):
+        _add(tree, holder, source)
     above = (c.key for c in concept.lineage() if c.key and (c.rank in _MAIN_RANKS or not c.parent))
     parent = parent or tree.accepted.get(next(above, ""))
     if not parent and not concept.kingdom:

@@ -54,7 +54,9 @@ def _entry(tree: Tree, name: str, rank: str, lineage: list[str | None]) -> Entry
     if not well_formed(name):
         return None
     root = next(place for place, group in enumerate(lineage) if group in groups_in_scope())
-    above = [(g, r) for g, r in zip(lineage[root:], _LINEAGE[root:], strict=True) if g and g != name]
+    above = [
+        (g, r) for g, r in zip(lineage[root:], _LINEAGE[root:], strict=True) if g and g != name
+    ]
     parent: tuple[str | None, str] = above[-1] if above else (None, "")
     genus_or_species = parent_name(name)
     while genus_or_species and scientific_key(genus_or_species) not in tree.accepted:
@@ -64,23 +66,34 @@ def _entry(tree: Tree, name: str, rank: str, lineage: list[str | None]) -> Entry
         parent = known.name, known.rank
     kingdom = groups_in_scope()[lineage[root] or ""]
     return Entry(
-        name, "accepted", rank, kingdom, target=parent[0], target_rank=parent[1], source="inaturalist"
+        name,
+        "accepted",
+        rank,
+        kingdom,
+        target=parent[0],
+        target_rank=parent[1],
+        source="inaturalist",
     )
 
 
 def read_names(tree: Tree, package: Path, keys: dict[str, str]) -> None:
-    names = []
+    preferred = {}
     for row in _rows(package, "taxon.csv"):
         if key := keys.get(row["id"]):
             observations = int(row["observations_count_rg"] or 0)
             tree.accepted[key] = replace(tree.accepted[key], observations=observations)
-            names.append((key, row["preferred_common_name"]))
-    further = _rows(package, "taxon_fts.csv")
-    names += [(keys[row["taxon_id"]], row["name"]) for row in further if row["taxon_id"] in keys]
-    for key, name in names:
-        # Groups get lists for names: "Ferns and Horsetails".
-        if " " in key or " and " not in name:
-            add_vernacular(tree, tree.accepted[key], name, "en", "naturtag")
+            preferred[key] = row["preferred_common_name"]
+            _add_name(tree, key, preferred[key], "naturtag")
+    for row in _rows(package, "taxon_fts.csv"):
+        key = keys.get(row["taxon_id"])
+        if key and row["name"].lower() != preferred.get(key, "").lower():
+            _add_name(tree, key, row["name"], "naturtag-further")
+
+
+def _add_name(tree: Tree, key: str, name: str, source: str) -> None:
+    # Groups get lists for names: "Ferns and Horsetails".
+    if " " in key or " and " not in name:
+        add_vernacular(tree, tree.accepted[key], name, "en", source)
 
 
 def _rows(package: Path, name: str) -> Iterator[dict[str, str]]:

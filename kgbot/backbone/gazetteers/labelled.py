@@ -8,7 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from kgbot.backbone.entries import Entry
+from kgbot.backbone.lookup import Backbone
+from kgbot.backbone.nomenclature import rank_by_form
+from kgbot.backbone.precedence import TAXONOMIES, Precedence, shipped_table
 from kgbot.shipped import shipped
+from kgbot.text.folding import scientific_key
 
 TEXT_FILES = {"usual-senses": "usual-senses.tsv", "harvested": "harvested-names.tsv"}
 
@@ -17,19 +21,43 @@ def text_path(source: str) -> Path:
     return shipped("gazetteers") / TEXT_FILES[source]
 
 
-def read_entries(source: str) -> Iterator[Entry]:
-    if not text_path(source).is_file():
-        return
-    with text_path(source).open(encoding="utf-8", newline="") as file:
-        for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
-            target = row.pop("scientific")
-            for column, cell in row.items():
-                for name in filter(None, (cell or "").split(", ")):
-                    yield _entry(name, column, target)
+def read_entries(source: str, problems: list[str]) -> Iterator[Entry]:
+    """The rows that can be used; what is wrong with the others is added to `problems`."""
+    tables = [shipped_table(name) for name in TAXONOMIES]
+    backbone = Backbone(Precedence(tables, tables, installed=0, own=[]))
+    rows = _rows(text_path(source))
+    synonyms = {scientific_key(n) for row in rows for n in _names(row.get("synonyms"))}
+    for row in rows:
+        target = row.pop("scientific")
+        taxa = {u.taxon for u in backbone.scientific(target) if u.status != "misapplied"}
+        if len(taxa) != 1:
+            problems.append(f"{target} is not the name of one taxon")
+            continue
+        taxon = taxa.pop()
+        for name in _names(row.pop("synonyms", None)):
+            if scientific_key(taxon.name) in synonyms or _is_in_use(backbone, name):
+                problems.append(f"{name} cannot be made a synonym of {taxon.name}")
+            else:
+                rank = rank_by_form(name) or taxon.rank
+                yield Entry(name, "synonym", rank, target=taxon.name, target_rank=taxon.rank)
+        for language, cell in row.items():
+            for name in _names(cell):
+                yield Entry(name, "vernacular", language=language, target=target)
 
 
-def _entry(name: str, column: str, target: str) -> Entry:
-    if column != "synonyms":
-        return Entry(name, "vernacular", language=column, target=target)
-    higher = "family" if name.endswith("ae") else "genus"
-    return Entry(name, "synonym", rank="" if " " in name else higher, target=target)
+def _rows(path: Path) -> list[dict[str, str]]:
+    if not path.is_file():
+        return []
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def _names(cell: str | None) -> list[str]:
+    return cell.split(", ") if cell else []
+
+
+def _is_in_use(backbone: Backbone, name: str) -> bool:
+    """A listed synonym overrules the sources, unless people record plants under that name."""
+    return any(
+        u.status == "accepted" and backbone.prior(u.taxon) for u in backbone.scientific(name)
+    )

@@ -1,7 +1,6 @@
 """NCBI's ids, the taxa that the spine lacks, and GenomeInfoDbData's synonyms of them."""
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -15,21 +14,21 @@ from kgbot.backbone.gazetteers.tree import Tree, pointing_at
 from kgbot.backbone.gazetteers.vernaculars import add_vernacular
 from kgbot.backbone.lists import word_lists
 from kgbot.backbone.nomenclature import (
+    epithet_stem,
     groups_in_scope,
     rank_by_form,
     standard_name,
     standard_rank,
     well_formed,
 )
-from kgbot.text.folding import scientific_key
+from kgbot.text.folding import scientific_key, vernacular_key
 
 # The package's numbers for the ranks that are taken.
 _RANKS = {
-    **{2: "clade", 3: "class", 5: "family", 6: "forma", 9: "genus", 13: "kingdom", 15: "order"},
-    **{18: "phylum", 23: "species", 27: "subclass", 29: "subfamily", 32: "suborder"},
-    **{33: "subphylum", 35: "subspecies", 36: "subtribe", 43: "tribe", 44: "varietas"},
+    2: "clade", 3: "class", 5: "family", 6: "forma", 9: "genus", 13: "kingdom", 15: "order",
+    18: "phylum", 23: "species", 27: "subclass", 29: "subfamily", 32: "suborder",
+    33: "subphylum", 35: "subspecies", 36: "subtribe", 43: "tribe", 44: "varietas",
 }
-_REPEATED_GENUS = re.compile(r"^(\w+)( \S+ ×) \1")
 
 
 class _Database:
@@ -56,7 +55,7 @@ class _Database:
 
 
 def _tidy(name: str) -> str:
-    return _REPEATED_GENUS.sub(r"\1\2", standard_name(name.replace("[", "").replace("]", "")))
+    return standard_name(name.replace("[", "").replace("]", ""))
 
 
 def _walk(database: _Database, foreign: set[str]) -> Iterator[tuple[str, Concept]]:
@@ -105,11 +104,17 @@ def read_taxa(
     """Returns the genera out of scope. `hints` are further names, by key, to match a taxon by."""
     database, foreign = _Database(package), set[str]()
     concepts = dict(_walk(database, foreign))
+    english = defaultdict(list)
+    for entry in tree.others:
+        if entry.language == "en" and entry.target:
+            english[vernacular_key(entry.name, "en")].append(entry.target)
     names = {}
     for number, concept in concepts.items():
         names[number] = [n for n in map(_tidy, synonyms.get(number, ())) if well_formed(n)]
         hinted = hints.get(scientific_key(concept.name), [])
-        concept.other_names = [*names[number], database.article(number), *hinted]
+        namesakes = english.get(vernacular_key(database.common_name(number), "en"), [])
+        related = [name for name in namesakes if _share_epithet(name, concept.name)]
+        concept.other_names = [*names[number], database.article(number), *hinted, *related]
         genus = concept.name.removeprefix("× ").split()[0]
         concept.addable = " " not in concept.name or not genus.endswith(("ae", "ales", "ota"))
     graft(tree, list(concepts.values()), "ncbi")
@@ -120,6 +125,11 @@ def read_taxa(
             for name in names[number]:
                 tree.add_synonym(pointing_at(tree.accepted[concept.key], name, "genomeinfodb"))
     return {name for name in foreign if name.isalpha() and name.istitle()}
+
+
+def _share_epithet(one: str, other: str) -> bool:
+    """Two names with one English name are taken for one plant if the epithet is the same too."""
+    return " " in one and epithet_stem(one) == epithet_stem(other)
 
 
 def _is_renamed(concept: Concept) -> bool:

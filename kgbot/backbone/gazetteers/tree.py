@@ -52,7 +52,9 @@ class Tree:
         if taxon.source == source:
             self.accepted[key] = replace(taxon, authorship=taxon.authorship or authorship)
         else:
-            cited = Entry(taxon.name, "accepted", taxon.rank, taxon.kingdom, authorship, source=source)
+            cited = Entry(
+                taxon.name, "accepted", taxon.rank, taxon.kingdom, authorship, source=source
+            )
             self._citations.setdefault(key, cited)
 
     def add_synonym(self, synonym: Entry) -> None:
@@ -68,6 +70,12 @@ class Tree:
             return self.accepted[key]
         targets = {e.target for e in self.synonyms.get(key, ()) if e.status == "synonym"}
         return self.accepted[scientific_key(targets.pop() or "")] if len(targets) == 1 else None
+
+    def family(self, key: str) -> str | None:
+        taxon = self.accepted.get(key)
+        while taxon and taxon.rank != "family":
+            taxon = self.accepted.get(scientific_key(taxon.target or ""))
+        return taxon.name if taxon else None
 
     def moves(self) -> Counter[tuple[str, str]]:
         """How many species are known to have moved from one genus to another."""

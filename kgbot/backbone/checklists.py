@@ -1,0 +1,104 @@
+"""Add a checklist to a workspace, from a file or from the Catalogue of Life."""
+
+import gc
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from kgbot.backbone.importing.download import download
+from kgbot.backbone.importing.files import Bundle, DamagedArchiveError
+from kgbot.backbone.importing.formats import read_checklist
+from kgbot.backbone.importing.listing import NameParser
+from kgbot.backbone.importing.report import Imported
+from kgbot.backbone.importing.taxonomy import Progress
+from kgbot.backbone.installed import (
+    add_checklist,
+    checklist_key,
+    checklists_folder,
+    installed_checklists,
+)
+from kgbot.backbone.lookup import open_backbone
+from kgbot.errors import InputError, ServiceError, UsageError
+from kgbot.read.problems import naming
+from kgbot.records import Source
+
+CATALOGUE = "col"
+
+
+@contextmanager
+def without_collector() -> Iterator[None]:
+    """An import makes millions of objects and no cycles; collecting would double its time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+def read_file(
+    path: Path,
+    workspace: Path,
+    parse: NameParser,
+    progress: Progress,
+    *,
+    name: str | None = None,
+    language: str | None = None,
+) -> Imported:
+    """Read a checklist for `store`, and settle its key; the workspace is not touched yet."""
+    with naming(path), without_collector():
+        imported = read_checklist(path, open_backbone(workspace), parse, language, progress)
+    key = _key(imported.source, path, workspace, name)
+    return imported._replace(source=replace(imported.source, key=key))
+
+
+def _key(source: Source, path: Path, workspace: Path, name: str | None) -> str:
+    """A well-known key is not taken from a checklist that has it, unless the user says so."""
+    shipped = {source.key for source in open_backbone().sources}
+    if name is not None:
+        if checklist_key(name) in ("", *shipped):
+            raise UsageError(f"A checklist cannot be named '{name}'; choose another --name.")
+        return checklist_key(name)
+    taken = {checklist.manifest.source.key for checklist in installed_checklists(workspace)}
+    if source.key and source.key not in taken:
+        return source.key
+    key = checklist_key(path.resolve().stem) or "names"
+    return f"own-{key}" if key in shipped or (key == CATALOGUE and not source.key) else key
+
+
+def store(imported: Imported, workspace: Path) -> None:
+    with without_collector():
+        add_checklist(workspace, imported.source, imported.entries, taxonomy=imported.taxonomy)
+
+
+def install_catalogue(
+    workspace: Path, url: str, release: str, parse: NameParser, progress: Progress
+) -> Imported:
+    """Download a release and make it the authority. The archive is deleted afterwards."""
+    folder = checklists_folder(workspace) / "download"
+    archive = download(url, folder, progress)
+    try:
+        if Bundle(archive).single:
+            raise DamagedArchiveError("it is not a zip file.")
+        with without_collector():
+            imported = read_checklist(archive, open_backbone(), parse, None, progress, CATALOGUE)
+        imported = imported._replace(source=_catalogue_source(imported.source, release))
+        store(imported, workspace)
+    except InputError as error:
+        shutil.rmtree(folder)
+        raise ServiceError(f"The download of {url} was discarded: {error}") from error
+    shutil.rmtree(folder)
+    return imported
+
+
+def _catalogue_source(stated: Source, release: str) -> Source:
+    return Source(
+        CATALOGUE,
+        stated.title if stated.key == CATALOGUE else "Catalogue of Life",
+        "CC-BY-4.0",
+        stated.version or release,
+        stated.url or "https://www.catalogueoflife.org/",
+        "The Catalogue of Life and its contributors",
+    )

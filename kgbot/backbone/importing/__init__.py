@@ -1,0 +1,1 @@
+"""Reads checklists into entries: one module a format."""
