@@ -1,5 +1,6 @@
 """The web application: its routes in order, and how failures are answered."""
 
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -33,6 +34,7 @@ def create_app(site: Site) -> FastAPI:
         compile_templates()
         if site.corpus.places:
             mapping.towns()
+        gc.freeze()  # Else each full collection stalls a page for all that was loaded so far.
         with site.running():
             yield
 

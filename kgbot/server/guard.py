@@ -99,7 +99,7 @@ def may_read(request: Request, access: Access) -> bool:
     """Whether the request comes from this server's own pages, a program, or an allowed origin."""
     if not _is_foreign(request.headers):
         return True
-    if request.method == "GET" and request.headers.get("sec-fetch-mode") == "navigate":
+    if request.method == "GET" and request.headers.get("sec-fetch-dest") == "document":
         return True  # A link was followed: the page that held it cannot see the answer.
     return "*" in access.origins or request.headers.get("origin") in access.origins
 

@@ -1,7 +1,5 @@
-"""All that a running server holds, and how it follows the workspace."""
+"""All that a running server holds."""
 
-import logging
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,32 +9,25 @@ from typing import Annotated, TypeVar
 
 from fastapi import Depends, Request
 
-from kgbot.errors import KgbotError
-from kgbot.graph.knowledge import KnowledgeGraph
 from kgbot.pipeline import Settings
 from kgbot.server import tagging
 from kgbot.server.corpus.corpus import Corpus
-from kgbot.server.publisher import Publisher
+from kgbot.server.follower import Follower
 from kgbot.server.settings import MEGABYTE, Access, Limits
 from kgbot.server.sparql import evaluation
 from kgbot.server.workers import Workers
 
 T = TypeVar("T")
 
-_POLL_SECONDS = 0.25
-_log = logging.getLogger(__name__)
-
 
 class Site:
     """A request takes `corpus` once, and so sees one snapshot from start to end."""
 
     def __init__(self, folder: Path, access: Access, limits: Limits) -> None:
-        self._graph = KnowledgeGraph(folder)
-        self.workspace = self._graph.workspace
+        self.follower = Follower(folder)
+        self.workspace = self.follower.workspace
         self.access = access
         self.limits = limits
-        self.corpus = Corpus(self.workspace, self._graph.hold())
-        self.publisher = Publisher(self.workspace)
         self._queries = Workers(
             "query", limits, partial(evaluation.open_store, self.corpus.snapshot.folder)
         )
@@ -48,20 +39,20 @@ class Site:
             partial(tagging.link_names, self._pipeline_settings(), ["Rosa"], None),
         )
 
+    @property
+    def corpus(self) -> Corpus:
+        return self.follower.corpus
+
     @contextmanager
     def running(self) -> Iterator[None]:
-        stopped = threading.Event()
-        self._queries.start()
-        self._texts.start()
-        follower = threading.Thread(target=self._follow, args=[stopped], daemon=True)
-        follower.start()
+        parts = (self._queries, self._texts, self.follower)
+        for part in parts:
+            part.start()
         try:
             yield
         finally:
-            stopped.set()
-            follower.join()
-            for pool in (self._queries, self._texts, self.publisher):
-                pool.stop()
+            for part in parts:
+                part.stop()
 
     async def query(
         self, request: Request, job: Callable[..., T], query: evaluation.Query, *more: object
@@ -82,18 +73,6 @@ class Site:
         return Settings(
             self.workspace.folder, Path(built.model) if built.model else None, built.stages
         )
-
-    def _follow(self, stopped: threading.Event) -> None:
-        reported = None
-        while not stopped.wait(_POLL_SECONDS):
-            try:
-                if self.workspace.snapshot != self.corpus.snapshot.folder:
-                    self.corpus = Corpus(self.workspace, self._graph.hold())
-                self.publisher.catch_up()
-            except (KgbotError, OSError) as error:
-                if str(error) != reported:
-                    reported = str(error)
-                    _log.warning("The last good graph is still served. %s", error)
 
 
 def _client(request: Request) -> str:

@@ -27,7 +27,8 @@ def test_host(server, host, status):
         {"Origin": "https://stranger.example"},
         {"Origin": "http://127.0.0.1:3333"},
         {"Origin": "null"},
-        {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Mode": "no-cors"},
+        {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "script"},
+        {"Sec-Fetch-Site": "same-site", "Sec-Fetch-Dest": "iframe"},
     ],
 )
 def test_other_origins_cannot_read(server, path, headers):
@@ -38,7 +39,7 @@ def test_other_origins_cannot_read(server, path, headers):
 
 def test_a_link_from_elsewhere_can_be_followed_but_not_framed(server):
     response = server.get(
-        "/", headers={"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Mode": "navigate"}
+        "/", headers={"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}
     )
     assert response.status_code == 200
     assert "frame-ancestors 'none'" in response.headers["Content-Security-Policy"]

@@ -54,6 +54,7 @@ def test_what_is_withheld_leaves_every_page(writable):
     writable.wait_until('FILTER NOT EXISTS { ?m kg:text "Wiesensalbei" }')
     for path in (
         *("/", "/documents", "/review", "/search?q=long", "/api/search?q=wiesens"),
+        *("/search?q=wiesens", "/api/taxa?q=wiesens", "/reconcile/suggest?prefix=wiesens"),
         *("/taxon/Plantae/species/Salvia_pratensis", "/document/texts/kräuter %231.txt"),
     ):
         page = writable.page(path)

@@ -67,7 +67,7 @@ def list_decisions(
 def decide(verdict: Verdict, site: SiteDependency) -> Entry:
     """Confirm, reject or relink a mention, or add one that was missed."""
     decision = _record(site.corpus, verdict)
-    site.publisher.note_decision()
+    site.follower.note_decision()
     return _entry(decision)
 
 
@@ -83,7 +83,7 @@ def withhold(subject: Withholding, site: SiteDependency) -> Entry:
         )
     else:
         raise HTTPException(422, "Give either a name or a document.")
-    site.publisher.note_decision()
+    site.follower.note_decision()
     return _entry(decision)
 
 
@@ -91,7 +91,7 @@ def withhold(subject: Withholding, site: SiteDependency) -> Entry:
 def undo(decision: int, signed: Signed, site: SiteDependency) -> Entry:
     """Take a decision back. The log keeps both entries."""
     entry = site.workspace.decisions.undo(decision, signed.curator)
-    site.publisher.note_decision()
+    site.follower.note_decision()
     return _entry(entry)
 
 

@@ -107,7 +107,7 @@ def search_the_corpus(q: Typed, corpus: CorpusDependency, limit: Limit = 8) -> l
 @router.get("/taxa")
 def search_the_checklists(q: Typed, corpus: CorpusDependency, limit: Limit = 8) -> list[Found]:
     """The taxa whose name begins so, whether or not the corpus mentions them."""
-    usages = corpus.backbone.complete(q, limit)
+    usages = corpus.complete(q, limit)
     return [_found(corpus, usage.name, usage.taxon) for usage in usages]
 
 

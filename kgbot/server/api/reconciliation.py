@@ -90,7 +90,7 @@ def propose_properties() -> Json:
 def suggest_taxa(prefix: Typed, corpus: CorpusDependency) -> Json:
     """Completion for OpenRefine's "Search for match"."""
     taxa = [taxon for _, taxon in corpus.names.search(prefix, 10)]
-    taxa += [usage.taxon for usage in corpus.backbone.complete(prefix, 10)]
+    taxa += [usage.taxon for usage in corpus.complete(prefix, 10)]
     return {"result": [_entity(corpus, taxon) for taxon in {t.key: t for t in taxa}.values()]}
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from kgbot.server.corpus.corpus import Corpus, Work
+from kgbot.server.corpus.corpus import Corpus
+from kgbot.server.corpus.digest import Work
 
 _CONTEXT = 170
 # Transcribers' marks for italics and bold, which only clutter a quotation.

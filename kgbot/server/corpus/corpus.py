@@ -1,77 +1,34 @@
-"""A snapshot, with what is worth working out once for all of its pages."""
+"""The corpus as one snapshot has it."""
 
 from functools import lru_cache, partial
-from typing import NamedTuple
 
 from starlette.exceptions import HTTPException
 
 from kgbot.backbone.lookup import Backbone, open_backbone
-from kgbot.graph.iris import Iris
+from kgbot.graph.ntriples import lookup_form
 from kgbot.graph.snapshots import Snapshot
-from kgbot.graph.vocabulary import expand
-from kgbot.records import Taxon
-from kgbot.server.corpus.names import NameIndex
+from kgbot.records import Taxon, Usage
+from kgbot.server.corpus.digest import Digest, Work
 from kgbot.server.corpus.reader import Reader
-from kgbot.server.corpus.tree import Tree
 from kgbot.workspace.curation import Curated, curated
 from kgbot.workspace.workspace import Workspace
-
-_PLACES = """SELECT ?place ?name ?mentions ?kind ?latitude ?longitude {
-    ?place a kg:Place ; rdfs:label ?name ; kg:mentionCount ?mentions .
-    OPTIONAL { ?place kg:placeKind ?kind }
-    OPTIONAL { ?place geo:lat ?latitude ; geo:long ?longitude }
-} ORDER BY DESC(?mentions) ?name"""
-_PEOPLE = """SELECT ?person ?name ?mentions {
-    ?person a kg:Person ; rdfs:label ?name ; kg:mentionCount ?mentions
-} ORDER BY DESC(?mentions) ?name"""
-
-
-class Work(NamedTuple):
-    """A document as it is cited. `authors` holds the IRI and the name of each."""
-
-    key: str
-    title: str
-    authors: list[tuple[str, str]]
-    year: int | None
-    mentions: int
-
-    @property
-    def order(self) -> tuple[bool, int, str, str]:
-        return self.year is None, self.year or 0, self.title, self.key
-
-
-class Locality(NamedTuple):
-    iri: str
-    name: str
-    mentions: int
-    kind: str | None
-    latitude: float | None
-    longitude: float | None
-
-
-class Person(NamedTuple):
-    iri: str
-    name: str
-    mentions: int
 
 
 class Corpus:
     """Pages read the graph and not the workspace's tables, so that nothing withheld shows."""
 
-    def __init__(self, workspace: Workspace, snapshot: Snapshot) -> None:
+    def __init__(self, workspace: Workspace, snapshot: Snapshot, digest: Digest) -> None:
         self.workspace = workspace
         self.snapshot = snapshot
         self.settings = workspace.settings
         self.backbone = open_backbone(workspace.folder)
-        self.graph = graph = Reader(snapshot.store)
-        [base] = graph.column("void:uriSpace").values()
-        self.iris = Iris(base)
-        self.tree = Tree(graph, self.iris)
-        self.names = NameIndex(graph, self.tree)
-        works = map(self._work, graph.subjects("rdf:type", expand("kg:Document")))
-        self.documents = {work.key: work for work in sorted(works, key=lambda work: work.order)}
-        self.places = {row[0]: Locality(*row) for row in graph.select(_PLACES)}
-        self.people = [Person(*row) for row in graph.select(_PEOPLE)]
+        self.graph = Reader(snapshot.store)
+        self.iris = digest.iris
+        self.tree = digest.tree
+        self.names = digest.names
+        self.documents = digest.documents
+        self.places = digest.places
+        self.people = digest.people
         self._curated = lru_cache(maxsize=4)(partial(_curated, workspace, self.backbone))
 
     def page(self, iri: str) -> str | None:
@@ -90,6 +47,13 @@ class Corpus:
     def family(self, taxon: Taxon) -> str | None:
         return next((above.name for above in self.ancestors(taxon) if above.rank == "family"), None)
 
+    def complete(self, prefix: str, limit: int) -> list[Usage]:
+        """Names from the checklists. A user's own table may hold some that are withheld."""
+        bans = (each for each in self.workspace.decisions.active() if each.action == "withhold")
+        withheld = {lookup_form(ban.name) for ban in bans if ban.name}
+        usages = self.backbone.complete(prefix, limit)
+        return [usage for usage in usages if lookup_form(usage.name) not in withheld]
+
     def work(self, key: str) -> Work:
         if key not in self.documents:
             raise _no_document(key)
@@ -102,19 +66,6 @@ class Corpus:
         if result.withheld:
             raise _no_document(key)
         return result
-
-    def _work(self, iri: str) -> Work:
-        graph = self.graph
-        authors = [
-            (each, graph.value(each, "rdfs:label")) for each in graph.values(iri, "dcterms:creator")
-        ]
-        return Work(
-            graph.value(iri, "kg:key"),
-            graph.value(iri, "dcterms:title"),
-            sorted(authors),
-            graph.value(iri, "kg:year"),
-            graph.value(iri, "kg:mentionCount") or 0,
-        )
 
 
 def _curated(workspace: Workspace, backbone: Backbone, key: str, _decisions: int) -> Curated:

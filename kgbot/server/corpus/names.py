@@ -19,17 +19,17 @@ class NameIndex:
     """All names are the lines of one string, the most mentioned taxon's first.
 
     A search is then `str.find`, which meets the best answers first, and also finds the "salbei"
-    in Wiesensalbei.
+    in Wiesensalbei. `forms` has the spelling and the taxon of each attested name, by its IRI.
     """
 
     def __init__(self, graph: Reader, tree: Tree) -> None:
         self._attested: defaultdict[tuple[str, str], list[Taxon]] = defaultdict(list)
         names = {key: [taxon.name] for key, taxon in tree.taxa.items()}
+        self.forms: dict[str, tuple[str, Taxon]] = {}
         for iri, form in graph.pairs("skosxl:literalForm"):
-            taxon, language = (
-                tree.taxa[tree.keys[graph.value(iri, "kg:taxon")]],
-                form.language or "",
-            )
+            taxon = tree.taxa[tree.keys[graph.value(iri, "kg:taxon")]]
+            language = form.language or ""
+            self.forms[iri] = form.value, taxon
             self._attested[vernacular_key(form.value, language), language].append(taxon)
         self._languages = sorted({language for _, language in self._attested})
         for iri, label in graph.pairs("skos:altLabel"):

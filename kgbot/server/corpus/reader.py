@@ -1,6 +1,6 @@
 """Look-ups in a store by prefixed names, with Python values for answers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from string import Template
 from typing import Any
@@ -44,9 +44,11 @@ class Reader:
         for quad in self._store.quads_for_pattern(None, _term(predicate), None, _GRAPH):
             yield quad.subject.value, quad.object  # type: ignore[union-attr]
 
-    def select(self, sparql: str, **iris: str) -> list[tuple[Any, ...]]:
-        """Run one of the server's own queries, with an IRI for each `$name`."""
-        query = Template(sparql).substitute({name: NamedNode(iri) for name, iri in iris.items()})
+    def select(self, sparql: str, **iris: str | Iterable[str]) -> list[tuple[Any, ...]]:
+        """Run one of the server's own queries, with one or more IRIs for each `$name`."""
+        lists = {name: [given] if isinstance(given, str) else given for name, given in iris.items()}
+        terms = {name: " ".join(str(NamedNode(iri)) for iri in lists[name]) for name in lists}
+        query = Template(sparql).substitute(terms)
         solutions = self._store.query(query, prefixes=PREFIXES)
         assert isinstance(solutions, QuerySolutions)
         return [tuple(map(python_value, solution)) for solution in solutions]

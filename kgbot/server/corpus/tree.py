@@ -18,12 +18,12 @@ class Tree:
         self.taxa: dict[str, Taxon] = {}
         self.mentions: Counter[str] = Counter()
         self.totals: Counter[str] = Counter()
-        self.children: defaultdict[str | None, list[Taxon]] = defaultdict(list)
+        self._children: defaultdict[str | None, list[Taxon]] = defaultdict(list)
         for iri, key in sorted(self.keys.items()):
             parent = self.keys.get(parents.get(iri, ""))
             taxon = Taxon(key, names[iri], ranks[iri], key.partition("/")[0], parent=parent)
             self.taxa[key] = taxon
-            self.children[parent].append(taxon)
+            self._children[parent].append(taxon)
             if iri in counts:
                 self.mentions[key] = counts[iri]
         for key, count in self.mentions.items():
@@ -35,6 +35,11 @@ class Tree:
         while key and (taxon := self.taxa.get(key)):
             yield taxon
             key = taxon.parent
+
+    def below(self, key: str | None) -> list[tuple[Taxon, int]]:
+        """A taxon's children, or the roots, by their totals."""
+        children = ((child, self.totals[child.key]) for child in self._children.get(key, ()))
+        return sorted(children, key=lambda pair: -pair[1])
 
     def commonest(self, rank: str | None = None) -> list[tuple[Taxon, int]]:
         """Taxa by their own mentions, or those of one rank by their totals."""

@@ -11,7 +11,7 @@ from kgbot.server.pages.rendering import render
 from kgbot.server.site import CorpusDependency
 
 _FLORETS = 377
-_HUES = 6
+_HUES = 8
 _RANKED = 12
 _FOUND = 100
 
@@ -26,8 +26,10 @@ def overview(request: Request, corpus: CorpusDependency) -> Response:
     for work in works:
         if work.year is not None:
             by_year[work.year] += work.mentions
-    hues = {family.name: hue for hue, (family, _) in enumerate(families[:_HUES])}
-    florets = charts.capitulum([count for _, count in commonest[:_FLORETS]])
+    head = [(taxon, count, corpus.family(taxon)) for taxon, count in commonest[:_FLORETS]]
+    largest = Counter(family for _, _, family in head if family).most_common(_HUES)
+    hues = {family: hue for hue, (family, _) in enumerate(largest)}
+    florets = charts.capitulum([count for _, count, _ in head])
     return render(
         request,
         "overview",
@@ -39,8 +41,8 @@ def overview(request: Request, corpus: CorpusDependency) -> Response:
         timeline=charts.timeline(by_year),
         hues=hues,
         florets=[
-            (floret, taxon, count, hues.get(corpus.family(taxon) or taxon.name, ""))
-            for floret, (taxon, count) in zip(florets, commonest, strict=False)
+            (floret, taxon, count, hues.get(family or taxon.name, ""))
+            for floret, (taxon, count, family) in zip(florets, head, strict=True)
         ],
         sources=_sources(corpus),
     )
@@ -60,7 +62,7 @@ def search(request: Request, corpus: CorpusDependency, q: str = "") -> Response:
         "search",
         typed=q,
         taxa=taxa,
-        listed=[] if taxa or not typed else corpus.backbone.complete(q, _RANKED),
+        listed=[] if taxa or not typed else corpus.complete(q, _RANKED),
         works=works[:_FOUND],
         places=[place for place in corpus.places.values() if matches(place.name)][:_FOUND],
         people=[person for person in corpus.people if matches(person.name)][:_FOUND],

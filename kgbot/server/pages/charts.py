@@ -52,8 +52,8 @@ def timeline(by_year: Mapping[int, int]) -> Timeline | None:
     if not by_year:
         return None
     span = max(by_year) - min(by_year)
-    width, tick = _step(span / _MOST_STEMS), _step(span / 5)
-    first, last = (min(by_year) - 1) // tick * tick, (max(by_year) // tick + 1) * tick
+    width, tick = _step(span / _MOST_STEMS), _step(span / 7)
+    first, last = min(by_year) - 2 * width, max(by_year) + 2 * width
     counts: Counter[int] = Counter()
     for year, count in by_year.items():
         counts[year // width * width] += count
@@ -67,7 +67,8 @@ def timeline(by_year: Mapping[int, int]) -> Timeline | None:
         )
         for year, count in sorted(counts.items())
     ]
-    ticks = [(year, (year - first) / (last - first)) for year in range(first, last + 1, tick)]
+    round_years = (year for year in range(first, last + 1) if year % tick == 0)
+    ticks = [(year, (year - first) / (last - first)) for year in round_years]
     return Timeline(stems, ticks)
 
 

@@ -16,10 +16,6 @@ _RELATIONS = """SELECT DISTINCT ?relation ?other {
     ?fact kg:about $place .
     LATERAL { ?fact kg:relation ?relation ; kg:location ?other }
 } ORDER BY ?relation ?other"""
-_NAMES_USED = """SELECT ?form ?taxon {
-    $person kg:usesVernacularName ?name .
-    LATERAL { ?name skosxl:literalForm ?form ; kg:taxon ?taxon }
-} ORDER BY LCASE(STR(?form))"""
 
 
 def place_page(request: Request, corpus: Corpus, iri: str) -> Response:
@@ -48,17 +44,17 @@ def place_page(request: Request, corpus: Corpus, iri: str) -> Response:
 
 
 def person_page(request: Request, corpus: Corpus, iri: str) -> Response:
-    graph, tree = corpus.graph, corpus.tree
+    graph = corpus.graph
     written = [
         corpus.documents[corpus.iris.key(each)] for each in graph.subjects("dcterms:creator", iri)
     ]
-    names = graph.select(_NAMES_USED, person=iri)
+    names = [corpus.names.forms[name] for name in graph.values(iri, "kg:usesVernacularName")]
     return render(
         request,
         "person",
         iri=iri,
         name=graph.value(iri, "rdfs:label"),
         written=sorted(written, key=lambda work: work.order),
-        names=[(form, tree.taxa[tree.keys[taxon]]) for form, taxon in names],
+        names=sorted(names, key=lambda pair: pair[0].casefold()),
         **mention_section(request, corpus, occurrences(corpus, graph.subjects("kg:person", iri))),
     )

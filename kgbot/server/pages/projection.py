@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 WIDTH, HEIGHT = 1120, 640
 NARROWEST, WIDEST = 0.02, 180.0
@@ -45,10 +46,15 @@ class Window:
 
     def project(self, latitude: float, longitude: float) -> tuple[float, float] | None:
         """The position in the picture, or None outside it."""
+        x, y, inside = self.locate(latitude, longitude)
+        return (x, y) if inside else None
+
+    def locate(self, latitude: Any, longitude: Any) -> tuple[Any, Any, Any]:
+        """x, y, and whether that is in the picture, for numbers or for arrays of them."""
         east = (longitude - self.longitude + 180) % 360 - 180
         x = (0.5 + east / self.breadth) * WIDTH
         y = (0.5 - (latitude - self.latitude) / self.span) * HEIGHT
-        return (x, y) if 0 <= x <= WIDTH and 0 <= y <= HEIGHT else None
+        return x, y, (x >= 0) & (x <= WIDTH) & (y >= 0) & (y <= HEIGHT)
 
     def centred_on(self, x: float, y: float) -> "Window":
         longitude = self.longitude + (x / WIDTH - 0.5) * self.breadth

@@ -1,5 +1,7 @@
 """The review page: names that want a curator's eye, commonest first."""
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
@@ -43,14 +45,16 @@ def review(
         key=lambda at: (queue[at].name != name, at < position, abs(at - position)),
         default=None,
     )
-    found = [] if current is None else _undecided(corpus, queue[current])
+    named = [] if current is None else _named(corpus, queue[current].name)
+    found = () if current is None else _undecided(corpus, queue[current], named)
     return render(
         request,
         "review",
         queue=queue,
         current=current,
         chosen=status,
-        citations=[cite(corpus, occurrence) for occurrence in found[:_OCCURRENCES]],
+        alike=len(named),
+        citations=[cite(corpus, occurrence) for occurrence in islice(found, _OCCURRENCES)],
     )
 
 
@@ -60,18 +64,16 @@ def _settles(decision: Decision, group: ReviewGroup) -> bool:
     return decision.alike and decision.covers(group.example)
 
 
-def _undecided(corpus: Corpus, group: ReviewGroup) -> list[Occurrence]:
-    graph, name, taxon = corpus.graph, Literal(group.name), group.example.link.taxon
+def _named(corpus: Corpus, name: str) -> list[str]:
+    """A mention states its name only where that differs from its text."""
+    found = (corpus.graph.subjects(field, Literal(name)) for field in ("kg:name", "kg:text"))
+    return [iri for iris in found for iri in iris if iri.startswith(f"{corpus.iris.base}mention/")]
+
+
+def _undecided(corpus: Corpus, group: ReviewGroup, named: list[str]) -> Iterator[Occurrence]:
+    graph, taxon = corpus.graph, group.example.link.taxon
     linked_to = corpus.iris.taxon(taxon.key) if taxon else None
-    # A mention states its name only where that differs from its text.
-    named = graph.subjects("kg:name", name)
-    named += [iri for iri in graph.subjects("kg:text", name) if not graph.value(iri, "kg:name")]
-    return occurrences(
-        corpus,
-        (
-            iri
-            for iri in named
-            if graph.value(iri, "kg:reviewStatus") == group.status
-            and graph.value(iri, "kg:taxon") == linked_to
-        ),
-    )
+    for found in occurrences(corpus, named):
+        is_open = graph.value(found.iri, "kg:reviewStatus") == group.status
+        if is_open and graph.value(found.iri, "kg:taxon") == linked_to:
+            yield found

@@ -7,6 +7,7 @@ from urllib.parse import quote
 from fastapi import HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
+from kgbot.graph.ntriples import lookup_form
 from kgbot.graph.vocabulary import ID_ADDRESSES
 from kgbot.records import Taxon
 from kgbot.server.corpus.citations import Occurrence, occurrences
@@ -16,10 +17,14 @@ from kgbot.server.pages.paging import mention_section
 from kgbot.server.pages.rendering import render
 
 _COMPANIONS = """SELECT ?other (COUNT(DISTINCT ?sentence) AS ?sentences) {
-    ?mention kg:taxon $taxon ; kg:sentence ?sentence .
+    { SELECT DISTINCT ?sentence {
+        VALUES ?mention { $mentions } LATERAL { ?mention kg:sentence ?sentence }
+    } }
     LATERAL { ?beside kg:sentence ?sentence ; kg:taxon ?other }
     FILTER(?other != $taxon)
 } GROUP BY ?other ORDER BY DESC(?sentences) ?other LIMIT 10"""
+# Each mention costs several look-ups, so a common taxon's companions come from an even sample.
+_SAMPLE = 200
 _TRAIT_FIELDS = ("structure", "partOf", "character", "value", "modifier", "negated")
 
 
@@ -51,25 +56,27 @@ def taxon_page(request: Request, corpus: Corpus, key: str) -> Response:
     if not (taxon := corpus.taxon(key)):
         raise HTTPException(404, f"There is no taxon {key!r}.")
     pointing = graph.subjects("kg:taxon", iri)
+    found = occurrences(corpus, pointing)
+    sample = [each.iri for each in found[:: len(found) // (_SAMPLE + 1) + 1]]
     places = [corpus.places[place] for place in graph.values(iri, "kg:reportedFrom")]
-    below = [(child, tree.totals[child.key]) for child in tree.children.get(key, ())]
     return render(
         request,
         "taxon",
         taxon=taxon,
         iri=iri,
         lineage=corpus.ancestors(taxon)[::-1],
-        below=sorted(below, key=lambda pair: -pair[1]),
+        below=tree.below(key),
         links=_links_out(taxon),
         languages=_names(corpus, iri, pointing),
         companions=[
             (tree.taxa[tree.keys[other]], count)
-            for other, count in graph.select(_COMPANIONS, taxon=iri)
+            for other, count in graph.select(_COMPANIONS, taxon=iri, mentions=sample)
         ],
+        sampled=len(sample),
         traits=_traits(corpus, iri),
         places=sorted(places, key=lambda place: place.name),
         map=draw_places(places),
-        **mention_section(request, corpus, occurrences(corpus, pointing)),
+        **mention_section(request, corpus, found),
     )
 
 
@@ -81,24 +88,31 @@ def _links_out(taxon: Taxon) -> list[tuple[str, str]]:
 
 
 def _names(corpus: Corpus, taxon: str, pointing: list[str]) -> dict[str, Language]:
-    """By language, where "" stands for scientific synonyms."""
-    graph, stem = corpus.graph, f"{corpus.iris.base}name/"
-    languages: defaultdict[str, Language] = defaultdict(lambda: Language([], []))
-    for iri in filter(lambda iri: iri.startswith(stem), pointing):
+    """By language, where "" stands for scientific synonyms. Those that the texts use come first."""
+    graph = corpus.graph
+    spellings: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    for iri in filter(corpus.names.forms.__contains__, pointing):
         [form] = graph.terms(iri, "skosxl:literalForm")
-        authors = sorted(graph.subjects("kg:usesVernacularName", iri))
-        users = [(author, graph.value(author, "rdfs:label")) for author in authors]
-        name = Name(form.value, graph.value(iri, "kg:mentionCount"), users)
-        languages[form.language or "und"].attested.append(name)
-    for label in sorted(graph.terms(taxon, "skos:altLabel"), key=lambda label: label.value.lower()):
-        language = languages[label.language or ""]
-        if all(name.form != label.value for name in language.attested):
-            language.listed.append(label.value)
-    for language in languages.values():
-        language.attested.sort(key=lambda name: (-name.mentions, name.form))
-    return dict(
-        sorted(languages.items(), key=lambda item: (not item[1].attested, not item[0], item[0]))
-    )
+        spellings[form.language or "und", lookup_form(form.value)].append(iri)
+    languages: defaultdict[str, Language] = defaultdict(lambda: Language([], []))
+    names = [(code, _name(corpus, iris)) for (code, _), iris in spellings.items()]
+    for code, name in sorted(names, key=lambda pair: (-pair[1].mentions, pair[1].form)):
+        languages[code].attested.append(name)
+    labels = sorted(graph.terms(taxon, "skos:altLabel"), key=lambda label: label.value)
+    listed = {(label.language or "", lookup_form(label.value)): label.value for label in labels}
+    for key in sorted(listed.keys() - spellings.keys()):
+        languages[key[0]].listed.append(listed[key])
+    return languages
+
+
+def _name(corpus: Corpus, spellings: list[str]) -> Name:
+    """Names that differ only in case or hyphens as one, in the commonest spelling."""
+    graph = corpus.graph
+    counts = {corpus.names.forms[iri][0]: graph.value(iri, "kg:mentionCount") for iri in spellings}
+    authors = {each for iri in spellings for each in graph.subjects("kg:usesVernacularName", iri)}
+    form = max(counts, key=lambda form: (not form.isupper(), counts[form]))
+    users = [(author, graph.value(author, "rdfs:label")) for author in sorted(authors)]
+    return Name(form, sum(counts.values()), users)
 
 
 def _traits(corpus: Corpus, taxon: str) -> dict[str, list[Statement]]:
