@@ -1,4 +1,4 @@
-"""How long each saved query takes on a workspace's graph: the median of five runs.
+"""How long each saved query takes on a workspace's graph: the median of three runs.
 
     python -m benchmarks.saved_queries WORKSPACE
 
@@ -24,7 +24,7 @@ def main() -> None:
         worst = [{p.name: commonest[p.name]} for p in query.parameters if p.name in commonest]
         for values in [{}, *worst]:
             seconds = []
-            for _ in range(5):
+            for _ in range(3):
                 start = time.process_time()
                 rows = len(graph.query(name, **values))
                 seconds.append(time.process_time() - start)

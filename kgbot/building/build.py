@@ -97,7 +97,8 @@ class _Run:
             raise InputError(f"There are no documents in {', '.join(map(str, paths))}.")
         earlier = (Input(key, Path(file.path), 0, 0) for key, file in files.items())
         tables = MetadataTables(folder, self._options.metadata, chain(earlier, inputs))
-        if new_table and self._options.metadata and tables.fits_no_file():
+        self._new_table = tables if new_table and self._options.metadata else None
+        if self._new_table and tables.fits_no_file():
             table = self._options.metadata[-1]
             raise InputError(f'{table}: its column "file" names none of the documents.')
         with self._workspace.database.writing():
@@ -144,11 +145,13 @@ class _Run:
         self._progress("Publishing", 0, 0)
         moved = moved_names(self._ledger)
         publish(self._ledger, self._pipeline.backbone, jobs or all_cores())
+        keys = (entry.key for entry in self._workspace.documents()) if self._new_table else ()
         return BuildReport(
             self._workspace.folder,
             contents(self._workspace),
             problems=(*self._intake.problems, *self._problems),
             moved=moved,
+            unmatched=self._new_table.unmatched(keys) if self._new_table else (),
             **self._counts,
         )
 

@@ -62,6 +62,7 @@ def publish(ledger: Ledger, backbone: Backbone, threads: int = 1) -> None:
         wanted, retired = ledger.wanted(), ledger.retired()
         origin = _origin(workspace, publication, wanted, retired)
         if previous and origin and not retired and all(version.published for version in wanted):
+            ledger.settle()
             ledger.set_fact("publication", replace(previous, decided=publication.decided))
         else:
             folder = workspace.snapshot_folder(publication.number)

@@ -34,7 +34,10 @@ class Move(Record, frozen=True):
 
 
 class BuildReport(Record, frozen=True):
-    """`added`, `updated` and `removed` count documents. Each problem is a line, "name: cause."."""
+    """`added`, `updated` and `removed` count documents. Each problem is a line, "name: cause.".
+
+    `unmatched` are the file names in a newly given metadata table that fit no document.
+    """
 
     folder: Path
     contents: Contents
@@ -43,6 +46,7 @@ class BuildReport(Record, frozen=True):
     removed: int = 0
     problems: tuple[str, ...] = ()
     moved: tuple[Move, ...] = ()
+    unmatched: tuple[str, ...] = ()
     linked_offline: int = 0
 
     @property

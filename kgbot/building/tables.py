@@ -25,6 +25,11 @@ class MetadataTables:
         """Whether the last table says nothing of any file."""
         return not any(map(self._tables[-1].fingerprint, self._files.values()))
 
+    def unmatched(self, documents: Iterable[str]) -> tuple[str, ...]:
+        """The last table's file names that fit neither a file nor a member of an archive."""
+        members = {key.rpartition("/")[2].partition("#")[0] for key in documents}
+        return tuple(n for n in self._tables[-1].unmatched if n.rpartition("/")[2] not in members)
+
     def fingerprint(self, file: str) -> str:
         return self._choose(file)[1] if self._tables else ""
 

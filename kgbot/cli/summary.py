@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from kgbot.building.build import Progress
 from kgbot.building.report import BuildReport, Contents, Move, contents, outstanding
@@ -27,9 +28,14 @@ def build_progress() -> Iterator[Progress]:
     from rich.console import Console
 
     columns = progress.TextColumn("{task.description}"), progress.BarColumn()
-    console = Console(stderr=True)
+    # Forked workers must not write through the bar, whose lock they may have copied while held.
+    plain: dict[str, Any] = {"redirect_stdout": False, "redirect_stderr": False}
     with progress.Progress(
-        *columns, progress.TimeElapsedColumn(), console=console, transient=True
+        *columns,
+        progress.TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        **plain,
     ) as bar:
         task = bar.add_task("Looking for changes", total=None)
         yield lambda stage, done, total: bar.update(
@@ -43,6 +49,9 @@ def build_progress() -> Iterator[Progress]:
 def print_build(report: BuildReport, workspace: Path) -> None:
     held = report.contents
     lines = [f"kgbot: skipped {problem}" for problem in report.problems]
+    if report.unmatched:
+        rows = counted(len(report.unmatched), "row")
+        lines.append(f"No file fits {rows} of the metadata table, such as {report.unmatched[0]}.")
     lines += _moves(report.moved, workspace)
     if report.linked_offline:
         lines.append(

@@ -16,7 +16,7 @@ from kgbot.graph.snapshots import READERS, Snapshot, discard
 _BATCH_BYTES = 32_000_000
 # Below this, a bulk load's new files cost later queries more than it saves.
 _BULK_BYTES = 1_000_000
-_MAX_THREADS = 4
+_MAX_THREADS = 3
 # Every update leaves a few small files, and a query looks into each.
 _SMALL_FILE_BYTES, _SMALL_FILES = 32_000_000, 60
 

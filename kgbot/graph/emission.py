@@ -71,18 +71,24 @@ class Emission:
         subject = f"<{self._sentence_stem}{span.start}-{span.end}>"
         if subject not in self._sentences:
             self._sentences.add(subject)
-            self.passage(subject, "kg:Sentence", span, language)
+            self._quote(subject, "kg:Sentence", span, language)
         return subject
 
-    def passage(self, subject: str, kind: str, span: Span, language: str | None = None) -> None:
+    def passage(self, subject: str, kind: str, span: Span) -> None:
         # Most triples of a graph are written here, hence the plain templates.
+        self._quote(subject, kind, span, None)
+        self.own += (
+            f"{subject} {_DOCUMENT} {self.node} .",
+            f'{subject} {_END} "{span.end}"^^{_INTEGER} .',
+        )
+
+    def _quote(self, subject: str, kind: str, span: Span, language: str | None) -> None:
+        """All that a sentence gets: its mentions lead to the document, and its text to its end."""
         text = self.document.text[span.start - self.offset : span.end - self.offset]
         self.own += (
             f"{subject} {_A} {term(kind)} .",
-            f"{subject} {_DOCUMENT} {self.node} .",
             f"{subject} {_TEXT} {literal(text, language)} .",
             f'{subject} {_START} "{span.start}"^^{_INTEGER} .',
-            f'{subject} {_END} "{span.end}"^^{_INTEGER} .',
         )
         if self.document.pages and (page := self.document.page_at(span.start)):
             pages = ("kg:pageIndex", integer(page.index)), ("kg:pageLabel", optional(page.label))

@@ -121,7 +121,10 @@ class _Desk:
     def withhold(self, name: str, decision: int) -> None:
         found = list(whole_words(self.document.text, name, ignore_case=True))
         found += [mention for mention in self.mentions if _goes_by(mention, name)]
-        if found:
+        title = self.document.title or ""
+        if in_title := list(whole_words(title, name, ignore_case=True)):
+            self.document = replace(self.document, title=_masked(title, in_title))
+        if found or in_title:
             self.hidden += found
             self.applied.add(decision)
 

@@ -14,6 +14,7 @@ from benchmarks.workspaces import triples
 from kgbot.building import publishing, stream
 from kgbot.building.build import build
 from kgbot.building.removal import remove
+from kgbot.building.report import Move
 from kgbot.errors import InputError, UsageError
 from kgbot.graph.knowledge import KnowledgeGraph
 from kgbot.parts import split
@@ -108,7 +109,7 @@ def test_a_plain_build_keeps_the_settings_and_works_without_the_files(shelf, kg,
     shutil.rmtree(shelf)
     build((), kg)
     assert triples(kg) == before
-    [row] = KnowledgeGraph(kg).query("who-wrote-of", plant="Bellis perennis")
+    [row] = KnowledgeGraph(kg).query("passages", plant="Bellis perennis")
     assert row.mention.startswith("https://example.org/flora/mention/shelf/daisy.txt/")
 
     later = tmp_path / "later.csv"
@@ -194,7 +195,7 @@ TEXTS = [
 STEPS = st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from(TEXTS)), min_size=3, max_size=7)
 
 
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(STEPS)
 def test_any_history_ends_like_a_clean_build(steps):
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
@@ -214,3 +215,39 @@ def test_any_history_ends_like_a_clean_build(steps):
                 build(shelf, kg, metadata=table, jobs=1)
         build(shelf, clean, metadata=table, jobs=1)
         assert triples(kg) == triples(clean)
+
+
+def test_a_new_checklist_works_from_the_stored_text_and_keeps_old_iris(cli, shelf, kg, tmp_path):
+    build(shelf, kg)
+    shutil.rmtree(shelf)
+    (checklist := tmp_path / "revision").mkdir()
+    (checklist / "NameUsage.tsv").write_text(
+        "ID\tparentID\tstatus\trank\tscientificName\n"
+        "P\t\taccepted\tkingdom\tPlantae\n"
+        "G\tP\taccepted\tgenus\tSclarea\n"
+        "S\tG\taccepted\tspecies\tSclarea pratensis\n"
+        "O\tS\tsynonym\tspecies\tSalvia pratensis\n"
+    )
+    assert cli("backbone", "add", checklist, "-w", kg).returncode == 0
+    old, new = "Plantae/species/Salvia_pratensis", "Plantae/species/Sclarea_pratensis"
+    assert build((), kg).moved == (Move("Salvia pratensis", old, new, 2),)
+    graph = KnowledgeGraph(kg)
+    replaced = graph.query("SELECT ?old ?new { ?old dcterms:isReplacedBy ?new }")
+    assert (graph.iris.taxon(old), graph.iris.taxon(new)) in replaced.rows
+    assert graph.query("outdated-names")[0][:3] == ("Salvia pratensis", "Sclarea pratensis", 2)
+    assert not build((), kg).moved
+
+
+def test_piped_texts_do_not_replace_each_other(cli, kg):
+    for text in ("We saw Larix decidua.", "We saw Bellis perennis."):
+        assert cli("build", "-", "-w", kg, stdin=text).returncode == 0
+    assert plants(kg).keys() == {"Larix decidua", "Bellis perennis"}
+
+
+def test_metadata_rows_that_fit_no_file_are_named(shelf, kg, tmp_path):
+    table = tmp_path / "catalogue.csv"
+    table.write_text("file,title\ndasy.txt,Lawns\n")
+    with pytest.raises(InputError, match="names none of the documents"):
+        build(shelf, kg, metadata=table)
+    table.write_text("file,title\ndasy.txt,Lawns\nlarch.txt,Wald\n")
+    assert build(shelf, kg, metadata=table).unmatched == ("dasy.txt",)

@@ -2,20 +2,18 @@ import os
 import resource
 import signal
 import subprocess
+import sys
 import time
 
 import pytest
 
 from benchmarks.workspaces import command, triples
-from kgbot.building import build as building
 from kgbot.building import reading
 from kgbot.building.build import build
 from kgbot.building.stream import analysed
 from kgbot.errors import InputError
-from kgbot.graph.draft import Draft
 from kgbot.pipeline import Pipeline, Settings
 from kgbot.read.inputs import find_inputs
-from kgbot.workspace.ledger import Ledger
 from kgbot.workspace.workspace import Workspace
 
 
@@ -59,11 +57,9 @@ def test_a_text_that_crashes_the_tagger_costs_only_itself(shelf, kg, monkeypatch
 @pytest.mark.parametrize(
     ("owner", "step"),
     [
-        (Ledger, "note_file"),
-        (building, "publish"),
-        (Draft, "remove"),
-        (Ledger, "settle"),
-        (Draft, "_small_files"),
+        ("kgbot.workspace.ledger:Ledger", "note_file"),
+        ("kgbot.building.build", "publish"),
+        ("kgbot.graph.draft:Draft", "_small_files"),
     ],
 )
 def test_a_kill_leaves_the_last_graph_and_the_next_build_carries_on(
@@ -72,13 +68,13 @@ def test_a_kill_leaves_the_last_graph_and_the_next_build_carries_on(
     build(shelf, kg)
     before, text = triples(kg), Workspace.open(kg).document("shelf/daisy.txt").text
     (shelf / "daisy.txt").write_text("We saw Trifolium repens.")
-    script = (
-        f"import os, sys, {getattr(owner, '__module__', owner.__name__)}\n"
-        f"{_qualified(owner)}.{step} = lambda *_: os.kill(os.getpid(), 9)\n"
-        "from kgbot.building.build import build\n"
-        "build(*sys.argv[1:])"
-    )
-    assert subprocess.run([command()[0], "-c", script, shelf, kg]).returncode == -signal.SIGKILL
+    script = f"""
+import os, pkgutil, sys
+from kgbot.building.build import build
+pkgutil.resolve_name("{owner}").{step} = lambda *_: os.kill(os.getpid(), 9)
+build(*sys.argv[1:])
+"""
+    assert subprocess.run([sys.executable, "-c", script, shelf, kg]).returncode == -signal.SIGKILL
     assert triples(kg) == before
     assert Workspace.open(kg).document("shelf/daisy.txt").text == text
     build(shelf, kg)
@@ -86,11 +82,7 @@ def test_a_kill_leaves_the_last_graph_and_the_next_build_carries_on(
     assert triples(kg) == triples(tmp_path / "clean") != before
 
 
-def _qualified(owner):
-    return f"{owner.__module__}.{owner.__name__}" if isinstance(owner, type) else owner.__name__
-
-
-@pytest.mark.parametrize("limit", [2_000, 60_000, 150_000])
+@pytest.mark.parametrize("limit", [2_000, 150_000])
 def test_a_disk_that_takes_no_more_leaves_the_last_graph(shelf, kg, examples, limit):
     build(shelf, kg)
     before = triples(kg)

@@ -127,9 +127,7 @@ def test_the_ontology_defines_every_term_in_the_source_and_the_queries():
 def test_a_mention_has_its_own_page_whatever_name_is_asked_for(triples):
     store = load(triples)
     by_vernacular = ask(store, "who-wrote-of", plant="Mountain-Tobacco")
-    assert {row[:5] for row in by_vernacular} == {
-        (1871, "A. Walker", "A tour", "V", "Arnica montana")
-    }
+    assert {row[:5] for row in by_vernacular} == {(1871, "A. Walker", "A tour", "V", 2)}
     assert [row.page for row in ask(store, "who-wrote-of", plant="Bellis")] == ["8"]
     assert not ask(store, "who-wrote-of", plant="Bellis", before=1871)
 

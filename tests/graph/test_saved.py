@@ -36,7 +36,7 @@ def test_each_saved_query_is_a_question_in_standard_sparql(name):
 
 @pytest.mark.parametrize(
     ("values", "message"),
-    [({"before": "1900) } #"}, "whole number"), ({"year": 1}, "it has before, limit, plant")],
+    [({"before": "1900) } #"}, "whole number"), ({"year": 1}, "it has before, plant")],
 )
 def test_a_wrong_parameter_is_named(values, message):
     with pytest.raises(UsageError, match=message):

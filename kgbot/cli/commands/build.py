@@ -1,6 +1,8 @@
 """`kgbot build`, `kgbot remove` and `kgbot status`."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -22,7 +24,7 @@ app = typer.Typer()
 def build(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="PATH...", help="Files, folders and archives.", readable=False),
+        typer.Argument(metavar="PATH...", help="Files, folders, archives, or -.", readable=False),
     ] = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     base: Annotated[
@@ -52,9 +54,9 @@ def build(
     from kgbot.building.build import build
     from kgbot.cli.summary import build_progress, print_build
 
-    with build_progress() as progress:
+    with _with_stdin(paths or []) as files, build_progress() as progress:
         report = build(
-            paths or (),
+            files,
             workspace,
             base=base,
             stages=stages,
@@ -68,6 +70,25 @@ def build(
         )
     print_build(report, workspace)
     raise typer.Exit(1 if report.problems else 0)
+
+
+@contextmanager
+def _with_stdin(paths: list[Path]) -> Iterator[list[Path]]:
+    """Standard input becomes a file named by its content, so that it replaces no earlier one."""
+    if Path("-") not in paths:
+        yield paths
+        return
+    import hashlib
+    import tempfile
+
+    from kgbot.read.limits import FILE_BYTES
+
+    data = sys.stdin.buffer.read(FILE_BYTES + 1)
+    with tempfile.TemporaryDirectory() as folder:
+        piped = Path(folder, f"stdin-{hashlib.sha256(data).hexdigest()[:12]}")
+        piped.write_bytes(data)
+        del data
+        yield [piped if path == Path("-") else path for path in paths]
 
 
 @app.command()
