@@ -27,7 +27,7 @@ _ALSO = r"[,(]?[&o]?(?:h?[wft]{0,3}a[aft]{0,4}|f{1,3})"
 _FURTHER_NAMES = r"(?P<names>[SGH](?:[,;&][SGH]){0,8})"
 _LINE_START = r"(?<=[np])(?<!,n)[d.:)]{0,4}"
 _LINE_END = r"(?=[.:]?(?:,?d[.,:]?){0,6}[np])"
-_ENTRY = r"(?P<names>[VF](?:[,;.o]{1,2}[VF]){0,8})"
+_ENTRY = r"(?P<names>[VF](?:[,;.o&]{1,2}[VF]){0,8})"
 
 
 class _Rule:
@@ -43,6 +43,8 @@ _LINE_RULES = [
     _Rule("index", "np", rf"{_LINE_START}{_ENTRY}\.?[,.:=]{_ANCHOR}{_LINE_END}"),
     # 3. Larix laricina K. Koch. Tamarack. Larch.
     _Rule("index", "np", rf"{_LINE_START}{_ANCHOR}\.?[,.:=]?{_ENTRY}{_LINE_END}"),
+    # 4. Cytisus L., Goldregen, Geißklee. XVII.
+    _Rule("index", "d", rf"(?<=[np])d\.(?:w\.)?(?P<anchor>[GH]),{_ENTRY}(?=\.)"),
 ]
 _PROSE_RULES = [
     # Picea abies (syn. Picea excelsa)

@@ -18,7 +18,7 @@ _MOST_EARLIER = 8
 
 ABBREVIATED = re.compile(r"(?:× ?)?([A-Z][a-z]{0,3})\. ?(\S.*)").fullmatch
 _HEADING = re.compile(
-    r"\n(?:(?P<number>\d+\.) |[\r\t ]*\n)[ _*~+#=$]*+"
+    r"\n(?:(?P<number>\d+\.) |[\r\t ]*\n) *(?P<markup>[_*~+#=$]*+)"
     r"(?P<word>[A-ZÀ-Ý][^\W\d_]{2,}+)(?! [a-z]{3})"
 )
 
@@ -67,12 +67,13 @@ class Abbreviations:
         """The genera that open a paragraph or a numbered line, last first.
 
         One that the tagger missed would hand its species to an earlier genus, so a numbered word
-        in capitals or in the checklists counts too.
+        in capitals, in italics or in the checklists counts too.
         """
         headings = []
         for heading in _HEADING.finditer("\n\n" + text):
             word, start = heading["word"], heading.start("word") - 2
-            if start in tagged or (heading["number"] and (word.isupper() or self._is_genus(word))):
+            stands_out = heading["number"] and (word.isupper() or heading["markup"])
+            if start in tagged or stands_out or (heading["number"] and self._is_genus(word)):
                 headings.append((start, scientific_key(word)))
         return headings[::-1]
 

@@ -90,22 +90,25 @@ class Context:
             link = self._by_other_pairs(senses, mention.start)
         link = link or self._by_scientific_names(senses, mention.start)
         own = senses.link.taxon
-        if own and link and link.taxon and self._lineages.contains(own, link.taxon):
-            # "Oaks" is the genus, and so is "oak" where the passage names several.
-            plural = _is_plural(mention.name, senses)
-            return None if plural or self._has_rivals(own, link.taxon, mention.start) else link
-        return link
+        narrows = own and link and link.taxon and self._lineages.contains(own, link.taxon)
+        # "Oaks" is the genus, whichever oak the passage is about.
+        return None if narrows and _is_plural(mention.name, senses) else link
 
     def _by_other_pairs(self, senses: Senses, position: int) -> Link | None:
         paired = self._paired[senses.key]
-        taxa = paired.around(position) or (
-            paired.different if self._holds_throughout(senses) else ()
-        )
-        if not taxa or taxa == (senses.link.taxon,):
+        taxa = paired.around(position)
+        if not taxa and self._holds_throughout(senses):
+            taxa = paired.different
+        if not taxa:
             return None
         taxon = taxa[0] if len(taxa) == 1 else self._lineages.covering(taxa)
         if not taxon:
-            return unlinked("The document gives this name to several taxa.", taxa)
+            usual = senses.link.taxon and senses.standing is Standing.USUAL
+            return (
+                None if usual else unlinked("The document gives this name to several taxa.", taxa)
+            )
+        if not self._can_displace(taxon, senses):
+            return None
         return paired_link(senses, taxon, 0.85, f"The document gives it as a name of {taxon.name}.")
 
     def _holds_throughout(self, senses: Senses) -> bool:
@@ -121,7 +124,9 @@ class Context:
         own = senses.link.taxon
         if senses.key not in self._named_senses:
             named = filter(self._is_named, senses.link.candidates or senses.taxa)
-            self._named_senses[senses.key] = tuple(t for t in named if self._can_displace(t, own))
+            self._named_senses[senses.key] = tuple(
+                t for t in named if self._can_displace(t, senses)
+            )
         taxa = self._named_senses[senses.key]
         if taxa:
             reach = PASSAGE if own or len(taxa) > 1 else ARTICLE
@@ -131,17 +136,24 @@ class Context:
         reason = f"Of the taxa that bear this name, the document names {taxa[0].name}."
         return Link(taxa[0], "vernacular", 0.8, senses.link.matched_name, (), (reason,))
 
-    def _can_displace(self, taxon: Taxon, own: Taxon | None) -> bool:
-        """The usual sense gives way to one of its species, or if the document never names it."""
+    def _can_displace(self, taxon: Taxon, senses: Senses) -> bool:
+        """Whether a taxon named elsewhere may take the place of what the name means by itself.
+
+        The word may have had an adjective there: a sweet potato does not change what a potato is.
+        """
+        own, contains = senses.link.taxon, self._lineages.contains
+        is_listed = any(contains(sense, taxon) for sense in senses.taxa)
+        if senses.standing is Standing.USUAL and not is_listed:
+            return False
         if not own:
             return True
-        if self._lineages.contains(taxon, own) or not self._lineages.at_rank(own, "genus"):
+        if contains(taxon, own) or not self._lineages.at_rank(own, "genus"):
             return False
-        return self._lineages.contains(own, taxon) or not self._is_named(own)
-
-    def _has_rivals(self, genus: Taxon, species: Taxon, position: int) -> bool:
-        nearby = self._named[genus.name].around(position) if genus.name in self._named else ()
-        return any(is_species(t) and not self._lineages.contains(species, t) for t in nearby)
+        if not contains(own, taxon):
+            return not self._is_named(own)
+        # Where the document names other oaks too, "oak" is the genus.
+        named = self._named[genus_name(own)].different if genus_name(own) in self._named else ()
+        return all(contains(taxon, t) for t in named if is_species(t) and contains(own, t))
 
     def _is_named(self, taxon: Taxon) -> bool:
         sightings = self._named.get(genus_name(taxon))

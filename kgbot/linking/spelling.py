@@ -40,6 +40,7 @@ def _cheap_edits() -> dict[str, list[tuple[str, str, float]]]:
 
 _CHEAP_EDITS = _cheap_edits()
 _ENDINGS = _swaps("endings")
+_ENDING_PAIRS = frozenset(_ENDINGS)
 
 
 def distance(seen: str, meant: str, budget: float) -> float:
@@ -63,6 +64,8 @@ def _edits(seen: str, meant: str, at: int) -> Iterator[tuple[int, int, float]]:
     """Each edit that could explain the first difference: where it ends in both, and its cost."""
     # An edit of two letters may begin with the last letter that agrees, as in "ii" for "i".
     for start in (at, at - 1) if at else (at,):
+        if (seen[start:], meant[start:]) in _ENDING_PAIRS:
+            yield len(seen), len(meant), VARIANT
         for old, new, cost in _CHEAP_EDITS.get(
             seen[start : start + 1] + meant[start : start + 1], ()
         ):
@@ -76,7 +79,7 @@ def _edits(seen: str, meant: str, at: int) -> Iterator[tuple[int, int, float]]:
         yield at + 2, at + 2, SLIP
 
 
-def other_endings(epithet: str) -> list[str]:
+def _other_endings(epithet: str) -> list[str]:
     return [epithet[: -len(old)] + new for old, new in _ENDINGS if epithet.endswith(old)]
 
 
@@ -117,23 +120,26 @@ class Speller:
         if max(len(genus), len(epithet)) > _LONGEST_WORD:
             return []
         if self.epithets(genus):
-            found = [(cost, f"{genus} {meant}") for cost, meant in self.in_genus(genus, epithet)]
+            found = [(cost, f"{genus} {meant}") for cost, meant in self._in_genus(genus, epithet)]
+            # An old spelling of a genus may be listed with only some of its species: Pirus.
+            others = () if found else _near(genus, self._backbone.genera_with(epithet), VARIANT)
+            found += [(cost, f"{other} {epithet}") for cost, other in others]
         elif self._backbone.foreign(genus):
             return []
         else:
             found = [
                 (cost + more, f"{meant_genus} {meant}")
                 for cost, meant_genus in self._genera(genus, epithet)
-                for more, meant in self.in_genus(meant_genus, epithet)
+                for more, meant in self._in_genus(meant_genus, epithet)
                 if cost + more <= _MOST
             ]
         return sorted(found)
 
-    def in_genus(self, genus: str, epithet: str) -> list[tuple[float, str]]:
+    def _in_genus(self, genus: str, epithet: str) -> list[tuple[float, str]]:
         listed = self.epithets(genus)
         if epithet in listed:
             return [(0.0, epithet)]
-        forms = other_endings(epithet)
+        forms = _other_endings(epithet)
         if regendered := [(VARIANT, form) for form in forms if form in listed]:
             return regendered
         found = _near(epithet, listed, _budget(epithet))

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from kgbot.backbone.gazetteers.labelled import text_path
 from kgbot.backbone.lookup import Backbone
+from kgbot.backbone.roles import Role
 from kgbot.linking.derivation import listed_keys
 from kgbot.linking.lineage import is_species
 from kgbot.pipeline import Pipeline, Settings
@@ -33,6 +34,7 @@ _MOST_USES_A_PAIR = 12
 _WELL_FORMED = re.compile(r"(?:[A-ZÄÖÜ][a-zäöüß]{2,}[ -]){0,2}[A-ZÄÖÜ][a-zäöüß]{2,}").fullmatch
 _ABBREVIATED = re.compile(r"(.+[ -])([A-ZÄÖÜ][a-z]{0,3})\.").fullmatch
 _OPENING_ARTICLE = re.compile(r"(Der|Die|Das) ").fullmatch
+_FEMININE = ("e", "a", "el", "wurz", "milch", "nuss", "nuß", "kiefer", "aster")
 _STRONG_ENDINGS = {"Der": "er", "Die": "e", "Das": "es"}
 
 
@@ -63,6 +65,8 @@ def attestations(text: str, analysis: Analysis) -> Iterator[Attestation]:
         if not name.label.startswith("de_") or pair.kind == "apposition":
             continue
         written = clean(name.name)
+        if "\n" in name.text and "-\n" not in name.text:
+            continue
         if short := _ABBREVIATED(written):
             head = genus_heads.get(partner.name[0], "")
             written = short[1] + head if head.startswith(short[2]) else ""
@@ -79,7 +83,10 @@ def _base_form(text: str, mention: Mention, name: str, kind: str, taxon: Taxon) 
     """Indexes and "auch ... genannt" cite a name; a sentence's subject needs its adjective set."""
     *adjectives, noun = name.split()
     if kind in ("index", "also-called"):
-        return None if any(word.endswith(("en", "em")) for word in adjectives) else name
+        # After an article, "-e" stands for all three genders.
+        endings = ("er", "es", "s", "e") if noun.endswith(_FEMININE) else ("er", "es", "s")
+        is_plural = noun.endswith("en") and not is_species(taxon)
+        return name if all(a.endswith(endings) for a in adjectives) and not is_plural else None
     article = _OPENING_ARTICLE(text[mention.sentence.start : mention.start])
     if not article or (article[1] == "Die" and not is_species(taxon)):
         return None
@@ -101,10 +108,16 @@ def reliable(
             forms
             and len({each.taxon.key for each in alike}) == 1
             and uses[key] <= _MOST_USES_A_PAIR * len(alike)
+            and not _is_adjective(forms[0], backbone)
             and key not in listed_keys("unspecific", "de")
             and all(usage.source == SOURCE for usage in backbone.vernacular(forms[0], "de"))
         ):
             yield alike[0].taxon, Counter(forms).most_common(1)[0][0]
+
+
+def _is_adjective(name: str, backbone: Backbone) -> bool:
+    """What is left of "Schwarze oder Gemeine Erle"."""
+    return name.isalpha() and bool(backbone.word_roles(name, "de") & Role.FIRST_WORD)
 
 
 def harvest(data: Path) -> dict[str, list[str]]:

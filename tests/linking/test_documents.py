@@ -76,3 +76,10 @@ def test_a_heading_that_the_tagger_missed_still_counts(accepted):
 
 def test_a_classical_name_in_brackets_is_no_genus(accepted):
     assert accepted("Die {Kolbenhirse} (<Milium>) der Römer.", "de")[0] != "Milium"
+
+
+def test_a_pair_with_an_adjective_leaves_the_plain_word_alone(accepted):
+    text = (
+        "Die süße {Kartoffel} (<Ipomoea batatas>) ist keine {Kartoffel}. Vgl. <Solanum tuberosum>."
+    )
+    assert accepted(text, "de")[::2] == ["Ipomoea batatas", "Solanum tuberosum"]
