@@ -31,6 +31,10 @@ def variants(key: str, words: Sequence[str], language: str) -> list[str]:
     ]
 
 
+def is_woody(genus: str) -> bool:
+    return genus in word_lists("kgbot.linking", "vernacular")["woody_genera"]
+
+
 def without_head(key: str, kind: str, language: str) -> list[str]:
     heads = listed_keys(kind, language)
     if not key.endswith(heads):

@@ -22,6 +22,7 @@ _MOST = 2 * SLIP + VARIANT / 2
 _BUDGETS = (0, 0, 0, CONFUSION, SLIP, 2 * CONFUSION, 2 * CONFUSION, *[CONFUSION + SLIP] * 2)
 _TOO_FAR = 9.0
 _LONGEST_WORD = 40
+_FEW_SPECIES = 20
 
 _LISTS = word_lists("kgbot.linking", "spelling")
 
@@ -121,9 +122,10 @@ class Speller:
             return []
         if self.epithets(genus):
             found = [(cost, f"{genus} {meant}") for cost, meant in self._in_genus(genus, epithet)]
-            # An old spelling of a genus may be listed with only some of its species: Pirus.
-            others = () if found else _near(genus, self._backbone.genera_with(epithet), VARIANT)
-            found += [(cost, f"{other} {epithet}") for cost, other in others]
+            # An old spelling of a genus may be listed with only a few of its species: Pirus.
+            if not found and len(self.epithets(genus)) <= _FEW_SPECIES:
+                others = _near(genus, self._backbone.genera_with(epithet), VARIANT)
+                found = [(cost, f"{other} {epithet}") for cost, other in others]
         elif self._backbone.foreign(genus):
             return []
         else:

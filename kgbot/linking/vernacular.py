@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kgbot.backbone.lookup import Backbone
 from kgbot.linking import derivation
-from kgbot.linking.lineage import Lineages, distinct
+from kgbot.linking.lineage import Lineages, distinct, genus_name
 from kgbot.linking.scientific import ScientificNames
 from kgbot.linking.verdicts import revised, unlinked
 from kgbot.records import Link, Taxon, Usage
@@ -21,8 +21,10 @@ _USUAL_SENSES = "usual-senses"
 _UNVETTED = "naturtag-further"
 # One sense is the usual one if its plant is observed this many times as often as any other's.
 _DOMINANCE = 10
-# Observations below which a plant is too little known to own a plain word on one table's say.
-_WELL_KNOWN = 5_000
+# Observations below which a plant is too little known to own a plain name on one table's say.
+_KNOWN, _WELL_KNOWN = 1_000, 5_000
+# A name of this many characters is no phrase that occurs by chance.
+_DISTINCTIVE_LENGTH = 14
 # Old books write "Caryophylleen" for the family; today's name with that ending is a tribe's.
 _RANKS_NOT_BORROWED = ("tribe", "subtribe", "suborder")
 
@@ -63,6 +65,8 @@ class VernacularNames:
             return _ABBREVIATED
         key = vernacular_key(name, language)
         if listed := self._listed(key, name, language):
+            if listed.standing is Standing.LISTED and not listed.link.taxon:
+                return listed._replace(link=next(self._woody(key, language), listed.link))
             return listed
         for link in self._derived(key, name, language):
             if taxa := (link.taxon,) if link.taxon else link.candidates:
@@ -83,8 +87,12 @@ class VernacularNames:
             link = self._one_or_genus(_as_spelt(name, deciding), 0.9)
             return Senses(key, Standing.USUAL, link, taxa)
         link = self._likeliest(name, language, usages)
-        if not link.taxon and name.istitle() and self._backbone.is_scientific(name):
-            link = next(self._borrowed(name.lower(), language), link)
+        if name[0].isupper() and self._backbone.is_scientific(name):
+            genus = next(self._borrowed(name.lower(), language), link)
+            if genus.taxon and not (
+                link.taxon and self._lineages.contains(genus.taxon, link.taxon)
+            ):
+                link = genus
         return Senses(key, Standing.LISTED, link, taxa)
 
     def _likeliest(self, name: str, language: str, usages: Sequence[Usage]) -> Link:
@@ -127,21 +135,24 @@ class VernacularNames:
         if len(sources) > 1:
             return False
         *modifiers, head = name_words(name.replace("-", " "))
-        if modifiers:
-            return sources == {_UNVETTED} and self._is_described(head, taxon)
-        if head.removesuffix("s").endswith(derivation.listed_words("telling", "en")):
+        if modifiers and self._is_kind_of(head, taxon):
             return False
-        return sources == {_UNVETTED} or self._backbone.prior(taxon) < _WELL_KNOWN
+        telling = head.removesuffix("s").endswith(derivation.listed_words("telling", "en"))
+        seen = self._backbone.prior(taxon)
+        if sources == {_UNVETTED}:
+            return not (telling and seen > _KNOWN)
+        if telling or len(name) >= _DISTINCTIVE_LENGTH:
+            return False
+        return seen < (_KNOWN if modifiers else _WELL_KNOWN)
 
-    def _is_described(self, head: str, taxon: Taxon) -> bool:
-        """Whether the name reads as an everyday plant with an adjective, which the taxon is not."""
+    def _is_kind_of(self, head: str, taxon: Taxon) -> bool:
+        """Whether the taxon is related to the everyday plant that ends its name."""
         usual = self._listed(vernacular_key(head, "en"), head, "en")
-        if not usual or usual.standing is not Standing.USUAL or not usual.link.taxon:
+        if not usual or usual.standing is not Standing.USUAL:
             return False
-        genus = self._lineages.at_rank(usual.link.taxon, "genus")
-        if genus:
-            return not self._lineages.share(genus, taxon, "family")
-        return self._backbone.prior(taxon) < _WELL_KNOWN
+        kinds = (usual.link.taxon,) if usual.link.taxon else usual.link.candidates
+        genera = filter(None, (self._lineages.at_rank(kind, "genus") for kind in kinds))
+        return any(self._lineages.share(genus, taxon, "family") for genus in genera)
 
     def _one_or_genus(self, usages: Sequence[Usage], score: float) -> Link:
         taxa = distinct(usage.taxon for usage in usages)
@@ -163,6 +174,7 @@ class VernacularNames:
         for variant in derivation.variants(key, words, language):
             if link := self._listed_link(variant, language):
                 yield revised(link, None, 0.9, "The name is a form of a listed one.")
+        yield from self._woody(key, language)
         for rank, ending in (("family", "aceae"), ("order", "ales")):
             for stem in derivation.without_head(key, rank, language):
                 yield from self._typified(stem, language, rank, ending)
@@ -178,6 +190,12 @@ class VernacularNames:
             return None
         senses = self._listed(vernacular_key(name, language), name, language)
         return senses.link if senses else None
+
+    def _woody(self, key: str, language: str) -> Iterator[Link]:
+        for stem in derivation.without_head(key, "woody", language):
+            link = self._listed_link(stem, language)
+            if link and link.taxon and derivation.is_woody(genus_name(link.taxon)):
+                yield revised(link, None, 0.9, "The name is that of a tree or shrub.")
 
     def _typified(self, stem: str, language: str, rank: str, ending: str) -> Iterator[Link]:
         """The Birkengewächse are the family that is named after the genus of the Birke."""
@@ -196,7 +214,7 @@ class VernacularNames:
                 continue
             if link.taxon.rank == "genus" and not (
                 link.match == "exact"
-                and (word.startswith(form) or self._backbone.prior(link.taxon) > _WELL_KNOWN / 5)
+                and (word.startswith(form) or self._backbone.prior(link.taxon) > _KNOWN)
             ):
                 continue
             reason = f"The word is the scientific name {form.capitalize()}."

@@ -29,12 +29,14 @@ from kgbot.training.spacing import detokenize
 SOURCE = "harvested"
 
 _LEAST_CONFIDENCE = 0.9
+_LEAST_SCORE = 0.8
 # A word that is used this many times as often as it is defined is a general one.
 _MOST_USES_A_PAIR = 12
 _WELL_FORMED = re.compile(r"(?:[A-ZÄÖÜ][a-zäöüß]{2,}[ -]){0,2}[A-ZÄÖÜ][a-zäöüß]{2,}").fullmatch
 _ABBREVIATED = re.compile(r"(.+[ -])([A-ZÄÖÜ][a-z]{0,3})\.").fullmatch
 _OPENING_ARTICLE = re.compile(r"(Der|Die|Das) ").fullmatch
-_FEMININE = ("e", "a", "el", "wurz", "milch", "nuss", "nuß", "kiefer", "aster")
+_FEMININE = re.compile(r"(?i)(?:[^e]e|a|el|wurz|milch|nuss|nuß|kiefer|aster)$").search
+_ACROSS_LINES = re.compile(r"[^-]\n").search
 _STRONG_ENDINGS = {"Der": "er", "Die": "e", "Das": "es"}
 
 
@@ -55,36 +57,40 @@ def training_texts(data: Path) -> Iterator[str]:
 
 
 def attestations(text: str, analysis: Analysis) -> Iterator[Attestation]:
+    """Every pair counts against a name's being unambiguous; only the clear ones give its form."""
     mentions = {mention.start: mention for mention in analysis.mentions}
     genus_heads: dict[str, str] = {}
     for pair in analysis.pairs:
         name, partner = mentions[pair.name.start], mentions[pair.other.start]
         taxon = partner.link.taxon
-        if not (taxon and name.link.taxon == taxon and partner.scientific):
-            continue
-        if not name.label.startswith("de_") or pair.kind == "apposition":
+        if not (taxon and partner.scientific and name.label.startswith("de_")):
             continue
         written = clean(name.name)
-        if "\n" in name.text and "-\n" not in name.text:
-            continue
         if short := _ABBREVIATED(written):
             head = genus_heads.get(partner.name[0], "")
             written = short[1] + head if head.startswith(short[2]) else ""
-        elif name.confidence < _LEAST_CONFIDENCE:
-            continue
         elif taxon.rank == "genus":
             genus_heads[partner.name[0]] = re.split("[ -]", written)[-1]
-        if _WELL_FORMED(written) and partner.link.score >= 0.8:
-            base_form = _base_form(text, name, written, pair.kind, taxon)
-            yield Attestation(vernacular_key(written, "de"), taxon, base_form)
+        is_clear = (
+            name.link.taxon == taxon
+            and partner.link.score >= _LEAST_SCORE
+            and (short or name.confidence >= _LEAST_CONFIDENCE)
+            and not _ACROSS_LINES(name.text)
+            and _WELL_FORMED(written)
+        )
+        base_form = _base_form(text, name, written, pair.kind, taxon) if is_clear else None
+        yield Attestation(vernacular_key(written, "de"), taxon, base_form)
 
 
 def _base_form(text: str, mention: Mention, name: str, kind: str, taxon: Taxon) -> str | None:
     """Indexes and "auch ... genannt" cite a name; a sentence's subject needs its adjective set."""
     *adjectives, noun = name.split()
+    # Lists of folk names hold many that mean another plant elsewhere, or no plant: Ziegenbart.
+    if kind == "apposition" or (kind == "also-called" and name.isalpha()):
+        return None
     if kind in ("index", "also-called"):
         # After an article, "-e" stands for all three genders.
-        endings = ("er", "es", "s", "e") if noun.endswith(_FEMININE) else ("er", "es", "s")
+        endings = ("er", "s", "e") if _FEMININE(noun) else ("er", "s")
         is_plural = noun.endswith("en") and not is_species(taxon)
         return name if all(a.endswith(endings) for a in adjectives) and not is_plural else None
     article = _OPENING_ARTICLE(text[mention.sentence.start : mention.start])
