@@ -20,7 +20,8 @@ from kgbot.backbone.installed import (
     checklists_folder,
     installed_checklists,
 )
-from kgbot.backbone.lookup import open_backbone
+from kgbot.backbone.lookup import Backbone, open_backbone
+from kgbot.backbone.precedence import load_precedence
 from kgbot.errors import InputError, ServiceError, UsageError
 from kgbot.read.problems import naming
 from kgbot.records import Source
@@ -48,8 +49,10 @@ def read_file(
     language: str | None = None,
 ) -> Imported:
     """Read a checklist for `store`, and settle its key; the workspace is not touched yet."""
+    # A name table must not lean on the taxa of another, or of its own earlier version.
+    backbone = Backbone(load_precedence(workspace, name_tables=False))
     with naming(path), without_collector():
-        imported = read_checklist(path, open_backbone(workspace), parse, language, progress)
+        imported = read_checklist(path, backbone, parse, language, progress)
     key = _key(imported.source, path, workspace, name)
     return imported._replace(source=replace(imported.source, key=key))
 

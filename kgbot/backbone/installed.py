@@ -68,7 +68,7 @@ class Checklist(NamedTuple):
         except (FileNotFoundError, EOFError, gzip.BadGzipFile, msgspec.DecodeError) as error:
             key = self.manifest.source.key
             raise WorkspaceError(
-                f"The checklist '{key}' is damaged; add it again with `kgbot backbone`."
+                f"The checklist '{key}' is damaged; run `kgbot backbone remove {key}`."
             ) from error
         return Table(path)
 

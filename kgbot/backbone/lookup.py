@@ -68,7 +68,8 @@ class Backbone:
         usages: list[Usage] = []
         for level in dict.fromkeys(level for level, _ in hits):
             listed = [hit for hit in hits if hit[0] == level]
-            if not usages or any(entry.authorship for _, entry in listed):
+            settled = any(usage.status != "misapplied" for usage in usages)
+            if not settled or any(entry.authorship for _, entry in listed):
                 usages = _joined(usages, [u for hit in listed if (u := self._usage(hit, hits))])
         if len(usages) > 1:
             usages = _as_spelt(clean(name), usages)

@@ -36,11 +36,11 @@ def shipped_table(name: str) -> Table:
     return Table(path)
 
 
-def load_precedence(workspace: Path | None) -> Precedence:
+def load_precedence(workspace: Path | None, name_tables: bool = True) -> Precedence:
     """A user's name table speaks first on vernacular names, and last on what is accepted."""
     added = installed_checklists(workspace) if workspace else []
     checklists = [checklist.table() for checklist in added if checklist.manifest.taxonomy]
-    own = [checklist.table() for checklist in added if not checklist.manifest.taxonomy]
+    own = [c.table() for c in added if name_tables and not c.manifest.taxonomy]
     spine, germansl, synonyms = map(shipped_table, TAXONOMIES)
     usual = shipped_table(_USUAL_SENSES)
     others = [shipped_table(name) for name in _VERNACULARS]

@@ -74,9 +74,13 @@ class Synonymy:
             for hit in fits:
                 if hit[1].status == "accepted":
                     return self.meaning(hit, hits)
-            meant = {self.meaning(hit) for hit in fits if not authors_differ(wanted, hit[1])}
-            if len(meant - {None}) == 1:
-                return (meant - {None}).pop()
+            found = (self.meaning(hit) for hit in fits if not authors_differ(wanted, hit[1]))
+            meant = list(dict.fromkeys(filter(None, found)))
+            if len(meant) > 1:
+                # Of homonyms, the one that was in use is the one whose epithet has lived on.
+                meant = [m for m in meant if epithet_stem(m[1].name) == epithet_stem(wanted.name)]
+            if len(meant) == 1:
+                return meant[0]
         return None
 
     def _taxon_uncached(self, hit: Hit) -> Taxon:

@@ -30,7 +30,7 @@ _GREEK_OR_CYRILLIC = re.compile(r"[\u0370-\u052f]")
 _WORD_WITH_LATIN = re.compile(r"\b(?=\w*?[A-Za-z])\w+")
 _PLAIN = re.compile(r"[ -~ÄÖÜäöüßéèàç×]*").fullmatch
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
-_NO_PART_OF_KEY = re.compile(r"[-–—'’‘ʼ`´.,\"„“”()_*]")
+_NO_PART_OF_KEY = re.compile(r"[-–—'’‘ʼ`´.,\"„“”()_*\ud800-\udfff]")
 _INFRASPECIFIC = frozenset(_LISTS["scientific"]["infraspecific_markers"].split())
 
 
@@ -190,7 +190,7 @@ def _irregular_forms(language: str) -> dict[str, str]:
 
 def _german_forms() -> dict[str, str]:
     lists = _LISTS["de"]
-    forms = {}
+    forms: dict[str, str] = {}
     for kind, endings in (
         ("strong_nouns", ("", "s", "es", "e", "en", "er", "ern")),
         ("closed_nouns", ("", "es")),

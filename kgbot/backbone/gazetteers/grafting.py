@@ -153,7 +153,7 @@ def _add(tree: Tree, concept: Concept, source: str) -> None:
     if holder and not parent and (concept.rank in _MAIN_RANKS or " " in concept.name):
         _add(tree, holder, source)
     above = (c.key for c in concept.lineage() if c.key and (c.rank in _MAIN_RANKS or not c.parent))
-    parent = parent or tree.accepted.get(next(above, ""))
+    parent = parent or tree.accepted.get(next(above, (concept.kingdom or "").lower()))
     if not parent and not concept.kingdom:
         return
     entry = Entry(

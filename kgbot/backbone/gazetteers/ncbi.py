@@ -25,9 +25,23 @@ from kgbot.text.folding import scientific_key, vernacular_key
 
 # The package's numbers for the ranks that are taken.
 _RANKS = {
-    2: "clade", 3: "class", 5: "family", 6: "forma", 9: "genus", 13: "kingdom", 15: "order",
-    18: "phylum", 23: "species", 27: "subclass", 29: "subfamily", 32: "suborder",
-    33: "subphylum", 35: "subspecies", 36: "subtribe", 43: "tribe", 44: "varietas",
+    2: "clade",
+    3: "class",
+    5: "family",
+    6: "forma",
+    9: "genus",
+    13: "kingdom",
+    15: "order",
+    18: "phylum",
+    23: "species",
+    27: "subclass",
+    29: "subfamily",
+    32: "suborder",
+    33: "subphylum",
+    35: "subspecies",
+    36: "subtribe",
+    43: "tribe",
+    44: "varietas",
 }
 
 
@@ -69,6 +83,8 @@ def _walk(database: _Database, foreign: set[str]) -> Iterator[tuple[str, Concept
         if not kingdom and rank == "genus":
             foreign.add(name.removeprefix("Candidatus "))
             continue
+        if rank == "kingdom" and name != kingdom:
+            rank = "subkingdom"
         if kingdom and rank and _is_usable(name, rank):
             parent = Concept(name, rank, parent, kingdom)
             yield number, parent

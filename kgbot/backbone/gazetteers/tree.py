@@ -88,7 +88,7 @@ class Tree:
 
     def sink_emptied_genera(self) -> None:
         """A genus whose species have all moved to one other genus is that one's synonym."""
-        species = defaultdict(list)
+        species: dict[str, list[Entry]] = defaultdict(list)
         for key, synonyms in self.synonyms.items():
             if " " in key:
                 species[key.split()[0]] += [s for s in synonyms if s.status == "synonym"]

@@ -140,7 +140,7 @@ class Taxonomy:
         self._outside.clear()
 
     def _accepted(self) -> Iterator[Entry]:
-        firsts = {}
+        firsts: dict[tuple[str, str, str, str | None], str] = {}
         for number, taxon in self._taxa.items():
             firsts.setdefault((taxon.name, taxon.rank, taxon.kingdom, taxon.authorship), number)
         authored = Counter(key[:3] for key in firsts if key[3])

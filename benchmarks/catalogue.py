@@ -1,0 +1,122 @@
+"""Installs a generated ColDP of the Catalogue of Life's size from loopback, then tags with it.
+
+python -m benchmarks.catalogue [--names 5000000] [--folder FOLDER]
+
+As in the real one, about a third of the names are of plants and fungi, and the table has 56
+columns. The plants are the shipped species, a tenth of them renamed, with invented synonyms.
+"""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import zipfile
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+from itertools import chain, islice
+from pathlib import Path
+
+from kgbot.backbone.lookup import open_backbone
+
+_HEADER = ["ID", "parentID", "status", "scientificName", "authorship", "rank", "link", "remarks"]
+_EMPTY = 48
+_SENTENCE = "Yarrow (Achillea millefolium) grows beside daisies and Quercus robur."
+_SYLLABLES = [consonant + vowel for consonant in "bcdfglmnprstv" for vowel in "aeiou"]
+
+
+class Release:
+    def __init__(self) -> None:
+        self._random = random.Random(1)
+        self._rows = 0
+
+    def _word(self) -> str:
+        return "".join(self._random.choices(_SYLLABLES, k=5))
+
+    def _row(self, parent: str, status: str, name: str, rank: str) -> tuple[str, ...]:
+        self._rows += 1
+        number = f"{self._rows * 7919 % 99_999_989:X}"
+        author = f"({self._word().title()}) Nemo, {1753 + self._rows % 270}"
+        link = f"https://checklist.example/taxon/{number}"
+        return number, parent, status, name, author, rank, link, "Generated. " * 8
+
+    def _genus(self, family: str, genus: str, epithets: list[str], synonyms: float) -> list:
+        rows = [self._row(family, "accepted", genus, "genus")]
+        for epithet in epithets:
+            renamed = self._random.random() < 0.1
+            name = f"{genus} {self._word() if renamed else epithet}"
+            rows.append(species := self._row(rows[0][0], "accepted", name, "species"))
+            others = [f"{genus} {epithet}"] * renamed
+            count = int(self._random.random() * (2 * synonyms + 1))
+            others += [f"{genus} {self._word()}" for _ in range(count)]
+            rows += [self._row(species[0], "synonym", other, "species") for other in others]
+        return rows
+
+    def kingdom(self, name: str, genera: Iterator[tuple[str, list[str]]], synonyms: float):
+        yield (kingdom := self._row("", "accepted", name, "kingdom"))
+        while batch := list(islice(genera, 20)):
+            yield (
+                family := self._row(kingdom[0], "accepted", self._word().title() + "ae", "family")
+            )
+            for genus, epithets in batch:
+                yield from reversed(self._genus(family[0], genus, epithets, synonyms))
+
+    def rows(self, names: int) -> Iterator[tuple[str, ...]]:
+        backbone = open_backbone()
+        real = ((genus.title(), list(backbone.epithets(genus))) for genus in backbone.genera())
+        invented = iter(lambda: (self._word().title(), [self._word() for _ in range(12)]), None)
+        plants = islice(self.kingdom("Plantae", real, 2.2), names * 36 // 100)
+        return islice(chain(plants, self.kingdom("Animalia", invented, 0.8)), names)
+
+
+def write_release(path: Path, names: int) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    header = [f"col:{name}" for name in (*_HEADER, *(f"other{n}" for n in range(_EMPTY)))]
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("metadata.yaml", "title: Catalogue of Life\nversion: generated\n")
+        with archive.open("NameUsage.tsv", "w", force_zip64=True) as table:
+            table.write("\t".join(header).encode() + b"\n")
+            rows, ending = Release().rows(names), "\t" * _EMPTY + "\n"
+            while batch := list(islice(rows, 10_000)):
+                table.write("".join("\t".join(row) + ending for row in batch).encode())
+
+
+def measure(label: str, *arguments: str, text: str = "") -> None:
+    """Through a small process: a child starts with its parent's peak memory."""
+    runner = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
+        "used = resource.getrusage(resource.RUSAGE_CHILDREN);"
+        "print(f'{used.ru_utime + used.ru_stime:.2f} CPU s, {used.ru_maxrss >> 10} MB', end='')"
+    )
+    start = time.monotonic()
+    command = [sys.executable, "-c", runner, sys.executable, "-m", "kgbot", *arguments]
+    done = subprocess.run(command, input=text, stdout=subprocess.PIPE, text=True, check=True)
+    *output, used = done.stdout.split("\n")
+    print(*output, f"{label}: {used}, {time.monotonic() - start:.2f} s on the clock", sep="\n")
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--names", type=int, default=5_000_000)
+    parser.add_argument("--folder", type=Path, help="keeps the release and the workspace")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = (options.folder or Path(temporary)) / str(options.names)
+        archive, workspace = folder / "col" / "latest_coldp.zip", os.fspath(folder / "kg")
+        if not archive.exists():
+            write_release(archive, options.names)
+        print(f"{options.names:,} names in {archive.stat().st_size >> 20} MB")
+        server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder))
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}"
+        measure("Installing", "backbone", "install", "col", "--url", url, "-w", workspace)
+        measure("Tagging without it", "tag", "-", text=_SENTENCE)
+        measure("Tagging with it", "tag", "-", "-w", workspace, text=_SENTENCE)
+
+
+if __name__ == "__main__":
+    main()
