@@ -1,13 +1,16 @@
 """What the network is told about each word, beside its spelling."""
 
-from functools import lru_cache
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
 from kgbot.extract.entities.lexicon import SURE, WordClass, shipped_lexicon
 from kgbot.extract.places.defaults import default_index
 from kgbot.extract.places.landmarks import landmarks
-from kgbot.extract.places.names import generic_term, name_key, read_name
+from kgbot.extract.places.names import has_place_ending, name_key, term_forms
 from kgbot.extract.places.terms import kinds_of
 from kgbot.recognize.tagger import Bits
 from kgbot.text.tokens import Tokens
@@ -29,50 +32,83 @@ LEXICON = 0xFFFF
     COMMON_HEAD,
     PLACE_HEAD,
     COMMON_MODIFIER,
-) = (1 << bit for bit in range(16, 28))
+    INFLECTED,
+) = (1 << bit for bit in range(16, 29))
 
 _LARGE_TOWN = 100_000
 _SHORTEST_PART = 4
 _LONGEST_WORD = 40
+_CACHED_WORDS = 200_000
+_MODERN = {"Ae": "Ä", "Oe": "Ö", "Ue": "Ü", "th": "t", "Th": "T", "c": "k", "C": "K"}
+_OLD_SPELLING = re.compile("[AOU]e|[tT]h|[cC](?=[aoulrt])")
+
+_known: dict[str, int] = {}
 
 
 def token_features(tokens: Tokens) -> Bits:
-    return np.fromiter(map(word_features, tokens.forms), np.uint32, len(tokens.forms))[tokens.types]
+    return np.array(word_features(tokens.forms), np.uint32)[tokens.types]
 
 
-@lru_cache(maxsize=200_000)
-def word_features(word: str) -> int:
-    if not word[0].isalpha() or len(word) > _LONGEST_WORD:
-        return 0
-    bits = _role_bits(word)
-    if len(word) < 2 or not word[0].isupper():
-        return bits
-    lexicon = shipped_lexicon()
-    code, listed = lexicon.code(word), _list_bits(word)
-    if not listed and word[-1] == "s" and _list_bits(word[:-1]):
+def word_features(words: Sequence[str]) -> list[int]:
+    """The town list is asked once for all the words that are new."""
+    global _known
+    known = _known = _known if len(_known) < _CACHED_WORDS else {}
+    names = [word for word in words if word not in known and _may_be_name(word)]
+    keys = list(map(name_key, names))
+    sizes = default_index().largest({*keys, *(key[:-1] for key in keys if key.endswith("s"))})
+    for word, key in zip(names, keys, strict=True):
+        known[word] = _name_bits(word, key, sizes)
+    roles = _roles()
+    return [known.get(word) or roles.get(word, 0) for word in words]
+
+
+def _may_be_name(word: str) -> bool:
+    return word[0].isupper() and 1 < len(word) <= _LONGEST_WORD
+
+
+def _name_bits(word: str, key: str, sizes: dict[str, float]) -> int:
+    listed = _list_bits(key, sizes)
+    if not listed and word[-1] == "s" and _list_bits(key[:-1], sizes):
         listed = GENITIVE
-    if read_name(word).kind:
-        bits |= PLACE_ENDING
-    return bits | listed | (code or _compound_bits(word.capitalize()))
+    code = shipped_lexicon().code(word) or _stem_bits(word) or _compound_bits(word.capitalize())
+    role = _roles().get(word) or _roles().get(word.lower(), 0) & ~(TITLE | FUNCTION)
+    return code | listed | role | PLACE_ENDING * has_place_ending(word)
 
 
-def _role_bits(word: str) -> int:
-    people, lower = word_lists("kgbot.extract.people", "words"), word.lower()
-    return (
-        TERM_BEFORE * (lower in kinds_of("before", "own_before"))
-        + TERM_AFTER * (generic_term(word) is not None)
-        + PLACE_NOUN * (lower in kinds_of("nouns"))
-        + TITLE * (word in people["titles"] or word in people["doubtful_titles"])
-        + FUNCTION * (word in people["functions"])
-    )
+@cache
+def _roles() -> dict[str, int]:
+    """Generic terms count in any case; titles and functions only as they are listed."""
+    people = word_lists("kgbot.extract.people", "words")
+    roles: dict[str, int] = defaultdict(int)
+    terms = {
+        TERM_BEFORE: kinds_of("before", "own_before"),
+        TERM_AFTER: term_forms(),
+        PLACE_NOUN: kinds_of("nouns"),
+    }
+    for bit, words in terms.items():
+        for word in words:
+            roles[word] |= bit
+    for bit, name in ((TITLE, "titles"), (TITLE, "doubtful_titles"), (FUNCTION, "functions")):
+        for word in people[name]:
+            roles[word] |= bit | roles.get(word.lower(), 0) & ~(TITLE | FUNCTION)
+    return dict(roles)
 
 
-def _list_bits(word: str) -> int:
-    key = name_key(word)
+def _list_bits(key: str, sizes: dict[str, float]) -> int:
     if key in landmarks():
         return WELL_KNOWN
-    size = default_index().largest(key)
-    return 0 if size is None else TOWN | WELL_KNOWN * (size >= _LARGE_TOWN)
+    return TOWN | WELL_KNOWN * (sizes[key] >= _LARGE_TOWN) if key in sizes else 0
+
+
+def _stem_bits(word: str) -> int:
+    """An unlisted form is what its stem or its modern spelling is: Englers, Aesten, Canaren."""
+    word = word.capitalize()
+    modern = _OLD_SPELLING.sub(lambda old: _MODERN[old[0]], word)
+    stems = [modern.removesuffix(ending) for ending in ("", "s", "e", "n", "es", "en")]
+    for stem in dict.fromkeys([word.removesuffix("s"), *stems]):
+        if stem != word and len(stem) >= _SHORTEST_PART and (code := shipped_lexicon().code(stem)):
+            return code | INFLECTED
+    return 0
 
 
 def _compound_bits(word: str) -> int:

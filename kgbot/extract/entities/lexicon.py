@@ -30,7 +30,7 @@ class Lexicon:
             self._codes = np.ascontiguousarray(arrays["codes"].T).view("<u2").ravel()
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._words)
+        yield from self._words
 
     def code(self, word: str) -> int:
         """0 for a word that is not listed."""
@@ -38,13 +38,22 @@ class Lexicon:
         return 0 if row is None else int(self._codes.item(row))
 
     def level(self, word: str, word_class: WordClass, language: str) -> int:
-        """By the language's own list where that has the word, else by the other."""
-        german, english = divmod(self.code(word), 256)[::-1]
-        code = (german or english) if language == "de" else (english or german)
-        return code >> 2 * word_class & SURE
+        return level_in(self.code(word), word_class, language)
 
     def common(self, word: str, language: str) -> bool:
         return self.level(word, WordClass.COMMON, language) == SURE
+
+
+def level_in(code: int, word_class: WordClass, language: str) -> int:
+    """By the language's own list where that has the word, else by the other."""
+    german, english = code & 255, code >> 8 & 255
+    levels = (german or english) if language == "de" else (english or german)
+    return levels >> 2 * word_class & SURE
+
+
+def sure_in_both(word_class: WordClass) -> int:
+    """The bits of a code that are set where both languages are sure of the class."""
+    return (SURE | SURE << 8) << 2 * word_class
 
 
 def write_lexicon(codes: dict[str, list[int]], path: Path) -> None:

@@ -2,13 +2,13 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from functools import cache
 
 import numpy as np
 
-from kgbot.extract.entities.features import token_features
-from kgbot.extract.entities.lexicon import WordClass, model_folder, shipped_lexicon
+from kgbot.extract.entities.features import INFLECTED, LEXICON, WELL_KNOWN, token_features
+from kgbot.extract.entities.lexicon import SURE, WordClass, level_in, model_folder
 from kgbot.extract.places.defaults import default_identity
 from kgbot.recognize.model import SUFFIX, load_model
 from kgbot.recognize.tagger import Tagged, Tagger
@@ -21,6 +21,8 @@ MODEL_FILE = f"entities{SUFFIX}"
 _LETTERS = re.compile(r"[^\W\d_]+")
 # Room for the markup and line breaks within a printed authorship.
 _AUTHOR_SLACK = 40
+_MOST_HYPHENS = 5
+_SURE_OF_NAME = 0.9
 
 
 class Reading:
@@ -34,13 +36,11 @@ class Reading:
         self.sentence: list[int] = tokens.sentence_of(np.arange(len(tokens))).tolist()
         self.botanical = bytearray(len(tokens))
         self.plant_bounds = self._bounds([(plant.start, plant.end) for plant in plants])
-        for first, stop in self._bounds([(p.start, self._author_end(p)) for p in plants]):
-            self.botanical[first:stop] = b"\1" * (stop - first)
         self.proposals = [
             piece for tagged in _tagger().tag(tokens, self.bits) for piece in self._pieces(tagged)
         ]
-        self._forms = frozenset(tokens.forms)
-        self._lexicon = shipped_lexicon()
+        self._mark_plants()
+        self._forms = {form: number for number, form in enumerate(tokens.forms)}
 
     def word(self, at: int) -> str:
         """A space beyond the ends of the text."""
@@ -53,6 +53,17 @@ class Reading:
     def glued(self, at: int) -> bool:
         return 0 < at < len(self.words) and self.gaps[at] == Gap.NONE
 
+    def compound_end(self, at: int, step: int) -> int:
+        """The far word of a hyphenated name such as Saas-Fee, going by `step`."""
+        for _ in range(_MOST_HYPHENS):
+            hyphen = at + step
+            if self.word(hyphen) != "-" or not self.word(hyphen + step)[0].isupper():
+                break
+            if not (self.glued(hyphen) and self.glued(hyphen + 1)):
+                break
+            at = hyphen + step
+        return at
+
     def opens_sentence(self, at: int) -> bool:
         return at == 0 or self.sentence[at] != self.sentence[at - 1]
 
@@ -63,14 +74,18 @@ class Reading:
         return self.tokens.sentence_span(self.sentence[at])
 
     def level(self, at: int, word_class: WordClass) -> int:
-        return self._lexicon.level(self.words[at], word_class, self.language(at))
+        return level_in(self.bits.item(at), word_class, self.language(at))
 
     def common(self, at: int) -> bool:
-        """Whether the lexicon, or for lack of it this text, knows the word as a common one."""
-        word = self.words[at]
-        if self._lexicon.code(word):
-            return self._lexicon.common(word, self.language(at))
-        return word.lower() in self._forms
+        """Whether the lexicon, or this text, knows the word as a common one."""
+        bits = self.bits.item(at)
+        language = self.language(at)
+        if bits & LEXICON and not bits & INFLECTED:
+            if level_in(bits, WordClass.COMMON, language) == SURE:
+                return True
+            if language == "de" or bits & WELL_KNOWN:
+                return False
+        return self.words[at].lower() in self._forms
 
     def spelling(self, first: int, stop: int) -> str:
         """The clean spelling of a run of tokens."""
@@ -85,12 +100,25 @@ class Reading:
         """The tokens with any of these features."""
         return np.flatnonzero(self.bits & features).tolist()
 
-    def among(self, words: frozenset[str] | set[str]) -> list[int]:
+    def among(self, words: Set[str]) -> list[int]:
         """The tokens that read as any of these words."""
-        wanted = np.fromiter(
-            map(words.__contains__, self.tokens.forms), bool, len(self.tokens.forms)
-        )
+        wanted = np.zeros(len(self._forms), bool)
+        wanted[[self._forms[word] for word in words if word in self._forms]] = True
         return np.flatnonzero(wanted[self.tokens.types]).tolist()
+
+    def _mark_plants(self) -> None:
+        """A one-word plant name gives way in Monte Rosa, and to a sure name if it is unlinked."""
+        sure = {
+            at: stop - first
+            for first, stop, _, confidence in self.proposals
+            if confidence >= _SURE_OF_NAME
+            for at in range(first, stop)
+        }
+        authored = self._bounds([(plant.start, self._author_end(plant)) for plant in self.plants])
+        for plant, (first, stop) in zip(self.plants, authored, strict=True):
+            contested = stop == first + 1 and sure.get(first, 0) > (plant.link.taxon is not None)
+            if not contested:
+                self.botanical[first:stop] = b"\1" * (stop - first)
 
     def _bounds(self, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
         starts, ends = np.array(spans, np.intp).reshape(-1, 2).T

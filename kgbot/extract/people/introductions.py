@@ -1,30 +1,22 @@
 """Names that introduce a person: with a given name, initials, a title or a function."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+import numpy as np
 
 from kgbot.extract.entities import features
-from kgbot.extract.entities.lexicon import SURE, WordClass
+from kgbot.extract.entities.lexicon import SURE, WordClass, sure_in_both
 from kgbot.extract.entities.reading import Reading
+from kgbot.extract.people.namings import LONGEST_NAME, Naming, is_initial, read_naming
+from kgbot.extract.people.titles import WORDS, is_title, past_title
+from kgbot.extract.places.landmarks import landmarks
+from kgbot.extract.places.names import name_key
 from kgbot.recognize.tagger import Tagged
-from kgbot.text.wordlists import word_lists
+from kgbot.text.sentences import Gap
 
-RULE_CONFIDENCE = 0.85
-
-_WORDS = word_lists(__package__, "words")
-_LONGEST_NAME = 12
-_LONGEST_TITLE = 8
-
-
-class Naming(NamedTuple):
-    """A person's name in the text, without the title. Initials are given names of one letter."""
-
-    first: int
-    stop: int
-    given: tuple[str, ...]
-    surname: str
-    title: str | None
-    confidence: float
+_CONFIDENT = 0.9
+_DOUBTFUL = 0.8
+_PLACELIKE = features.TERM_AFTER | features.WELL_KNOWN | features.PLACE_HEAD
 
 
 def find_introductions(reading: Reading, proposals: list[Tagged]) -> list[Naming]:
@@ -40,172 +32,147 @@ class _Introductions:
 
     def find(self) -> list[Naming]:
         found: list[Naming] = []
-        namings = [*self._after_titles(), *self._proposed()]
-        for naming in sorted(namings, key=lambda each: (each.first, -each.stop, not each.title)):
+        namings = filter(None, [*self._proposed(), *self._titled(), *self._with_given_name()])
+        for naming in sorted(namings, key=lambda each: (each.first, -each.stop)):
             free = not found or found[-1].stop <= naming.first
             if free and not any(self.reading.botanical[naming.first : naming.stop]):
                 found.append(naming)
-        return found
+        return [naming for naming in found if not self._names_something_else(naming)]
 
     def _label(self, at: int) -> str | None:
         return self.proposed[at].label if at in self.proposed else None
 
-    def _after_titles(self) -> Iterator[Naming]:
+    def _proposed(self) -> Iterator[Naming]:
         reading = self.reading
-        for at in reading.having(features.TITLE | features.FUNCTION):
-            word, first = self.words[at], self._past_title(at)
-            if not reading.joined(first) or self._is_title(first) or self._label(at) == "place":
-                continue
-            if reading.opens_sentence(first) and len(word) > 4 or word == "Col" and first == at + 1:
-                continue
-            sure = word in _WORDS["titles"] and word not in _WORDS["doubtful_titles"]
-            if not (sure or self._label(first) == "person" or self._plainly_surname(first)):
-                continue
-            stop = self._name_end(first, sure)
-            if naming := self._parsed(first, stop, self._title(first)):
+        for first, stop, _, confidence in self.people:
+            first, stop = self._given_names_before(first), reading.compound_end(stop - 1, 1) + 1
+            while first < stop and (is_title(reading, first) or not self._may_open(first)):
+                first = past_title(reading, first) if is_title(reading, first) else first + 1
+            naming = read_naming(reading, first, stop, confidence)
+            if naming and (naming.title or self._has_given_name(naming)):
                 yield naming
 
-    def _plainly_surname(self, at: int) -> bool:
+    def _may_open(self, at: int) -> bool:
+        word, reading = self.words[at], self.reading
+        shouted = len(word) > 1 and word.isupper() and reading.common(at)
+        return word[0].isalpha() and not (shouted and reading.level(at, WordClass.GIVEN) < 2)
+
+    def _titled(self) -> Iterator[Naming | None]:
         reading = self.reading
-        unknown = not reading.bits.item(at) & (features.LEXICON | features.COMMON_HEAD)
-        return self._label(at) is None and (
-            reading.level(at, WordClass.SURNAME) == SURE
-            or (unknown and reading.words[at].istitle())
+        for at in reading.having(features.TITLE | features.FUNCTION):
+            first = past_title(reading, at)
+            if not is_title(reading, at) or is_title(reading, first) or self._label(at) == "place":
+                continue
+            word = self.words[at]
+            if reading.bits.item(at) & features.TERM_BEFORE and first == at + 1:
+                continue
+            sure = word in WORDS["titles"] and word not in WORDS["doubtful_titles"]
+            if sure or self._label(first) == "person" or self._is_surname(first):
+                yield read_naming(reading, first, self._name_end(first, sure))
+
+    def _with_given_name(self) -> Iterator[Naming | None]:
+        reading, given = self.reading, sure_in_both(WordClass.GIVEN)
+        relevant = given | features.INFLECTED | features.TITLE | features.FUNCTION
+        for first in np.flatnonzero(reading.bits & relevant == given).tolist():
+            if self._label(first) == "place" or reading.compound_end(first, -1) < first:
+                continue
+            stop = self._name_end(first, sure=False)
+            if stop > first + 1 and (
+                self._label(stop - 1) == "person" or self._is_surname(stop - 1)
+            ):
+                yield read_naming(reading, first, stop)
+
+    def _names_something_else(self, naming: Naming) -> bool:
+        """St. Peter Port, the Asa Gray Herbarium, Lord Howe Island."""
+        reading = self.reading
+        before = reading.word(naming.first - 1 - (reading.word(naming.first - 1) == "."))
+        after = naming.stop + (reading.word(naming.stop) == "-")
+        ends = [naming.stop - 1] * (naming.stop > naming.first + 1 and "-" in naming.surname)
+        ends += [after] * (reading.joined(after) and reading.word(after).istitle())
+        german = reading.language(naming.first) == "de"
+        if name_key(reading.spelling(naming.first, naming.stop)) in landmarks():
+            return True
+        return before in WORDS["saints"] or any(
+            self.words[at] in WORDS["institutions"]
+            or (reading.bits.item(at) & features.TERM_AFTER and (not german or reading.glued(at)))
+            for at in ends
         )
 
-    def _is_title(self, at: int) -> bool:
-        """Herr König has the one title."""
-        if not self.reading.bits.item(at) & (features.TITLE | features.FUNCTION):
+    def _is_surname(self, at: int) -> bool:
+        """By the lexicon alone: it lists the word as a surname, or knows nothing like it."""
+        reading, bits = self.reading, self.reading.bits.item(at)
+        if bits & _PLACELIKE or not self._is_no_place(at):
             return False
-        following = self._past_title(at)
-        return self.reading.word(following)[0].isupper() and not self.reading.opens_sentence(
-            following
-        )
+        unknown = not bits & (features.LEXICON | features.COMMON_HEAD | features.PLACE_ENDING)
+        return reading.level(at, WordClass.SURNAME) >= 2 or (unknown and self.words[at].istitle())
 
-    def _past_title(self, at: int) -> int:
-        reading = self.reading
-        at += 1 + (reading.word(at + 1) == ".")
-        for _ in range(3):
-            if reading.word(at) in _WORDS["degrees"]:
-                at += 1 + (reading.word(at + 1) == ".")
-        return at
+    def _is_no_place(self, at: int) -> bool:
+        """Alexander von Humboldt, but Herr Huber von Zermatt."""
+        if self._label(at) != "place":
+            return True
+        doubtful = self.proposed[at].confidence < _DOUBTFUL
+        return doubtful and self.reading.level(at, WordClass.PLACE) < SURE
 
-    def _title(self, first: int) -> str | None:
-        """All the titles before a name: "Herr Prof. Dr."."""
-        start = first
-        for at in range(first - 1, max(first - _LONGEST_TITLE, -1), -1):
-            titled = self.reading.bits.item(at) & (features.TITLE | features.FUNCTION)
-            if titled and self._past_title(at) == start and self.reading.joined(at + 1):
-                start = at
-        return self.reading.spelling(start, first) if start < first else None
+    def _has_given_name(self, naming: Naming) -> bool:
+        """Two capitalised words are not yet a name: one of them has to be known for its part."""
+        reading, first, last = self.reading, naming.first, naming.stop - 1
+        if not naming.given:
+            return False
+        if len(naming.given[0].partition("-")[0]) == 1:
+            return naming.confidence > _DOUBTFUL or not reading.common(last)
+        given = reading.level(first, WordClass.GIVEN) >= 2
+        return given or (naming.confidence > _CONFIDENT and not reading.common(first))
 
     def _name_end(self, first: int, sure: bool) -> int:
-        """Initials, particles and given names, up to the word that ends the name."""
+        """Past initials, particles and given names, to the word that ends the name."""
         reading, at, stop = self.reading, first, first
-        while at < first + _LONGEST_NAME and reading.joined(at):
-            word = self.words[at]
-            if len(word) == 1 and word.isupper() and reading.word(at + 1) == ".":
-                at += 2 + (reading.word(at + 2) == "-")
-            elif word in _WORDS["particles"] and (stop == first or self._label(at + 1) != "place"):
-                at += 1 + (reading.word(at + 1) in ".'")
-            elif word in ("O", "D", "d") and reading.word(at + 1) == "'":
+        while at < first + LONGEST_NAME and (at == first or reading.joined(at)):
+            word, following = self.words[at], reading.word(at + 1)
+            if len(word) == 1 and following == "'":
                 at += 2
-            elif self._continues(at, stop == first, sure):
-                stop = at = at + 1
-                if reading.word(at) == "-" and reading.glued(at) and reading.glued(at + 1):
-                    at += 1
-                elif not self._leads_on(at - 1):
+            elif following == "." and is_initial(word):
+                at += 2 + (reading.word(at + 2) == "-")
+            elif word in WORDS["particles"] and self._takes_particle(at, stop == first):
+                at += 1 + (following == ".")
+            elif self._continues(at, sure and stop == first):
+                stop = at = reading.compound_end(at, 1) + 1
+                if not self._leads_on(at - 1):
                     break
             else:
                 break
         return stop
 
-    def _continues(self, at: int, opening: bool, sure: bool) -> bool:
+    def _takes_particle(self, at: int, opening: bool) -> bool:
+        article = (
+            self.words[at] in WORDS["determiners"] and self.words[at - 1] not in WORDS["particles"]
+        )
+        return not article and (opening or self._is_no_place(at + 1))
+
+    def _continues(self, at: int, certain: bool) -> bool:
         word = self.words[at]
-        if not word[0].isupper() or len(word) < 2 or word.capitalize() in _WORDS["not_surnames"]:
+        if not word[0].isupper() or len(word) < 2 or word.capitalize() in WORDS["not_surnames"]:
             return False
-        if self._label(at) == "person" or self.words[at - 1] == "-":
-            return True
-        return not self.reading.common(at) or (opening and sure)
+        return certain or self._label(at) == "person" or not self.reading.common(at)
 
     def _leads_on(self, at: int) -> bool:
-        together = at in self.proposed and self.proposed[at].stop > at + 1
-        return (
-            together
-            or self.reading.level(at, WordClass.GIVEN) >= 2
-            or (self.reading.language(at) == "en" and self.reading.gaps[at + 1 : at + 2] == b"\1")
-        )
-
-    def _proposed(self) -> Iterator[Naming]:
         reading = self.reading
-        for first, stop, _, confidence in self.people:
-            while first < stop - 1 and (
-                self._is_title(first) or not self.words[first][0].isalpha()
-            ):
-                first = self._past_title(first) if self._is_title(first) else first + 1
-            if (
-                first >= stop
-                or reading.word(first - 1 - (reading.word(first - 1) == ".")) in _WORDS["saints"]
-            ):
-                continue
-            if reading.word(stop).capitalize() in _WORDS["institutions"] and reading.joined(stop):
-                continue
-            naming = self._parsed(first, stop, self._title(first), confidence)
-            if naming and (naming.title or self._given_name(naming)):
-                yield naming
+        if at in self.proposed and self.proposed[at].stop > at + 1:
+            return True
+        spaced = reading.gaps[at + 1 : at + 2] == bytes([Gap.SPACE])
+        return reading.level(at, WordClass.GIVEN) >= 2 or (spaced and reading.language(at) == "en")
 
-    def _given_name(self, naming: Naming) -> bool:
-        """Two capitalised words are not yet a name: one of them has to be known for its part."""
-        if not naming.given:
-            return False
-        reading, first = self.reading, naming.first
-        if len(naming.given[0]) == 1:
-            return naming.surname.istitle() or not reading.common(naming.stop - 1)
-        return reading.level(first, WordClass.GIVEN) >= 2 or (
-            naming.confidence > 0.9 and not reading.common(first)
-        )
-
-    def _parsed(
-        self, first: int, stop: int, title: str | None, confidence: float = RULE_CONFIDENCE
-    ) -> Naming | None:
-        words = self.words
-        while first < stop and not (
-            words[stop - 1][0].isupper() or words[stop - 1] == "." and len(words[stop - 2]) == 1
-        ):
-            stop -= 1
-        if not 0 < stop - first <= _LONGEST_NAME:
-            return None
-        name, comma, initials = self.reading.spelling(first, stop).partition(",")
-        parts = name.replace(".-", "-").replace(".", " ").split()
-        if comma:
-            given, surname = initials.replace(".-", "-").replace(".", " ").split(), parts
-            if any(
-                len(each.split("-")[0]) > 1 and each not in _WORDS["particles"] for each in given
-            ):
-                return self._parsed(first, words.index(",", first), title, confidence)
-        else:
-            particles = [
-                at
-                for at, part in enumerate(parts)
-                if part.lower() in _WORDS["particles"] and part != "V"
-            ]
-            cut = particles[0] if particles else len(parts) - 1
-            given, surname = parts[:cut], parts[cut:]
-        if (
-            not surname
-            or len(surname[-1]) < 2
-            or not all(part[0].isupper() for part in given if part not in _WORDS["particles"])
-        ):
-            return None
-        return Naming(
-            first,
-            stop,
-            tuple(map(_cased, given)),
-            " ".join(map(_cased, surname)),
-            title,
-            confidence,
-        )
-
-
-def _cased(word: str) -> str:
-    return word.title() if word.isupper() else word
+    def _given_names_before(self, first: int) -> int:
+        """The network can start a name late: Jean-[Antoine Carrel], J.-[A. Carrel]."""
+        reading, limit = self.reading, max(first - LONGEST_NAME, 0)
+        while first > limit and reading.joined(first):
+            hyphen = reading.word(first - 1) == "-" and reading.glued(first)
+            at = first - 1 - hyphen
+            initial = reading.word(at) == "." and len(reading.word(at - 1)) == 1
+            at -= initial
+            if at < 0 or not self.words[at][0].isupper() or reading.botanical[at]:
+                break
+            given = reading.level(at, WordClass.GIVEN) == SURE and not is_title(reading, at)
+            if self._label(at) == "place" or not (given or (initial and hyphen)):
+                break
+            first = at
+        return first

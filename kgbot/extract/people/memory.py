@@ -7,14 +7,13 @@ from heapq import merge
 
 from kgbot.extract.entities.lexicon import WordClass
 from kgbot.extract.entities.reading import Reading
-from kgbot.extract.people.introductions import RULE_CONFIDENCE, Naming
+from kgbot.extract.people.namings import RULE_CONFIDENCE, Naming, is_initial
+from kgbot.extract.people.titles import WORDS
 from kgbot.recognize.tagger import Tagged
-from kgbot.text.wordlists import word_lists
 
 # Sentences without the name after which it is forgotten.
-MEMORY = 60
+MEMORY = 100
 
-_WORDS = word_lists(__package__, "words")
 # A bibliography can hold any number of Smiths; a mention is compared with the latest of them.
 _MOST_NAMESAKES = 30
 
@@ -29,7 +28,7 @@ class Person:
     @property
     def name(self) -> str:
         given = (
-            "-".join(part + "." * (len(part) == 1) for part in g.split("-")) for g in self.given
+            "-".join(part + "." * is_initial(part) for part in g.split("-")) for g in self.given
         )
         return " ".join([*given, self.surname])
 
@@ -85,7 +84,7 @@ def _bare(
     if not proposal:
         beside = reading.word(at + 1)[0].isupper() and reading.language(at) == "en"
         hyphen = "-" in (reading.word(at - 1), reading.word(at + 1)) and reading.glued(at + 1)
-        article = reading.word(at - 1).lower() in _WORDS["determiners"]
+        article = reading.word(at - 1).lower() in WORDS["determiners"]
         everyday = reading.level(at, WordClass.COMMON) >= 2 or reading.common(at)
         if hyphen or article or everyday or (beside and reading.word(at + 1) != "I"):
             return None
@@ -104,19 +103,21 @@ def _follows_plant(reading: Reading, at: int) -> bool:
 def _introduce(naming: Naming, namesakes: list[Person]) -> Person:
     """The latest person whom the name fits, or a new one. Either way, it becomes the latest."""
     titles = set((naming.title or "").replace(".", " ").split())
-    woman = True if titles & _WORDS["women"] else False if titles & _WORDS["men"] else None
+    woman = True if titles & WORDS["women"] else False if titles & WORDS["men"] else None
+    # "M. Reynaud" is as likely Monsieur Reynaud.
+    given = () if naming.given == ("M",) and namesakes else naming.given
     fitting = (
         person
         for person in reversed(namesakes)
-        if _agree(person.given, naming.given)
+        if _agree(person.given, given)
         # Mrs. Bennet is not the Elizabeth Bennet of the sentence before, unless the text says so.
         if person.woman == woman
         or (not woman and not person.woman)
         or (person.given and naming.given)
     )
     person = next(fitting, None) or Person(naming.given, naming.surname, woman)
-    if len("".join(naming.given)) > len("".join(person.given)):
-        person.given = naming.given
+    if len("".join(given)) > len("".join(person.given)):
+        person.given = given
     if len(naming.surname.split()) > len(person.surname.split()):
         person.surname = naming.surname
     namesakes[:] = [
@@ -128,8 +129,9 @@ def _introduce(naming: Naming, namesakes: list[Person]) -> Person:
 
 def _agree(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
     """J.-A. agrees with Jean-Antoine and with no given name, but not with Jean-Jacques."""
-    parts = ("-".join(given).split("-") for given in (one, other))
-    return all(
-        a.startswith(b) or b.startswith(a) if min(len(a), len(b)) < 4 else a == b
-        for a, b in zip(*parts, strict=False)
-    )
+    pairs = zip("-".join(one).split("-"), "-".join(other).split("-"), strict=False)
+    return all(a == b or _stands_for(a, b) or _stands_for(b, a) for a, b in pairs)
+
+
+def _stands_for(short: str, full: str) -> bool:
+    return not short or (is_initial(short) and full.startswith(short[0]))

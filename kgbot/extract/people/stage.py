@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from kgbot.extract.entities.reading import Reading, model_fingerprint, read
 from kgbot.extract.entities.votes import settled
-from kgbot.extract.people.introductions import Naming, find_introductions
+from kgbot.extract.people.introductions import find_introductions
 from kgbot.extract.people.memory import follow_people
+from kgbot.extract.people.namings import Naming
 from kgbot.records import Analysis, PersonMention
 from kgbot.text.tokens import Tokens
 

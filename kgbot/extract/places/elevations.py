@@ -14,6 +14,7 @@ _HIGHEST = 8900
 # Below this, "up to 40 m" is the height of the tree.
 _TALLEST_PLANT = 150
 _NUMBER = re.compile(r"(\d{1,2}(?:[.,' ]\d{3})|\d{1,5})(?:[.,](\d{1,2}))?")
+_LOWEST_PLACE = 50
 _AHEAD = 8
 _WITHOUT_HEIGHT = frozenset({"country", "continent", "region", "river", "sea", "island"})
 
@@ -36,6 +37,8 @@ def find_elevations(
             continue
         if not (measure := _measure(reading, unit)):
             continue
+        if reading.word(unit + 1) in listed("elevations", "range") and _ranges_on(reading, measure):
+            continue
         after = phrase(reading, measure.stop, measure.stop + _AHEAD)
         altitude = pattern("elevations", "altitude").match(after)
         if not altitude and pattern("elevations", "other_measure").match(after):
@@ -47,6 +50,16 @@ def find_elevations(
         for subject in subjects:
             evidence = reading.sentence_span(unit)
             yield Elevation(span.start, span.end, subject.span, measure.low, evidence, measure.high)
+
+
+def _ranges_on(reading: Reading, measure: _Measure) -> bool:
+    """Whether this is the first half of "600 m to 1200 m"."""
+    units = (
+        at
+        for at in range(measure.stop + 2, measure.stop + 5)
+        if reading.word(at) == reading.words[measure.stop - 1]
+    )
+    return any((whole := _measure(reading, at)) and whole.first == measure.first for at in units)
 
 
 def _measure(reading: Reading, unit: int) -> _Measure | None:
@@ -76,18 +89,14 @@ def _number(reading: Reading, stop: int) -> tuple[int, float] | None:
 
 def _place(reading: Reading, measure: _Measure, places: list[Placed]) -> list[Placed]:
     for place in places:
-        if place.kind in _WITHOUT_HEIGHT:
+        if 0 < place.first - measure.stop <= _AHEAD:
+            link, words = "before_place", phrase(reading, measure.stop, place.first)
+        elif 0 <= measure.first - place.stop <= _AHEAD and measure.low > _LOWEST_PLACE:
+            link, words = "after_place", phrase(reading, place.stop, measure.first)
+        else:
             continue
-        if 0 < place.first - measure.stop < 4:
-            if pattern("elevations", "before_place").fullmatch(
-                phrase(reading, measure.stop, place.first)
-            ):
-                return [place]
-        elif 0 <= measure.first - place.stop <= _AHEAD and measure.low > 50:
-            if pattern("elevations", "after_place").fullmatch(
-                phrase(reading, place.stop, measure.first)
-            ):
-                return [place]
+        if place.kind not in _WITHOUT_HEIGHT and pattern("elevations", link).fullmatch(words):
+            return [place]
     return []
 
 

@@ -6,30 +6,35 @@ which grows as the text around it dwells on some other area. A few rounds let th
 sure, and those that lie together, settle the rest.
 """
 
-from collections import defaultdict
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from kgbot.extract.places.candidates import Candidate, is_area, kilometres
 from kgbot.extract.places.index import Entry
 from kgbot.extract.places.names import name_key
+from kgbot.extract.places.neighbours import find_neighbours
 from kgbot.extract.places.referents import Referent
 
 _ROUNDS = 4
 _SURE = 0.8
-_NEIGHBOURING_MENTIONS = 8
-_SAMPLED_MENTIONS = 12
-_MOST_NEIGHBOURS = 16
-_FADING_SENTENCES = 25
+_LEAST_BELIEF = 0.05
+_MOST_MEANINGS = 3
+_MOST_RIVALS = 5
 
 _UNLISTED_RENOWN = 900
 _UNLISTED_PER_NEIGHBOUR = 6
-_NEAR_KM, _NEAR_BOOST = 14, 700
+# Few peaks and glaciers share a name, but those that do are as likely in the same mountains.
+_FEATURE_RARITY = 8
+_NEAR_KM, _NEAR_BOOST = 10, 700
 _REGION_KM, _REGION_BOOST = 150, 12
 _COUNTRY_BOOST, _DIVISION_BOOST, _SAME_COUNTRY_BOOST = 10, 60, 1
+_PEER_BOOST = 25
 _CONTAINER_BOOST, _OUTSIDE_CONTAINER = 100, 0.05
 # Paris is named from anywhere, so it says little about where a text is.
 _LOCAL_RENOWN = 30_000
-_LEAST_BELIEF = 0.05
+# A town, unless it is a great city, is unlikely this far from all else that the text locates.
+_STRAY_KM, _GREAT_CITY, _STRAY_SHARE = 1200, 600_000, 0.02
+_FAR_DEGREES = 8
 
 
 class Grounding(NamedTuple):
@@ -40,133 +45,79 @@ class Grounding(NamedTuple):
 
 
 class _Support(NamedTuple):
-    """What the neighbouring name at `referent` gives each candidate, if it means `meaning`."""
+    """What a neighbouring name gives each candidate, and "not listed", if it has this meaning."""
 
-    referent: int
+    neighbour: "_Doubt"
     meaning: int | None
     boosts: list[float]
     elsewhere: float
+
+
+@dataclass(eq=False)
+class _Doubt:
+    """`prior` and `belief` have a number for each candidate, and last one for "not listed"."""
+
+    referent: Referent
+    candidates: list[Candidate]
+    prior: list[float] = field(default_factory=list)
+    belief: list[float] = field(default_factory=list)
+    supports: list[_Support] = field(default_factory=list)
+
+    @property
+    def feature(self) -> bool:
+        kind = self.referent.kind
+        return kind not in (None, "settlement") and any(e.kind == kind for e, _ in self.candidates)
+
+    @property
+    def settled(self) -> bool:
+        """A country or state without a namesake needs no context."""
+        return not self.candidates or (len(self.candidates) == 1 and is_area(self.candidates[0][0]))
+
+    @property
+    def entry(self) -> Entry | None:
+        shares = zip(self.belief, self.candidates, strict=False)
+        return next((entry for share, (entry, _) in shares if share >= _SURE), None)
 
 
 def ground(
     referents: list[Referent], candidates: list[list[Candidate]], sentences: list[int]
 ) -> list[Grounding]:
     """`sentences` has the sentence number of each mention."""
-    numbers = {referent: number for number, referent in enumerate(referents)}
-    priors = [
-        _prior(
-            referent,
-            own,
-            candidates[numbers[referent.container]] if referent.container in numbers else [],
-        )
-        for referent, own in zip(referents, candidates, strict=True)
-    ]
-    beliefs = [_normalised(prior) for prior in priors]
-    located = [
-        (mention, number)
-        for number, referent in enumerate(referents)
-        if candidates[number] or (referent.landmark and referent.landmark.country)
-        for mention in referent.mentions
-    ]
-    supports = {
-        number: [
-            support
-            for other, weight in neighbours.items()
-            for support in _supports(
-                candidates[number], other, referents[other], candidates[other], weight
-            )
-        ]
-        for number, neighbours in _neighbours(sorted(located), sentences).items()
-        if candidates[number]
-        and (len(candidates[number]) > 1 or not is_area(candidates[number][0].entry))
-    }
-    for _ in range(_ROUNDS):
-        beliefs = [
-            _updated(prior, supports[number], beliefs) if number in supports else beliefs[number]
-            for number, prior in enumerate(priors)
-        ]
-    return list(map(_decided, candidates, beliefs))
+    doubts = {each: _Doubt(each, own) for each, own in zip(referents, candidates, strict=True)}
+    for referent, doubt in doubts.items():
+        doubt.prior = _prior(doubt, doubts.get(referent.container) if referent.container else None)
+        doubt.belief = _normalised(doubt.prior)
+    telling = [r for r, d in doubts.items() if d.candidates or (r.landmark and r.landmark.country)]
+    for referent, neighbours in find_neighbours(telling, sentences).items():
+        if not (doubt := doubts[referent]).settled:
+            for other, weight in neighbours:
+                doubt.supports += _supports(doubt.candidates, doubts[other], weight)
+    open_ = [doubt for doubt in doubts.values() if not doubt.settled]
+    for number in range(_ROUNDS):
+        if number == _ROUNDS // 2:
+            _discount_strays(open_, list(doubts.values()))
+        for doubt, belief in zip(open_, list(map(_updated, open_)), strict=True):
+            doubt.belief = belief
+    return list(map(_decided, doubts.values()))
 
 
-def _prior(
-    referent: Referent, candidates: list[Candidate], containers: list[Candidate]
-) -> list[float]:
-    """A weight for each candidate, and last the weight of a place that is not listed."""
-    weights = [renown for _, renown in candidates]
-    areas = [entry for entry, _ in containers if is_area(entry)]
-    landmark = referent.container.landmark if referent.container else None
-    if areas or landmark:
-        for index, (entry, _) in enumerate(candidates):
-            inside = any(_inside(entry, area) for area in areas)
-            inside |= landmark is not None and landmark.country == entry.country
-            weights[index] *= _CONTAINER_BOOST if inside else _OUTSIDE_CONTAINER
+def _prior(doubt: _Doubt, container: _Doubt | None) -> list[float]:
+    weights = [
+        renown * (_contained(entry, container) if container else 1)
+        for entry, renown in doubt.candidates
+    ]
     # Short names and names with many bearers have the most bearers that are not listed.
-    shortness = min(max(7 / max(len(name_key(referent.name)), 1), 0.5), 2) ** 2
-    unlisted = _UNLISTED_RENOWN * shortness * max(len(candidates), 1) ** 0.5
-    if referent.kind not in (None, "settlement") and any(
-        c.entry.kind == referent.kind for c in candidates
-    ):
-        unlisted /= 8 if referent.landmark else 4
-    return [*weights, unlisted]
+    bearers, letters = max(len(weights), 1), max(len(name_key(doubt.referent.name)), 1)
+    shortness = min(max(7 / letters, 0.5 if bearers < 4 else 1), 2) ** 2
+    unlisted = _UNLISTED_RENOWN * shortness * bearers**0.5
+    return [*weights, unlisted / (_FEATURE_RARITY if doubt.feature else 1)]
 
 
-def _neighbours(
-    located: list[tuple[int, int]], sentences: list[int]
-) -> dict[int, dict[int, float]]:
-    """For each name, the names that stand closest to it, weighted by how close."""
-    positions: dict[int, list[int]] = defaultdict(list)
-    for position, (_, referent) in enumerate(located):
-        positions[referent].append(position)
-    neighbours = {}
-    for referent, own in positions.items():
-        weights: dict[int, float] = {}
-        for position in own[:: -(-len(own) // _SAMPLED_MENTIONS)]:
-            sentence = sentences[located[position][0]]
-            start = max(position - _NEIGHBOURING_MENTIONS, 0)
-            window = located[start : position + _NEIGHBOURING_MENTIONS + 1]
-            for other_position, (mention, other) in enumerate(window, start):
-                apart = abs(sentences[mention] - sentence) / _FADING_SENTENCES
-                weight = 1 / (1 + apart + (abs(other_position - position) - 1) / 4)
-                if other != referent and weight > weights.get(other, 0):
-                    weights[other] = weight
-        closest = sorted(weights.items(), key=lambda item: -item[1])[:_MOST_NEIGHBOURS]
-        neighbours[referent] = dict(closest)
-    return neighbours
-
-
-def _supports(
-    own: list[Candidate], number: int, other: Referent, meanings: list[Candidate], weight: float
-) -> list[_Support]:
-    if not meanings and other.landmark:
-        country = other.landmark.country
-        boosts = [weight * _COUNTRY_BOOST * (entry.country == country) for entry, _ in own]
-        return [_Support(number, None, boosts, weight / 2)]
-    supports = []
-    for index, (meaning, renown) in enumerate(meanings[:4]):
-        local = 1.0 if is_area(meaning) else min(_LOCAL_RENOWN / renown, 1)
-        boosts = [weight * _boost(entry, meaning, local) for entry, _ in own]
-        elsewhere = weight * (0.5 if is_area(meaning) else max(local, 0.15))
-        supports.append(_Support(number, index, boosts, elsewhere * (meaning.kind != "continent")))
-    return supports
-
-
-def _boost(entry: Entry, neighbour: Entry, local: float) -> float:
-    if is_area(neighbour):
-        if is_area(entry):
-            return _COUNTRY_BOOST * (entry.code == neighbour.code)
-        if _inside(entry, neighbour):
-            return _COUNTRY_BOOST if neighbour.kind == "country" else _DIVISION_BOOST
-        return _SAME_COUNTRY_BOOST * (entry.country == neighbour.country)
-    same_country = _SAME_COUNTRY_BOOST * (entry.country == neighbour.country)
-    if is_area(entry):
-        return same_country
-    distance = kilometres(entry, neighbour)
-    near = _NEAR_BOOST / (1 + (distance / _NEAR_KM) ** 2) ** 1.5
-    return (
-        same_country
-        + local * near
-        + local**0.5 * _REGION_BOOST / (1 + (distance / _REGION_KM) ** 2)
-    )
+def _contained(entry: Entry, container: _Doubt) -> float:
+    landmark = container.referent.landmark
+    inside = any(_inside(entry, area) for area, _ in container.candidates if is_area(area))
+    inside |= landmark is not None and landmark.country == entry.country
+    return _CONTAINER_BOOST if inside else _OUTSIDE_CONTAINER
 
 
 def _inside(entry: Entry, area: Entry) -> bool:
@@ -174,19 +125,79 @@ def _inside(entry: Entry, area: Entry) -> bool:
     return entry.country == area.country and (whole or entry.division == area.division)
 
 
-def _updated(
-    prior: list[float], supports: list[_Support], beliefs: list[list[float]]
-) -> list[float]:
-    factors, elsewhere = [1.0] * (len(prior) - 1), 0.0
-    for referent, meaning, boosts, weight in supports:
-        belief = 1.0 if meaning is None else beliefs[referent][meaning]
+def _supports(own: list[Candidate], neighbour: _Doubt, weight: float) -> list[_Support]:
+    if not neighbour.candidates and (landmark := neighbour.referent.landmark):
+        boosts = [weight * _COUNTRY_BOOST * (e.country == landmark.country) for e, _ in own]
+        return [_Support(neighbour, None, boosts, weight / 2)]
+    supports = []
+    for index, (meaning, renown) in enumerate(neighbour.candidates[:_MOST_MEANINGS]):
+        if is_area(meaning):
+            boosts = [weight * _area_boost(entry, meaning) for entry, _ in own]
+            elsewhere = 0.5 * (meaning.country is not None)
+        else:
+            local = min(_LOCAL_RENOWN / renown, 1)
+            boosts = [weight * _point_boost(entry, meaning, local) for entry, _ in own]
+            elsewhere = max(local, 0.3)
+        supports.append(_Support(neighbour, index, boosts, weight * elsewhere))
+    return supports
+
+
+def _area_boost(entry: Entry, area: Entry) -> float:
+    """Among states, Georgia is the state; among countries, the country."""
+    if is_area(entry):
+        return _PEER_BOOST * (entry.code == area.code)
+    if entry.country != area.country:
+        return 0
+    if area.kind == "country":
+        return _COUNTRY_BOOST
+    return _DIVISION_BOOST if entry.division == area.division else _SAME_COUNTRY_BOOST
+
+
+def _point_boost(entry: Entry, point: Entry, local: float) -> float:
+    same_country = _SAME_COUNTRY_BOOST * (entry.country == point.country)
+    if abs((entry.latitude or 0) - (point.latitude or 0)) > _FAR_DEGREES or is_area(entry):
+        return same_country
+    distance = kilometres(entry, point)
+    near = _NEAR_BOOST / (1 + (distance / _NEAR_KM) ** 2) ** 1.5
+    regional = _REGION_BOOST / (1 + (distance / _REGION_KM) ** 2)
+    return float(same_country + local * near + local**0.5 * regional)
+
+
+def _discount_strays(open_: list[_Doubt], doubts: list[_Doubt]) -> None:
+    located: dict[str | None, list[tuple[_Doubt, Entry]]] = {}
+    for doubt in doubts:
+        if entry := doubt.entry:
+            located.setdefault(entry.country, []).append((doubt, entry))
+    named = {d.referent.landmark.country for d in doubts if d.referent.landmark}
+    # Two places a country stand for it, so that one is left when the other is in question.
+    anchors = [anchor for places in located.values() for anchor in places[:2]]
+    for doubt in open_:
+        others = [entry for other, entry in anchors if other is not doubt and entry.country]
+        if not any(not is_area(entry) for entry in others) or len(others) < 2:
+            continue
+        countries = named.union(entry.country for entry in others)
+        for index, (entry, renown) in enumerate(doubt.candidates):
+            if (
+                renown < _GREAT_CITY
+                and entry.country not in countries
+                and not doubt.referent.container
+            ):
+                near = any(kilometres(entry, other) < _STRAY_KM for other in others)
+                doubt.prior[index] *= 1 if near else _STRAY_SHARE
+
+
+def _updated(doubt: _Doubt) -> list[float]:
+    factors, elsewhere = [1.0] * len(doubt.candidates), 0.0
+    for neighbour, meaning, boosts, weight in doubt.supports:
+        belief = 1.0 if meaning is None else neighbour.belief[meaning]
         if belief > _LEAST_BELIEF:
-            factors = [
-                factor + belief * boost for factor, boost in zip(factors, boosts, strict=True)
-            ]
+            factors = [old + belief * boost for old, boost in zip(factors, boosts, strict=True)]
             elsewhere += belief * weight
+    # A well-known river or pass has no unlisted namesake, however far from it the text is.
+    if doubt.feature:
+        elsewhere *= 0 if doubt.referent.landmark else _FEATURE_RARITY
     factors.append(1 + _UNLISTED_PER_NEIGHBOUR * elsewhere)
-    return _normalised([weight * factor for weight, factor in zip(prior, factors, strict=True)])
+    return _normalised([old * factor for old, factor in zip(doubt.prior, factors, strict=True)])
 
 
 def _normalised(weights: list[float]) -> list[float]:
@@ -194,8 +205,9 @@ def _normalised(weights: list[float]) -> list[float]:
     return [weight / total for weight in weights]
 
 
-def _decided(candidates: list[Candidate], belief: list[float]) -> Grounding:
-    ranked = sorted(zip(belief, candidates, strict=False), key=lambda pair: -pair[0])
-    if ranked and ranked[0][0] >= _SURE:
-        return Grounding(ranked[0][1].entry)
-    return Grounding(None, tuple(each.entry for share, each in ranked[:5] if share > _LEAST_BELIEF))
+def _decided(doubt: _Doubt) -> Grounding:
+    if entry := doubt.entry:
+        return Grounding(entry)
+    ranked = sorted(zip(doubt.belief, doubt.candidates, strict=False), key=lambda pair: -pair[0])
+    rivals = [each.entry for share, each in ranked if share > _LEAST_BELIEF]
+    return Grounding(None, tuple(rivals[:_MOST_RIVALS]))

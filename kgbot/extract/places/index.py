@@ -4,19 +4,21 @@ An index is derived data. It is built once, into the user's cache, and opens at 
 """
 
 import hashlib
+import json
 import os
 import sqlite3
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from enum import IntEnum
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from platformdirs import user_cache_path
 
-from kgbot.extract.places.names import name_key, read_name
-from kgbot.extract.places.terms import kinds_of, small_words
+from kgbot.extract.places.names import core_key, name_key, read_name
+from kgbot.extract.places.terms import adjectives, kinds_of, small_words
 
 # Raise this when the schema or the keys change.
 _SCHEME = 1
@@ -32,8 +34,10 @@ CREATE TABLE name (key TEXT, id INTEGER, naming, PRIMARY KEY (key, id)) WITHOUT 
 """
 _LOOKUP = "SELECT naming, entry.* FROM name JOIN entry USING (id) WHERE key = ?"
 _LARGEST = """
-SELECT max(iif(code = 'PPL', population, 1e9)) FROM name JOIN entry USING (id) WHERE key = ?
+SELECT key, max(iif(code = 'PPL', population, 1e9)) FROM name JOIN entry USING (id)
+WHERE key IN (SELECT value FROM json_each(?)) GROUP BY key
 """
+_KEY_WORDS = ("saints", "connectors", "plurals", "adjectives", "leading_articles", "clubs")
 _END_OF_LATIN = "\u0250"
 
 
@@ -67,11 +71,11 @@ Listing = Iterable[tuple[Entry, Iterable[str]]]
 class Index:
     def __init__(self, identity: str, listing: Callable[[], Listing]) -> None:
         """`identity` must change whenever `listing`, of entries and alternate names, does."""
-        path = _index_path(identity)
+        path, self._lock = _index_path(identity), threading.Lock()
         try:
             if not path.exists():
                 _build_file(path, listing)
-        except PermissionError:
+        except OSError:
             # A locked-down account still gets its places, at the price of indexing them each run.
             self._database = sqlite3.connect(":memory:", check_same_thread=False)
             _fill(self._database, listing())
@@ -82,12 +86,15 @@ class Index:
 
     def find(self, key: str) -> list[tuple[Entry, int]]:
         """The entries with this `name_key` or `core_key`, each with its `Naming`."""
-        return [(Entry(*row[1:]), row[0]) for row in self._database.execute(_LOOKUP, (key,))]
+        return [(Entry(*row[1:]), row[0]) for row in self._rows(_LOOKUP, key)]
 
-    def largest(self, key: str) -> float | None:
-        """The population of the largest town of this name. An area counts as larger than any."""
-        size: float | None = self._database.execute(_LARGEST, (key,)).fetchone()[0]
-        return size
+    def largest(self, keys: set[str]) -> dict[str, float]:
+        """The population of the largest town with each key. An area counts as larger than any."""
+        return dict(self._rows(_LARGEST, json.dumps(list(keys)))) if keys else {}
+
+    def _rows(self, query: str, argument: str) -> list[Any]:
+        with self._lock:
+            return self._database.execute(query, (argument,)).fetchall()
 
 
 def _index_path(identity: str) -> Path:
@@ -99,6 +106,7 @@ def _index_path(identity: str) -> Path:
 def _terms_digest() -> str:
     fields = ("before", "after", "endings", "own_before", "own_after", "own_endings", "codes")
     terms = [sorted(kinds_of(field).items()) for field in fields]
+    terms += [[(word, name) for word in sorted(small_words(name))] for name in _KEY_WORDS]
     return hashlib.sha256(repr(terms).encode()).hexdigest()
 
 
@@ -134,23 +142,33 @@ def _fill(database: sqlite3.Connection, listing: Listing) -> None:
 
 
 def _keys(entry: Entry, alternates: Iterable[str]) -> dict[str, Naming]:
-    town = entry.kind == "settlement"
-    # Among the alternate names are airport codes, and transliterations in lower case.
-    usable = [
-        name
-        for name in alternates
-        if name[:1].isupper() and name[0] < _END_OF_LATIN
-        if not name.isupper() or entry.code in ("PCLI", "ADM1") and (len(name) > 2 or name == "UK")
-    ]
-    keys: dict[str, Naming] = {}
-    for names, naming in ((usable, Naming.ALTERNATE), ([entry.name], Naming.OWN)):
-        for name in names:
-            keys[name_key(name)] = naming
-            if town:
-                continue
-            if (read := read_name(name)).core and read.kind == entry.kind:
-                keys[read.core] = naming
-            article, _, rest = name.replace("'", " ").partition(" ")
-            if rest and article.lower() in small_words("leading_articles"):
-                keys[name_key(rest)] = naming
-    return keys
+    names = [name for name in alternates if _is_usable(name, entry)]
+    keys_of = _town_keys if entry.kind == "settlement" else partial(_feature_keys, entry.kind or "")
+    if entry.kind != "settlement":
+        # Texts say "the Gabelhorn" for the Ober Gabelhorn, and "the Rhone" for Le Rhône.
+        prefix, _, rest = entry.name.replace("'", " ").partition(" ")
+        if prefix in adjectives() | small_words("adjectives") or prefix.lower() in small_words(
+            "leading_articles"
+        ):
+            names.append(rest)
+        hut, _, club = entry.name.rpartition(" ")
+        if club in small_words("clubs"):
+            names.append(hut)
+    keys = {key: Naming.ALTERNATE for name in names for key in keys_of(name)}
+    return keys | dict.fromkeys(keys_of(entry.name), Naming.OWN)
+
+
+def _is_usable(name: str, entry: Entry) -> bool:
+    """Among the alternate names are airport codes, and transliterations in lower case."""
+    if not name[:1].isupper() or name[0] >= _END_OF_LATIN:
+        return False
+    return not name.isupper() or (entry.code == "PCLI" and (len(name) > 2 or name == "UK"))
+
+
+def _town_keys(name: str) -> list[str]:
+    return [name_key(name)]
+
+
+def _feature_keys(kind: str, name: str) -> list[str]:
+    read = read_name(name)
+    return [name_key(name), core_key(kind, (read.kind == kind and read.specific) or name)]

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from kgbot.extract.places.terms import kinds_of, small_words
@@ -22,6 +22,11 @@ class Name(NamedTuple):
     kind: str | None = None
     stated: bool = False
     specific: str | None = None
+
+    @property
+    def telling(self) -> bool:
+        """Whether it ends in a term that few but real mountains, glaciers and the like end in."""
+        return self.base.lower().endswith(tuple(small_words("telling_endings")))
 
     @property
     def core(self) -> str | None:
@@ -49,9 +54,11 @@ def core_key(kind: str, specific: str) -> str:
     key = name_key(specific)
     for old, new in (("ae", "a"), ("oe", "o"), ("ue", "u"), ("th", "t"), ("y", "i"), ("c", "k")):
         key = key.replace(old, new)
+    key = key.replace("th", "t")  # Rothhorn
     return f"{kind}:{key.removesuffix('e')}"
 
 
+@lru_cache(maxsize=20_000)
 def read_name(name: str) -> Name:
     """
     >>> read_name("Gornergrates")[:2]
@@ -71,7 +78,11 @@ def read_name(name: str) -> Name:
 
 def generic_term(word: str) -> str | None:
     """The base form of a word that is a generic term and no more: "Tales" gives "tal"."""
-    return _term_forms().get(word.lower())
+    return term_forms().get(word.lower())
+
+
+def has_place_ending(word: str) -> bool:
+    return word[_SHORTEST_STEM:].lower().endswith(_endings())
 
 
 def _with_term_after(name: str, words: list[str]) -> Name | None:
@@ -109,12 +120,17 @@ def _with_ending(name: str, last: str) -> Name | None:
 
 
 @cache
+def _endings() -> tuple[str, ...]:
+    return tuple(_ending_forms())
+
+
+@cache
 def _ending_forms() -> dict[str, str]:
     return _inflected(kinds_of("endings", "own_endings"))
 
 
 @cache
-def _term_forms() -> dict[str, str]:
+def term_forms() -> dict[str, str]:
     terms = kinds_of("after", "own_after")
     german = terms.keys() & kinds_of("endings", "own_endings").keys()
     return _inflected({term: terms[term] for term in german}) | {term: term for term in terms}

@@ -4,26 +4,28 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from kgbot.extract.entities.reading import Reading
+from kgbot.extract.places.bases import Bases
 from kgbot.extract.places.gazetteer import Gazetteer
 from kgbot.extract.places.landmarks import Landmark, landmarks
-from kgbot.extract.places.names import Name, generic_term, name_key, read_name
+from kgbot.extract.places.names import Name, generic_term, name_key
 from kgbot.extract.places.terms import kinds_of, small_words
 from kgbot.recognize.tagger import Tagged
 
 # "The Furka" is the Furka pass, but "Zermatt" is not the Zermatt valley.
 _SHORTENED_KINDS = frozenset({"mountain", "pass", "lake", "river", "island"})
-_CONTAINERS = frozenset({"country", "region"})
+_KINDS_BEFORE_OF = frozenset({"settlement", "island", "region"})
 
 
 @dataclass(eq=False)
 class Referent:
     """The mentions that mean one place, as numbers in the list of all mentions.
 
-    `kind` is certain where `stated`. `container` is the name in "Portland, Maine".
+    `kind` is certain where `stated`. `container` is the second name in "Portland, Maine".
     """
 
     kind: str | None
     stated: bool
+    language: str
     landmark: Landmark | None = None
     container: "Referent | None" = None
     names: Counter[Name] = field(default_factory=Counter)
@@ -33,20 +35,22 @@ class Referent:
     @property
     def name(self) -> str:
         """The commonest of the full forms."""
-        return max(self.names, key=lambda name: (bool(name.kind), self.names[name])).base
+        return max(self.names, key=lambda name: (name.stated, self.names[name])).base
 
     @property
     def takes_article(self) -> bool:
         return 2 * self.with_article > len(self.mentions)
 
-    def absorb(self, other: "Referent") -> None:
-        self.mentions = sorted(self.mentions + other.mentions)
-        self.with_article += other.with_article
+    @property
+    def likely_kind(self) -> str | None:
+        """Without an article, a name in -berg or -bach is as likely a village."""
+        evident = self.stated or self.with_article or any(name.telling for name in self.names)
+        return self.kind if evident or self.kind == "settlement" else None
 
 
 def join_mentions(reading: Reading, places: list[Tagged], gazetteer: Gazetteer) -> list[Referent]:
     spellings = [reading.spelling(place.first, place.stop) for place in places]
-    bases = _Bases(set(spellings), gazetteer)
+    bases = Bases(set(spellings), gazetteer)
     referents: dict[tuple[object, ...], Referent] = {}
     following: Referent | None = None
     for number in reversed(range(len(places))):
@@ -56,56 +60,83 @@ def join_mentions(reading: Reading, places: list[Tagged], gazetteer: Gazetteer) 
         landmark = landmarks().get(name_key(name.base))
         if landmark and apposed not in (None, landmark.kind):
             landmark = None
-        kind = landmark.kind if landmark else apposed or name.kind
         container = None
         if following and places[number + 1].first == stop + 1 and reading.words[stop] in ",(":
-            inner = landmark or bases.is_area(name.base)
-            container = following if not inner and bases.is_area(following.name) else None
-        identity = landmark or (name.core if kind == name.kind else None) or name_key(name.base)
-        key = (identity, None if landmark else apposed, container)
+            outer = bases.is_area(following.name)
+            container = following if outer and not (landmark or bases.is_area(name.base)) else None
+        key = (
+            landmark or name.core or name_key(name.base),
+            None if landmark else apposed,
+            container,
+        )
         if key not in referents:
-            referents[key] = Referent(kind, bool(landmark or apposed), landmark, container)
+            kind = landmark.kind if landmark else apposed or name.kind
+            referents[key] = Referent(
+                kind, bool(landmark or apposed), reading.language(first), landmark, container
+            )
         following = referents[key]
         following.stated |= name.stated
         following.names[name] += 1
         following.mentions.append(number)
-        following.with_article += reading.word(first - 1).lower() in small_words("articles")
-    for referent in referents.values():
-        referent.mentions.reverse()
+        following.with_article += _after_article(reading, first)
     return _with_short_forms(list(referents.values())[::-1], bases)
 
 
-def _with_short_forms(referents: list[Referent], bases: "_Bases") -> list[Referent]:
+def _after_article(reading: Reading, at: int) -> bool:
+    return reading.word(at - 1).lower() in small_words("articles")
+
+
+def _apposed_kind(reading: Reading, first: int) -> str | None:
+    """The village of Randa, der Fluss Reuss, the Ohio."""
+    if reading.words[first] in small_words("river_namesakes") and _after_article(reading, first):
+        return (
+            None
+            if reading.word(first + 1).istitle() and reading.language(first) == "en"
+            else "river"
+        )
+    linked = reading.word(first - 1) == "of"
+    noun = reading.word(first - 1 - linked)
+    kind = kinds_of("nouns", "before").get(noun.lower())
+    if linked:
+        return kind if kind in _KINDS_BEFORE_OF and noun.lower() != "district" else None
+    kind = kind or kinds_of("after").get(generic_term(noun) or "")
+    return kind if _after_article(reading, first - 1) and reading.joined(first) else None
+
+
+def _with_short_forms(referents: list[Referent], bases: Bases) -> list[Referent]:
     """A bare name goes to the one fuller or better described name that it can stand for."""
     fuller: dict[str, list[Referent]] = defaultdict(list)
     for referent in referents:
-        for short in _short_forms(referent, bases):
-            fuller[name_key(short)].append(referent)
+        for short in {
+            name_key(f) for n in referent.names if (f := _short_form(n, referent, bases))
+        }:
+            fuller[short].append(referent)
     kept = []
     for referent in referents:
         bare = not (referent.stated or referent.container)
-        options = [r for r in fuller[name_key(referent.name)] if r is not referent] if bare else []
-        options = [r for r in options if _fits(referent, r)]
+        options = fuller[name_key(referent.name)] if bare else []
+        options = [full for full in options if full is not referent and _fits(referent, full)]
         if len(options) == 1:
-            options[0].absorb(referent)
+            options[0].mentions += referent.mentions
+            options[0].with_article += referent.with_article
         else:
             kept.append(referent)
     return kept
 
 
-def _short_forms(referent: Referent, bases: "_Bases") -> set[str]:
-    forms = set()
-    for name in referent.names:
-        words = name.base.split()
-        if name.specific and name.kind in _SHORTENED_KINDS and not bases.is_known(name.specific):
-            forms.add(name.specific)
-        elif referent.container or (referent.stated and not name.stated):
-            forms.add(name.base)
-        elif len(words) == 2 and words[0] == "Bad":
-            forms.add(words[1])
-        elif len(words) > 2 and words[1] in ("am", "im", "an", "ob", "upon", "a."):
-            forms.add(words[0])
-    return forms if referent.stated or referent.container or " " in referent.name else set()
+def _short_form(name: Name, referent: Referent, bases: Bases) -> str | None:
+    if name.specific and name.kind in _SHORTENED_KINDS:
+        # The Col du Grand Cornier is named after a peak, and the Nordsee is not "Nord".
+        borrowed = name.kind == "pass" and not name.base.startswith(name.specific)
+        if name.stated and not borrowed and not bases.stands_alone(name.specific, name.kind):
+            return name.specific
+        return name.specific if name.kind == "pass" and not name.stated else None
+    if referent.container or (referent.stated and not name.stated and not referent.landmark):
+        return name.base
+    words = name.base.split()
+    if len(words) == 2 and words[0] == "Bad":
+        return words[1]
+    return words[0] if len(words) > 2 and words[1] in small_words("qualifiers") else None
 
 
 def _fits(short: Referent, full: Referent) -> bool:
@@ -113,87 +144,3 @@ def _fits(short: Referent, full: Referent) -> bool:
     if full.kind in ("river", "pass"):
         return short.takes_article
     return full.kind != "settlement" or not short.takes_article
-
-
-def _apposed_kind(reading: Reading, first: int) -> str | None:
-    """The village of Randa, der Fluss Reuss."""
-    before = reading.word(first - 1)
-    linked = before == "of"
-    noun = reading.word(first - 1 - linked)
-    if linked:
-        kind = kinds_of("nouns", "before").get(noun.lower())
-        return (
-            kind
-            if kind in ("settlement", "island", "region") and noun.lower() != "district"
-            else None
-        )
-    kind = kinds_of("nouns", "before").get(noun.lower())
-    if not kind and (term := generic_term(noun)):
-        kind = kinds_of("after").get(term)
-    article = reading.word(first - 2).lower() in small_words("articles")
-    return kind if article and reading.joined(first) else None
-
-
-class _Bases:
-    """Base forms, worked out once a spelling."""
-
-    def __init__(self, spellings: set[str], gazetteer: Gazetteer) -> None:
-        self._spellings, self._gazetteer = spellings, gazetteer
-        self._names: dict[tuple[str, str], Name] = {}
-        self._kinds: dict[str, dict[str | None, int]] = {}
-
-    def read(self, spelling: str, language: str) -> Name:
-        if (spelling, language) not in self._names:
-            self._names[spelling, language] = read_name(self._base(spelling, language))
-        return self._names[spelling, language]
-
-    def is_area(self, name: str) -> bool:
-        """Whether it is a country, state or province, and no town."""
-        if landmark := landmarks().get(name_key(name)):
-            return landmark.kind in _CONTAINERS and landmark.country is not None
-        return not _CONTAINERS.isdisjoint(self._listed(name))
-
-    def is_known(self, name: str) -> bool:
-        sizes = self._listed(name)
-        return self.is_area(name) or sizes.get("settlement", 0) > 5000
-
-    def _listed(self, name: str) -> dict[str | None, int]:
-        """The kinds of the entries of this name, each with its largest population."""
-        if name not in self._kinds:
-            entries = sorted(self._gazetteer.find(name_key(name)), key=lambda e: e[0].population)
-            kinds = {e.kind: e.population for e, _ in entries if e.code != "ADM2"}
-            self._kinds[name] = kinds
-        return self._kinds[name]
-
-    def _exists(self, name: str) -> bool:
-        return name_key(name) in landmarks() or bool(self._listed(name))
-
-    def _base(self, spelling: str, language: str) -> str:
-        name = spelling.title() if spelling.isupper() and len(spelling) > 4 else spelling
-        if self._exists(name) and not (
-            language == "de" and name[-1] == "s" and name[:-1] in self._spellings
-        ):
-            return name
-        first, _, rest = name.partition(" ")
-        if rest and first in small_words("bearings"):
-            return self._base(rest.removeprefix("of "), language)
-        if language != "de":
-            return name
-        for stem in (name.removesuffix("s"), name.removesuffix("es")):
-            if stem != name and (stem in self._spellings or self._exists(stem)):
-                return stem
-        return self._nominative(first, read_name(rest).base) if rest else name
-
-    def _nominative(self, adjective: str, noun: str) -> str:
-        """Kleinen Ruchen is listed as Kleiner Ruchen, or as Klein Ruchen."""
-        endings = sorted(
-            small_words("adjective_endings"), key=lambda ending: (ending == "en", ending)
-        )
-        for stem in (adjective.removesuffix(ending) for ending in endings):
-            if stem != adjective and stem in small_words("adjectives"):
-                forms = [f"{stem}{ending} {noun}" for ending in (*endings, "")]
-                known = [form for form in forms if self._exists(form)]
-                return (
-                    known or [f for f in forms if f in self._spellings] or [f"{adjective} {noun}"]
-                )[0]
-        return f"{adjective} {noun}"

@@ -15,6 +15,7 @@ _UNFIT = {
     "in": {"mountain", "pass", "hut", "glacier", "settlement"},
     "on": {"settlement", "country", "continent", "hut", "region"},
 }
+_POINTS = {"settlement", "mountain", "hut", "pass", "lake", "glacier"}
 _LARGE = {"country", "continent", "sea"}
 
 
@@ -24,6 +25,10 @@ def find_relations(reading: Reading, places: list[Placed]) -> Iterator[Relation]
         match = _link().fullmatch(_between(reading, subject, objects[0]))
         kind = match and match.lastgroup
         if not kind or objects[0].kind in _UNFIT.get(kind, ()):
+            continue
+        if kind in _UNFIT and subject.kind not in _POINTS and reading.words[subject.stop] == ",":
+            continue  # "im Himalaya, in Ostaustralien" is a list
+        if kind in ("on", "near") and subject.kind in ("range", "region", "continent", "country"):
             continue
         if subject.kind in _LARGE and objects[0].kind not in _LARGE:
             continue

@@ -6,7 +6,8 @@ from kgbot.extract.entities.reading import Reading
 from kgbot.extract.places.statements import Placed, by_sentence, listed
 from kgbot.records import Relation
 
-_FARTHEST = 22
+_FARTHEST, _PAUSE_COST = 16, 5
+_CUE_REACH = 4
 _LONGEST_INTRODUCTION = 7
 _LONGEST_JOINT = 6
 
@@ -14,10 +15,13 @@ _LONGEST_JOINT = 6
 class Clause:
     """The stretch around a token in which a plant and a place or height can belong together."""
 
-    def __init__(self, reading: Reading, at: int, plants: dict[int, list[Placed]]) -> None:
+    def __init__(
+        self, reading: Reading, at: int, plants: dict[int, list[Placed]], limit: int = 0
+    ) -> None:
         self._reading, self._plants = reading, plants
         self._sentence = sentence = reading.sentence[at]
         start, end = reading.tokens.sentences[sentence : sentence + 2].tolist()
+        start = max(start, limit)
         breaks, words = listed("reports", "breaks"), reading.words
         self.first = next((i + 1 for i in range(at, start - 1, -1) if words[i] in breaks), start)
         self.stop = next((i for i in range(at, end) if words[i] in breaks), end)
@@ -41,23 +45,36 @@ class Clause:
     def plants_for(self, first: int, stop: int, needs_cue: bool = True) -> list[Placed]:
         """The plant, or list of plants, of which the phrase at these tokens is said."""
         groups = self._subjects()
-        before = next((g for g in reversed(groups) if 0 <= first - g[-1].stop <= _FARTHEST), None)
-        after = next((g for g in groups if 0 <= g[0].first - stop <= _FARTHEST), None)
-        if before and before[-1].stop == first and (not after or self.has_cue(self.first, first)):
-            return before
-        if before and self.has_cue(before[-1].stop, first):
-            return before
-        if (
-            after
-            and self.has_cue(stop, after[0].first)
-            and (not before or self._reading.word(first - 1) in (",", "and", "und"))
+        if not groups:
+            return self._antecedent() if self.has_cue(self.first, stop + _CUE_REACH) else []
+        before = next((g for g in reversed(groups) if self._close(g[-1].stop, first)), [])
+        after = next((g for g in groups if self._close(stop, g[0].first)), [])
+        if before and (
+            self._telegraphic(before[-1].stop, first) or self.has_cue(before[-1].stop, first)
         ):
-            return after
-        if before and (not needs_cue or self.has_cue(before[0].first - 4, stop + 4)):
             return before
-        if after and not before and (not needs_cue or self.has_cue(first - 4, after[-1].stop + 4)):
+        if after and self.has_cue(stop, after[0].first):
             return after
-        return self._antecedent() if not groups and self.has_cue(self.first, stop + 4) else []
+        if before and (
+            not needs_cue or self.has_cue(before[0].first - _CUE_REACH, stop + _CUE_REACH)
+        ):
+            return before
+        cued = after and self.has_cue(first - _CUE_REACH, after[-1].stop + _CUE_REACH)
+        return after if cued and not before else []
+
+    def _telegraphic(self, stop: int, first: int) -> bool:
+        """As on a label: "Salvia pratensis bei Jena", "Salvia pratensis, Wiesen bei Jena"."""
+        between = [word.lower() for word in self._reading.words[stop:first]]
+        return not between or (
+            between[0] in ",:" and listed("reports", "fillers").issuperset(between[1:])
+        )
+
+    def _close(self, stop: int, first: int) -> bool:
+        """Each comma or bracket between two things makes it likelier that the subject changed."""
+        if not 0 <= first - stop <= _FARTHEST:
+            return False
+        pauses = sum(word in ",(:" for word in self._reading.words[stop:first])
+        return first - stop + _PAUSE_COST * pauses <= _FARTHEST
 
     def _subjects(self) -> list[list[Placed]]:
         inside = [
@@ -100,7 +117,8 @@ def find_reports(
             if start is None or clause.denied:
                 continue
             spans = tuple(place.span for place in chain)
-            for plant in clause.plants_for(start, chain[-1].stop):
+            origin = reading.words[start].lower() in listed("reports", "origins")
+            for plant in clause.plants_for(start, chain[-1].stop, needs_cue=not origin):
                 yield Relation(plant.span, "reported_from", spans, reading.sentence_span(start))
 
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from kgbot.extract.entities.reading import Reading, model_fingerprint, read
 from kgbot.extract.places.candidates import find_candidates
 from kgbot.extract.places.elevations import find_elevations
+from kgbot.extract.places.entries import find_ranges
 from kgbot.extract.places.gazetteer import Gazetteer
 from kgbot.extract.places.grounding import Grounding, ground
 from kgbot.extract.places.index import Entry
@@ -17,7 +18,7 @@ from kgbot.extract.places.reports import find_reports
 from kgbot.extract.places.spotting import spot_places
 from kgbot.extract.places.statements import Placed, plant_mentions
 from kgbot.recognize.tagger import Tagged
-from kgbot.records import Analysis, Place, PlaceMention
+from kgbot.records import Analysis, Place, PlaceMention, Relation
 from kgbot.text.tokens import Tokens
 
 
@@ -39,7 +40,7 @@ class Stage:
             for (first, stop, *_), mention in zip(spotted, mentions, strict=True)
         ]
         plants = plant_mentions(reading)
-        relations = [*find_relations(reading, places), *find_reports(reading, plants, places)]
+        relations = [*find_relations(reading, places), *_reports(reading, plants, places)]
         return replace(
             analysis,
             places=tuple(mentions),
@@ -70,11 +71,27 @@ class Stage:
         return [mentions[number] for number in range(len(spotted))]
 
 
+def _reports(reading: Reading, plants: list[Placed], places: list[Placed]) -> list[Relation]:
+    """A flora's entry can state a range in a way that both finders read."""
+    reports = list(find_ranges(reading, plants, places))
+    known = {(report.subject, report.sentence) for report in reports}
+    stated = find_reports(reading, plants, places)
+    return reports + [report for report in stated if (report.subject, report.sentence) not in known]
+
+
 def _place(referent: Referent, grounding: Grounding) -> Place:
     if grounding.entry:
-        return _listed(grounding.entry)
+        place = _listed(grounding.entry)
+        # GeoNames counts the Rigi as a range.
+        return (
+            replace(place, kind=referent.kind)
+            if referent.landmark and place.kind == "range"
+            else place
+        )
     kinds = {rival.kind for rival in grounding.rivals}
-    kind = referent.kind or (kinds.pop() if len(kinds) == 1 and len(grounding.rivals) > 1 else None)
+    kind = referent.likely_kind or (
+        kinds.pop() if len(kinds) == 1 and len(grounding.rivals) > 1 else None
+    )
     return Place(
         referent.name, kind, country=referent.landmark.country if referent.landmark else None
     )

@@ -11,7 +11,7 @@ from kgbot.records import Span
 
 
 class Placed(NamedTuple):
-    """A plant or place mention, with its run of tokens."""
+    """A plant or place mention, with its run of tokens. A plant's `kind` is its label."""
 
     first: int
     stop: int
@@ -48,10 +48,12 @@ def plant_mentions(reading: Reading) -> list[Placed]:
     for plant, (first, stop), limit in zip(
         reading.plants, reading.plant_bounds, [*firsts, len(reading.words)], strict=False
     ):
+        if not reading.botanical[first]:
+            continue
         bare = stop
         while stop < limit and reading.botanical[stop]:
             stop += 1
         while bare < stop < limit and reading.words[stop] in ".)":
             stop += 1
-        plants.append(Placed(first, stop, Span(plant.start, plant.end)))
+        plants.append(Placed(first, stop, Span(plant.start, plant.end), plant.label))
     return plants

@@ -26,3 +26,10 @@ def kinds_of(*fields: str) -> dict[str, str]:
 
 def small_words(name: str) -> frozenset[str]:
     return word_lists(__package__, "words")[name]
+
+
+@cache
+def adjectives() -> frozenset[str]:
+    """The inflected German adjectives that begin names."""
+    endings = small_words("adjective_endings")
+    return frozenset(stem + ending for stem in small_words("adjectives") for ending in endings)

@@ -1,85 +1,136 @@
-"""Partial labels for running text, from the lexicon and the place lists.
+"""Partial labels for running text: those on which a teacher and the word lists agree.
 
-Whatever is not plainly a name or plainly none stays unknown, and training leaves it open.
+The teacher is a spaCy pipeline. On botanical prose it takes plants and rare nouns for names, so
+neither it nor the lexicon is believed alone. What they differ on stays unknown.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
 
+from kgbot.backbone.lookup import open_backbone
 from kgbot.extract.entities import features
 from kgbot.extract.entities.lexicon import SURE, WordClass, shipped_lexicon
-from kgbot.extract.places.terms import small_words
-from kgbot.text.wordlists import word_lists
-from kgbot.training.sentences import OUTSIDE, Sentence, span_tags
+from kgbot.training.sentences import OUTSIDE, Sentence, entities, span_tags
 
+_LABELS = {"LOC": "place", "GPE": "place", "PER": "person", "PERSON": "person"}
+_NO_NAMES = frozenset({"", "NORP", "DATE", "TIME", "LANGUAGE", "CARDINAL", "QUANTITY", "ORDINAL"})
 _TERM = features.TERM_BEFORE | features.TERM_AFTER
-_COMMON_COMPOUND = features.COMMON_HEAD | features.COMMON_MODIFIER
+_LISTED = features.WELL_KNOWN | features.GENITIVE | features.PLACE_HEAD
+_ROLE = features.TITLE | features.FUNCTION
 
 
-def label_distantly(sentence: Sentence, language: str) -> Sentence:
-    """Any span that the sentence comes with is a plant name, and so neither person nor place."""
+def taught(sentences: Sequence[Sentence], pipeline: Path) -> Iterator[Sentence]:
+    """The teacher's own tags. Spans that a sentence comes with are plants, and so no names."""
+    import spacy
+    from spacy.tokens import Doc
+
+    nlp = spacy.load(next(pipeline.rglob("config.cfg")).parent, exclude=["parser", "lemmatizer"])
+    documents = nlp.pipe(Doc(nlp.vocab, list(sentence.words)) for sentence in sentences)
+    for (words, plants), document in zip(sentences, documents, strict=True):
+        tags: list[str | None] = []
+        for token, plant in zip(document, plants, strict=True):
+            plain = token.ent_type_ in _NO_NAMES and token.pos_ not in ("PROPN", "X")
+            if plant != OUTSIDE or plain:
+                tags.append(OUTSIDE)
+            elif label := _LABELS.get(token.ent_type_):
+                tags.append(f"{token.ent_iob_}-{label}")
+            else:
+                tags.append(None)
+        yield Sentence(words, tuple(tags))
+
+
+def agreed(sentence: Sentence, language: str) -> Sentence:
+    """A sentence from `taught`, with only the tags that the word lists bear out."""
     words = sentence.words
-    named = [
-        tag == OUTSIDE and _may_be_name(word, language)
+    tags: list[str | None] = [
+        OUTSIDE if _is_no_name(word, tag == OUTSIDE, language) else None
         for word, tag in zip(words, sentence.tags, strict=True)
     ]
-    tags: list[str | None] = [None if flag else OUTSIDE for flag in named]
-    for step, order in ((1, range(len(words) - 1)), (-1, range(len(words) - 1, 0, -1))):
-        for at in order:
-            if tags[at] is None and _may_join(words, at + step, step, language):
-                tags[at + step] = None
-    start = 0
-    for at in range(len(words) + 1):
-        if at == len(words) or tags[at] is not None:
-            if start < at:
-                tags[start:at] = _label_run(
-                    words[start:at], words[max(start - 2, 0) : start], language
-                )
-            start = at + 1
-    return Sentence(words, tuple(tags))
+    for start, end, label in entities(sentence.tags):
+        while start < end and (words[start].islower() or _bits(words[start]) & _ROLE):
+            start += 1
+        while start < end and not words[end - 1][0].isupper():
+            end -= 1
+        if start == end or all(tag == OUTSIDE for tag in tags[start:end]):
+            continue
+        titled = any(_bits(word) & _ROLE for word in words[max(start - 2, 0) : start])
+        run = words[start:end]
+        sure = _is_person(run, titled, language) if label == "person" else _is_place(run, language)
+        tags[start:end] = span_tags(len(run), label) if sure else [None] * len(run)
+    return Sentence(words, tuple(_widened(words, tags)))
 
 
-def _may_be_name(word: str, language: str) -> bool:
-    if not word[0].isupper() or features.word_features(word) & features.TITLE:
+@cache
+def _bits(word: str) -> int:
+    return features.word_features([word])[0]
+
+
+def _level(word: str, word_class: WordClass, language: str) -> int:
+    return shipped_lexicon().level(word, word_class, language)
+
+
+def _is_no_name(word: str, teacher_agrees: bool, language: str) -> bool:
+    if not word[0].isupper() or _bits(word) & _ROLE:
+        return True
+    if _bits(word) & features.WELL_KNOWN and language == "de":
+        return teacher_agrees and _level(word, WordClass.PLACE, language) < 2
+    if _level(word, WordClass.COMMON, language) == SURE or _is_genus(word, language):
+        return True
+    named = max(_level(word, c, language) for c in WordClass if c != WordClass.COMMON) >= 2
+    placelike = _bits(word) & (features.TOWN | features.PLACE_ENDING | _LISTED)
+    ordinary = _bits(word) & features.COMMON_MODIFIER and _bits(word) & features.COMMON_HEAD
+    if _level(word, WordClass.COMMON, language) == 2 or (ordinary and not placelike):
+        return teacher_agrees or not named
+    return teacher_agrees and not named and not placelike and len(word) > 1
+
+
+def _is_genus(word: str, language: str) -> bool:
+    listed = _bits(word) & (features.TOWN | features.WELL_KNOWN)
+    return word.lower() in _genera() and not listed and _level(word, WordClass.GIVEN, language) < 2
+
+
+@cache
+def _genera() -> frozenset[str]:
+    return frozenset(open_backbone().genera())
+
+
+def _is_person(run: Sequence[str], titled: bool, language: str) -> bool:
+    if (
+        len(run) > 7
+        or len(run[-1]) < 3
+        or not all(word[0].isupper() or word in ".-" for word in run)
+    ):
         return False
-    bits, lexicon = features.word_features(word), shipped_lexicon()
-    if bits & _COMMON_COMPOUND == _COMMON_COMPOUND and not bits & features.PLACE_ENDING:
-        return bool(bits & features.TOWN)
-    if lexicon.common(word, language):
-        return language == "de" and bool(bits & features.WELL_KNOWN)
-    return True
+    given = _level(run[0], WordClass.GIVEN, language) == SURE
+    surname = _level(run[-1], WordClass.SURNAME, language) == SURE
+    if titled or (given and (surname or len(run) == 1)):
+        return True
+    # English plant names are capitalised in old books, and look like surnames to both.
+    return (surname and len(run[0]) == 1) or (language == "de" and (given or surname))
 
 
-def _may_join(words: Sequence[str], at: int, step: int, language: str) -> bool:
-    """Whether the word beside a possible name may belong to it."""
-    word = words[at]
-    beyond = words[at + step] if 0 <= at + step < len(words) else " "
-    if word[0].isupper():
-        bits = features.word_features(word)
-        inside = at > 0 and not bits & (features.TITLE | features.FUNCTION)
-        return bool(bits & _TERM) or (
-            inside and (language == "en" or step < 0 or words[at - 1] == "-")
-        )
-    if word in ("-", "'") or (word == "." and len(words[at - 1]) < 3):
-        return beyond[0].isupper()
-    if word in small_words("connectors"):
-        term = features.word_features(beyond) & features.TERM_BEFORE if step < 0 else 0
-        return bool(term) or (word not in ("of", "the", "des", "von") and beyond[0].isupper())
-    return bool(features.word_features(word) & _TERM) or word in small_words("bearings")
+def _is_place(run: Sequence[str], language: str) -> bool:
+    if len(run) > 4 or not all(word.isalpha() or word == "-" for word in run):
+        return False
+    if len(run) > 1 and (_bits(run[0]) | _bits(run[-1])) & _TERM:
+        return True
+    level, bits = _level(run[-1], WordClass.PLACE, language), _bits(run[-1])
+    fresh = bits & features.PLACE_ENDING and not bits & (
+        features.LEXICON | features.COMMON_MODIFIER
+    )
+    if bits & features.INFLECTED and not bits & _LISTED:
+        return False
+    compact = len(run) == 1 or language == "en" or "-" in run
+    return compact and bool(level == SURE or fresh or (bits & _LISTED and level != 1))
 
 
-def _label_run(run: Sequence[str], before: Sequence[str], language: str) -> Sequence[str | None]:
-    lexicon, people = shipped_lexicon(), word_lists("kgbot.extract.people", "words")
-    plain = all(word.istitle() and len(word) > 2 for word in run)
-    title = next((word for word in reversed(before) if word != "."), "")
-    titled = title in people["titles"] and title not in people["doubtful_titles"]
-    given = lexicon.level(run[0], WordClass.GIVEN, language) == SURE
-    surname = lexicon.level(run[-1], WordClass.SURNAME, language) == SURE
-    if plain and len(run) <= 2 and (titled or (given and (surname or len(run) == 1))):
-        return span_tags(len(run), "person")
-    if plain and len(run) == 1 and lexicon.level(run[0], WordClass.PLACE, language) == SURE:
-        listed = (
-            features.TOWN | features.PLACE_ENDING | features.GENITIVE if language == "de" else 0
-        )
-        if features.word_features(run[0]) & (features.WELL_KNOWN | listed):
-            return span_tags(1, "place")
-    return [None] * len(run)
+def _widened(words: Sequence[str], tags: list[str | None]) -> list[str | None]:
+    """A generic term or hyphenated word beside a possible name may be a part of it."""
+    widened = list(tags)
+    for at, word in enumerate(words):
+        if tags[at] == OUTSIDE and (word == "-" or _bits(word) & _TERM):
+            beside = tags[max(at - 1, 0) : at + (3 if _bits(word) & features.TERM_BEFORE else 2)]
+            if any(tag != OUTSIDE for tag in beside):
+                widened[at] = None
+    return widened

@@ -2,13 +2,12 @@
 
 from pathlib import Path
 
-from kgbot.read.decoding import decode
 from kgbot.training.labelled import read_labelled
 from kgbot.training.sentences import OUTSIDE, Sentence
 
 LANGUAGES = {"biofid": "de", "germeval": "de", "copious": "en"}
 
-_LABELS = {"LOC": "place", "GeographicalLocation": "place", "PER": "person", "Person": "person"}
+LABELS = {"LOC": "place", "GeographicalLocation": "place", "PER": "person", "Person": "person"}
 _HELD_OUT_BLOCK = 40
 
 
@@ -16,7 +15,7 @@ def read_split(data: Path, corpus: str, split: str) -> list[Sentence]:
     """A published split. Every other label becomes "outside"."""
     folder = data / "labelled"
     if corpus == "germeval":
-        sentences = _germeval(folder / "germeval2014" / f"NER-de-{split}.tsv")
+        sentences = read_labelled(folder / "germeval2014" / f"NER-de-{split}.tsv")
     elif corpus == "biofid":
         sentences = read_labelled(folder / "biofid" / f"{split}.conll")
     else:
@@ -37,14 +36,4 @@ def training_parts(data: Path, corpus: str) -> tuple[list[Sentence], list[Senten
 def _relabelled(tag: str | None) -> str | None:
     if tag is None:
         return None
-    return tag[:2] + _LABELS[tag[2:]] if tag[2:] in _LABELS else OUTSIDE
-
-
-def _germeval(path: Path) -> list[Sentence]:
-    """GermEval has a number before the word, and nested names after the outer ones."""
-    sentences = []
-    for block in decode(path.read_bytes()).replace("\r", "").split("\n\n"):
-        rows = [line.split("\t") for line in block.split("\n") if line[:1].isdigit()]
-        if rows:
-            sentences.append(Sentence(tuple(r[1] for r in rows), tuple(r[2] for r in rows)))
-    return sentences
+    return tag[:2] + LABELS[tag[2:]] if tag[2:] in LABELS else OUTSIDE

@@ -14,7 +14,8 @@ from kgbot.extract.places.landmarks import landmarks
 from kgbot.text.wordlists import word_lists
 from kgbot.training.sentences import Sentence, entities
 
-_WORDS = {"de": 230_000, "en": 110_000}
+_WORDS = {"de": 300_000, "en": 110_000}
+_LOWER_CASE_WORDS = 40_000
 _LEVELS = (0.12, 0.4, 0.8)
 # Towns in these countries mostly bear people's names.
 _NAMED_AFTER_PEOPLE = frozenset({"US", "GB", "AU", "CA", "NZ"})
@@ -34,7 +35,7 @@ def build_lexicon(
         if entry.country not in _NAMED_AFTER_PEOPLE
     ]
     for column, language in enumerate(LANGUAGES):
-        words, vectors, everyday = _capitalised(pipelines[language], _WORDS[language])
+        words, vectors, everyday, lower = _capitalised(pipelines[language], _WORDS[language])
         seeds = _seeds(corpora[language], towns, everyday)
         levels = np.digitize(_classify(words, vectors, seeds), _LEVELS)
         plainly_common = {*everyday, *word_lists(__package__, "seeds")["common"]}
@@ -44,11 +45,16 @@ def build_lexicon(
                 levels[row, WordClass.COMMON] = SURE
         for word, code in zip(words, (levels << 2 * np.arange(4)).sum(axis=1), strict=True):
             codes[word][column] = int(code)
+        for word in lower:
+            codes[word][column] = SURE << 2 * WordClass.COMMON
     write_lexicon(codes, path)
 
 
-def _capitalised(pipeline: Path, limit: int) -> tuple[list[str], Vectors, list[str]]:
-    """The commonest capitalised words, their vectors, and those far commoner in lower case."""
+def _capitalised(pipeline: Path, limit: int) -> tuple[list[str], Vectors, list[str], list[str]]:
+    """The commonest capitalised words, their vectors, and those far commoner in lower case.
+
+    Last come the capitalised forms of common words that have a vector only in lower case.
+    """
     from spacy.vocab import Vocab
 
     vocabulary = Vocab().from_disk(next(pipeline.rglob("vocab")))
@@ -59,9 +65,11 @@ def _capitalised(pipeline: Path, limit: int) -> tuple[list[str], Vectors, list[s
         key=rows.__getitem__,
     )[:limit]
     everyday = [w for w in words if rows.get(w.lower(), len(rows)) * 2 < rows[w]]
+    commonest = sorted(filter(str.islower, filter(str.isalpha, rows)), key=rows.__getitem__)
+    lower = {word.capitalize() for word in commonest[:_LOWER_CASE_WORDS]}.difference(words)
     vectors = np.asarray(table.data[[rows[word] for word in words]])
     vectors = vectors - vectors.mean(axis=0)
-    return words, vectors / np.linalg.norm(vectors, axis=1, keepdims=True), everyday
+    return words, vectors / np.linalg.norm(vectors, axis=1, keepdims=True), everyday, sorted(lower)
 
 
 def _seeds(
@@ -113,4 +121,4 @@ def _classify(words: list[str], vectors: Vectors, seeds: dict[str, Counter[int]]
         loss = torch.nn.functional.cross_entropy(layer(examples), targets, weight=balance)
         torch.autograd.backward(loss)
         optimizer.step()
-    return layer(inputs).softmax(1).detach().numpy()
+    return np.asarray(layer(inputs).softmax(1).detach())

@@ -1,6 +1,8 @@
 """Train the shipped network for people and places.
 
-python -m kgbot.training.entities.recipe DATA [--vectors GERMAN ENGLISH]
+python -m kgbot.training.entities.recipe DATA GERMAN ENGLISH
+
+GERMAN and ENGLISH are the folders of spaCy's de_core_news_lg and en_core_web_lg.
 """
 
 import argparse
@@ -8,13 +10,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
+import torch
+
 from kgbot.extract.entities import features
 from kgbot.extract.entities.lexicon import SURE, WordClass, model_folder, shipped_lexicon
 from kgbot.extract.entities.reading import MODEL_FILE
-from kgbot.read.formats import read_bytes
 from kgbot.recognize.model import Model, Shape
 from kgbot.training import spacing
-from kgbot.training.entities.distant import label_distantly
+from kgbot.training.corpora.documents import NOVELS, TRAINING_BOOKS, book_text, halves
+from kgbot.training.entities.distant import agreed, taught
 from kgbot.training.entities.gold import LANGUAGES, training_parts
 from kgbot.training.entities.invented import Inventor
 from kgbot.training.entities.lexicon import build_lexicon
@@ -23,27 +27,25 @@ from kgbot.training.sentences import OUTSIDE, Sentence, entities, label_text
 from kgbot.training.trainer import Options, train
 
 EPOCHS = 16
-# The numbers of the books under documents/. Of a novel, only the first half may be used.
-_BOOKS = {
-    "de": ("58683", "61775", "63371", "drude", "berg", "schleiden", "34811"),
-    "en": ("39423", "46450", "49513", "1342"),
-}
 _PLANT_CORPORA = ("silver-textberg", "silver-plantblog", "silver-wiki")
 # Sentences an epoch. Each gold corpus gives its share once as it is and once with other names.
 _GOLD_SHARE = {"biofid": 1.0, "germeval": 1.0, "copious": 0.3}
-_DISTANT = {"de": 3500, "en": 2000}
+_DISTANT = {"de": 6000, "en": 2500}
 _FRAMED = 700
-_LONGEST_DISTANT = 45
+_LONGEST_DISTANT = 50
+_SENTENCES_A_SOURCE = 4500
 
 
-def train_network(data: Path, epochs: int = EPOCHS, seed: int = 1) -> Model:
+def train_network(
+    data: Path, taught_text: dict[str, list[Sentence]], epochs: int = EPOCHS, seed: int = 1
+) -> Model:
     random = Random(seed)
     inventor = Inventor(data / "geonames-ch" / "CH.zip", random)
     gold = {
         corpus: [_mended(s, language) for s in training_parts(data, corpus)[0]]
         for corpus, language in LANGUAGES.items()
     }
-    distant = {language: list(_distant(data, language)) for language in _BOOKS}
+    distant = {code: list(_distant(text, code, random)) for code, text in taught_text.items()}
 
     def draw(_epoch: int) -> list[Sentence]:
         drawn: list[Sentence] = []
@@ -61,7 +63,7 @@ def train_network(data: Path, epochs: int = EPOCHS, seed: int = 1) -> Model:
         epochs=epochs,
         seed=seed,
         dropout=0.3,
-        shape=Shape(word=24, filters=48, token=56, hidden=56),
+        shape=Shape(word=24, filters=48, token=56, hidden=48),
         features=features.token_features,
         features_name=features.NAME,
         feature_dropout=0.1,
@@ -87,39 +89,44 @@ def _mended(sentence: Sentence, language: str) -> Sentence:
     return Sentence(words, tuple(tags))
 
 
-def _distant(data: Path, language: str) -> Iterator[Sentence]:
-    random = Random(0)
-    sentences = []
-    for corpus in _PLANT_CORPORA:
-        labelled = read_labelled(data / "botanical-ner" / language / f"{corpus}.iob")
-        sentences += spacing.retokenize(labelled) * (3 if corpus == "silver-textberg" else 1)
-    for book in _BOOKS[language]:
-        path = next((data / "documents").glob(f"*/{book}[-_]*"))
-        text = next(read_bytes(path.read_bytes(), path.name)).text
-        read = label_text(text[: len(text) // 2] if "non-" in path.parent.name else text, [])
-        sentences += random.sample(read, min(len(read), 6000))
+def running_text(data: Path, language: str) -> list[Sentence]:
+    """Sentences with a capital inside, from the plant corpora and the books that may be used."""
+    random, folder = Random(0), data / "botanical-ner" / language
+    sources = [spacing.retokenize(read_labelled(folder / f"{name}.iob")) for name in _PLANT_CORPORA]
+    texts = [book_text(data, book) for book in TRAINING_BOOKS[language].values()]
+    texts.append(halves(book_text(data, NOVELS[language]))[0])
+    sources += [label_text(text, []) for text in texts]
+    chosen = []
+    for source in sources:
+        usable = [
+            sentence
+            for sentence in source
+            if len(sentence.words) <= _LONGEST_DISTANT and any(map(str.istitle, sentence.words[1:]))
+        ]
+        chosen += random.sample(usable, min(len(usable), _SENTENCES_A_SOURCE))
+    return chosen
+
+
+def _distant(sentences: list[Sentence], language: str, random: Random) -> Iterator[Sentence]:
     for sentence in sentences:
-        if len(sentence.words) <= _LONGEST_DISTANT:
-            labels = label_distantly(sentence, language)
-            if entities(labels.tags) or (None not in labels.tags and random.random() < 0.4):
-                yield labels
+        labelled = agreed(sentence, language)
+        if entities(labelled.tags) or random.random() < 0.5:
+            yield labelled
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of corpora and books")
-    parser.add_argument(
-        "--vectors", type=Path, nargs=2, help="first rebuild the lexicon from these"
-    )
-    parser.add_argument("--epochs", type=int, default=EPOCHS)
+    for name in ("data", "german", "english"):
+        parser.add_argument(name, type=Path)
     arguments = parser.parse_args()
-    if arguments.vectors:
-        corpora: dict[str, list[Sentence]] = {"de": [], "en": []}
-        for corpus, language in LANGUAGES.items():
-            corpora[language] += training_parts(arguments.data, corpus)[0]
-        pipelines = dict(zip(corpora, arguments.vectors, strict=True))
-        build_lexicon(pipelines, corpora, model_folder() / "lexicon.npz")
-    train_network(arguments.data, arguments.epochs).save(model_folder() / MODEL_FILE)
+    data, pipelines = arguments.data, {"de": arguments.german, "en": arguments.english}
+    torch.set_num_threads(1)
+    corpora: dict[str, list[Sentence]] = {"de": [], "en": []}
+    for corpus, language in LANGUAGES.items():
+        corpora[language] += training_parts(data, corpus)[0]
+    build_lexicon(pipelines, corpora, model_folder() / "lexicon.npz")
+    text = {code: list(taught(running_text(data, code), path)) for code, path in pipelines.items()}
+    train_network(data, text).save(model_folder() / MODEL_FILE)
 
 
 if __name__ == "__main__":
