@@ -79,7 +79,7 @@ def publish(ledger: Ledger, backbone: Backbone, threads: int = 1) -> None:
                 ledger.settle()
                 description = _description(workspace, publication, layer).encoded()
                 layer.claim(description)
-                layer.drop_unclaimed(version for version in wanted if version.published)
+                layer.drop_unclaimed()
             ledger.set_fact("publication", replace(publication, description=description))
             ledger.set_fact("snapshot", publication.number)
     del origin

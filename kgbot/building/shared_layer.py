@@ -4,7 +4,7 @@ Each has one or more claimants, and leaves the graph with the last of them.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 
@@ -48,7 +48,7 @@ class SharedLayer:
         self._given_up.update(triples.splitlines())
 
     def claim(self, triples: bytes) -> None:
-        """Claims come after all that is given up, except among the taxa and totals."""
+        """Add triples; those that were given up before stay where they are."""
         if self._given_up:
             lines = set(triples.splitlines())
             triples = b"".join(line + b"\n" for line in lines - self._given_up)
@@ -112,17 +112,16 @@ class SharedLayer:
                 out += replaced_taxon(former, successor, self._iris)
         return out
 
-    def drop_unclaimed(self, kept: Iterable[Version]) -> None:
-        """Remove what was given up, unless a document that stays, or a taxon, states it too."""
-        for triples in self._standing_claims(kept):
+    def drop_unclaimed(self) -> None:
+        """Once the ledger is settled, remove what was given up and is stated by nobody else."""
+        for triples in self._standing_claims():
             if not self._given_up:
                 break
             self._given_up.difference_update(triples.splitlines())
         self._draft.remove(self._given_up)
 
-    def _standing_claims(self, kept: Iterable[Version]) -> Iterator[bytes]:
-        for version in kept:
-            yield from self._ledger.blobs(version.id, "shared")
+    def _standing_claims(self) -> Iterator[bytes]:
+        yield from self._ledger.shared_by_all()
         stem = f"<{self._iris.taxon('')}".encode()
         subjects = {line[1 : line.index(b">")] for line in self._given_up if line.startswith(stem)}
         for subject in subjects:

@@ -123,6 +123,10 @@ class Ledger:
         sql = f"SELECT {column} FROM parts WHERE document = ? ORDER BY start"
         return (unpack(packed) for (packed,) in self._database.all(sql, version))
 
+    def shared_by_all(self) -> Iterator[bytes]:
+        """The shared triples of every part of every stored version."""
+        return (unpack(packed) for (packed,) in self._database.rows("SELECT shared FROM parts"))
+
     def links(self, version: int) -> list[tuple[str, str | None, int]]:
         """Each name in a version, with its taxon's key and its number of mentions."""
         sql = "SELECT name, taxon, mentions FROM names WHERE document = ? AND mentions"
