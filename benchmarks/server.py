@@ -4,7 +4,8 @@
 
 It serves a copy of the workspace. Pages of taxa, documents, places and people are those of the
 five most mentioned, their worst case. Times are wall-clock, over HTTP; each address is asked
-three times, and the first time counts too.
+three times, and the first time counts too. Run `kgbot build` on the workspace first, or the
+first build under load may analyse all of it anew.
 """
 
 import random
@@ -19,11 +20,12 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Event
 from urllib.parse import urlencode
 
+import psutil
 import requests
 
 from benchmarks.workspaces import command, generate
@@ -79,22 +81,28 @@ def addresses(folder: Path) -> dict[str, list[str]]:
     return {name: paths for name, paths in groups.items() if paths}
 
 
+def server_cpu() -> float:
+    return sum(sum(p.cpu_times()[:2]) for p in psutil.Process().children(recursive=True))
+
+
 def time_pages(url: str, groups: dict[str, list[str]]) -> None:
+    print("ms           median longest  mean CPU  slowest")
     with requests.Session() as session:
         for name, paths in groups.items():
-            times = []
+            times, before = [], server_cpu()
             for path in paths * 3:
                 start = time.perf_counter()
                 session.get(url + path, headers=BROWSER).raise_for_status()
                 times.append((1000 * (time.perf_counter() - start), path))
+            cpu = 1000 * (server_cpu() - before) / len(times)
             median, (longest, slowest) = statistics.median(t for t, _ in times), max(times)
-            print(f"{name:12} median {median:5.0f} ms, longest {longest:5.0f} ms  {slowest[:60]}")
+            print(f"{name:12} {median:6.0f} {longest:7.0f} {cpu:9.0f}  {slowest[:70]}", flush=True)
 
 
-def client(url: str, groups: dict[str, list[str]], until: float, seed: int) -> Counter[object]:
+def client(url: str, groups: dict[str, list[str]], done: Event, seed: int) -> Counter[object]:
     chance, outcomes = random.Random(seed), Counter[object]()
     with requests.Session() as session:
-        while time.monotonic() < until:
+        while not done.is_set():
             path = chance.choice(chance.choice(list(groups.values())))
             try:
                 outcomes[session.get(url + path, headers=BROWSER, timeout=60).status_code] += 1
@@ -104,16 +112,23 @@ def client(url: str, groups: dict[str, list[str]], until: float, seed: int) -> C
 
 
 def load(url: str, folder: Path, groups: dict[str, list[str]], seconds: float) -> bool:
-    until = time.monotonic() + seconds
+    """The clients go on until the server has switched to the last build's graph."""
+    start, done, builds = time.monotonic(), Event(), 0
     with ThreadPoolExecutor(CLIENTS) as threads:
-        clients = [threads.submit(client, url, groups, until, seed) for seed in range(CLIENTS)]
-        for builds in count(1):
-            texts = generate(folder.parent / f"new{builds}", 2, 50_000)
-            subprocess.run(command("build", texts, "-w", folder), check=True, capture_output=True)
-            if time.monotonic() > until:
-                break
+        clients = [threads.submit(client, url, groups, done, seed) for seed in range(CLIENTS)]
+        try:
+            while time.monotonic() < start + seconds:
+                builds += 1
+                texts = generate(folder.parent / f"new{builds}", 1, 50_000)
+                arguments = command("build", texts, "-w", folder, "--jobs", 1)
+                subprocess.run(arguments, check=True, capture_output=True)
+            while not requests.get(f"{url}/document/new{builds}/00000.txt").ok:
+                time.sleep(1)
+        finally:
+            done.set()
         outcomes = sum((each.result() for each in clients), Counter[object]())
-    print(f"{CLIENTS} clients, {seconds:g} s, {builds} builds beside them: {dict(outcomes)}")
+    took = time.monotonic() - start
+    print(f"{CLIENTS} clients for {took:.0f} s beside {builds} builds; statuses: {dict(outcomes)}")
     return set(outcomes) == {200}
 
 
@@ -124,9 +139,6 @@ def main() -> None:
     options = parser.parse_args()
     with TemporaryDirectory() as scratch:
         folder = shutil.copytree(options.workspace, Path(scratch) / "kg")
-        if options.seconds:
-            # Else the first build under load could be one that analyses everything anew.
-            subprocess.run(command("build", "-w", folder), check=True, capture_output=True)
         groups = addresses(folder)
         with serving(folder) as url:
             time_pages(url, groups)

@@ -12,7 +12,8 @@ def explain(error: Exception) -> HTTPException:
             return error
         case RequestValidationError():
             first = error.errors()[0]
-            place = ".".join(map(str, first["loc"][1:])) or "The request"
+            fields = (step for step in first["loc"][1:] if isinstance(step, str))
+            place = ".".join(fields) or "The request"
             return HTTPException(422, f"{place}: {first['msg']}.")
         case InputError():
             return HTTPException(422, str(error))

@@ -47,6 +47,8 @@ class Guard:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
+        if scope["method"] == "HEAD":
+            scope = {**scope, "method": "GET"}  # The HTTP server leaves the body out.
         request = Request(scope)
         shared = may_read(request, self._access) or _is_public(request)
         app = self._refusal(request, shared) or self._app

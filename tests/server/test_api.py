@@ -136,3 +136,9 @@ def test_data_extension(server):
 )
 def test_bad_batches(server, queries, status):
     assert server.post("/reconcile", data={"queries": queries}).status_code == status
+
+
+@pytest.mark.parametrize("body", ['{"text": "\\ud800"}', '{"text":', "[]"])
+def test_a_body_that_is_no_text(server, body):
+    response = server.post("/api/tag", data=body, headers={"Content-Type": "application/json"})
+    assert response.status_code == 422

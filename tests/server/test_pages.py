@@ -6,12 +6,18 @@ import lxml.html
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
+from pyoxigraph import RdfFormat, Store
 
+import kgbot
+from kgbot.backbone.lookup import open_backbone
+from kgbot.graph.documents import document_graph
 from kgbot.graph.saved import saved_queries
-from kgbot.records import Document, Page, Span
+from kgbot.records import Document, Page, Span, Trait
 from kgbot.server import marking
 from kgbot.server.pages.charts import timeline
 from kgbot.server.pages.projection import HEIGHT, WIDTH, Window
+from kgbot.workspace.workspace import Workspace
 
 
 def crawl(server, limit=400):
@@ -41,9 +47,12 @@ def test_no_link_is_broken_and_no_text_becomes_markup(server):
         assert not re.search(r'(src="(https?:)?//| style=")', response.text)
 
 
-def test_pages_of_places_and_people(examples, serving, cli, tmp_path):
-    built = cli("build", examples, "-w", tmp_path / "kg", "--with", "people,places", "-j", 1)
-    assert built.returncode == 0, built.stderr
+def test_pages_of_places_and_people(serving, tmp_path):
+    (tmp_path / "tour.txt").write_text(
+        "We went to Geneva in Switzerland with Professor John Tyndall, and crossed the Zorbel "
+        "Glacier. Gentiana verna grows near Geneva."
+    )
+    kgbot.build([tmp_path / "tour.txt"], tmp_path / "kg", stages="people,places", jobs=1)
     with serving(tmp_path / "kg", "--workers", 2) as server:
 
         def page_of(pattern):
@@ -62,6 +71,35 @@ def test_pages_of_places_and_people(examples, serving, cli, tmp_path):
         assert server.page("/people").ok
 
 
+def test_trait_table(copy_workspace, serving):
+    workspace = Workspace.open(copy_workspace())
+    document, analysis = (
+        workspace.document("texts/herbal.txt"),
+        workspace.analysis("texts/herbal.txt"),
+    )
+    [nettle] = [mention for mention in analysis.mentions if mention.name == "Urtica dioica"]
+    traits = (
+        Trait(0, 7, nettle, "leaf", "shape", "ovate", modifier="narrowly"),
+        Trait(8, 14, nettle, "leaf", "length", "3-9 cm", minimum=30, maximum=90, unit="mm"),
+        Trait(8, 14, nettle, "stem", "pubescence", "glabrous", negated=True),
+    )
+    triples = document_graph(document, replace(analysis, traits=traits), open_backbone())
+    store = Store(str(workspace.snapshot))
+    store.load(triples, RdfFormat.N_TRIPLES)
+    store.flush()
+    with serving(workspace.folder, "--workers", 2) as server:
+        page = lxml.html.fromstring(server.page("/taxon/Plantae/species/Urtica_dioica").text)
+    rows = [
+        [cell.text_content() for cell in row][:-1]
+        for row in page.xpath("//*[@id='traits']//tbody/tr")
+    ]
+    assert rows == [
+        ["leaf", "shape", "narrowly ovate"],
+        ["length", "3-9 cm"],
+        ["stem", "pubescence", "not glabrous"],
+    ]
+
+
 def test_a_graph_without_them_shows_none(server):
     page = server.page("/taxon/Plantae/species/Bellis_perennis").text
     assert not re.search('href="/map"|href="/people"|Traits|Reported from', page)
@@ -73,7 +111,8 @@ def test_taxon_page(server):
     assert "5 mentions in 2 documents" in text
     assert "Gänseblümchen 1× by Berta Beispiel" in text
     assert "In one sentence with Achillea millefolium" in text
-    assert [mark.text for mark in page.xpath("//mark")][:2] == ["Bellis perennis", "daisy"]
+    marked = [citation.xpath(".//mark/text()") for citation in page.find_class("citation")]
+    assert marked[:2] == [["Bellis perennis"], ["daisy", "Bellis perennis"]]
 
 
 def test_saved_queries_run_from_the_page(server):
@@ -139,3 +178,8 @@ def test_a_window_shows_the_points_that_it_was_made_for(points):
     for point in points:
         x, y = window.project(*point)
         assert 0 <= x <= WIDTH and 0 <= y <= HEIGHT
+
+
+def test_head_requests(server):
+    response = server.request("HEAD", "/documents")
+    assert (response.status_code, response.content) == (200, b"")

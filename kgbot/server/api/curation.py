@@ -13,6 +13,8 @@ from kgbot.server.site import SiteDependency
 from kgbot.server.training_data import training_lines
 from kgbot.workspace.decisions import Decision
 
+Key = Annotated[str, Field(max_length=4096)]
+
 
 def _curators_only(request: Request, site: SiteDependency) -> None:
     check_curator(request, site.access)
@@ -29,18 +31,18 @@ class Signed(BaseModel):
 
 class Verdict(Signed):
     action: Literal["confirm", "reject", "relink", "add"]
-    document: str = Field(description="The document's key.")
+    document: Key = Field(description="The document's key.")
     start: int = Field(ge=0)
     end: int = Field(ge=1)
     text: Name = Field(description="What stands there; refused if the document has changed.")
-    taxon: str | None = Field(None, description="A taxon's key, to relink or add.")
+    taxon: Key | None = Field(None, description="A taxon's key, to relink or add.")
     label: str | None = Field(None, pattern="^[a-z]{2,3}_[a-z]{3,10}$", description="To add.")
     alike: bool = Field(False, description="For this name in every document.")
 
 
 class Withholding(Signed):
     name: Name | None = None
-    document: str | None = Field(None, description="A document's key, in place of a name.")
+    document: Key | None = Field(None, description="A document's key, in place of a name.")
 
 
 class Entry(BaseModel):

@@ -28,7 +28,10 @@ Format = Annotated[tagging.Format, Query(description="json, csv, or ttl for Turt
 
 
 class Text(BaseModel):
-    text: str = Field(examples=["Yarrow (Achillea millefolium) grows by the road."])
+    text: str = Field(
+        max_length=tagging.MOST_CHARACTERS,
+        examples=["Yarrow (Achillea millefolium) grows by the road."],
+    )
     language: Language = None
 
 

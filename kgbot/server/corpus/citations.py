@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 from kgbot.server.corpus.corpus import Corpus
@@ -23,9 +24,10 @@ class Occurrence(NamedTuple):
 
 @dataclass(frozen=True)
 class Citation:
+    """`names` holds each marked name, after the text that leads up to it."""
+
     occurrence: Occurrence
-    before: str
-    text: str
+    names: list[tuple[str, str]]
     after: str
     language: str | None
     page: str | None
@@ -46,24 +48,31 @@ def by_year(found: Iterable[Occurrence]) -> Counter[int]:
     return Counter(each.work.year for each in found if each.work.year is not None)
 
 
-def cite(corpus: Corpus, occurrence: Occurrence) -> Citation:
-    graph, iri = corpus.graph, occurrence.iri
-    sentence = graph.value(iri, "kg:sentence")
+def cite_by_sentence(corpus: Corpus, found: Iterable[Occurrence]) -> list[Citation]:
+    sentences = groupby(found, lambda each: corpus.graph.value(each.iri, "kg:sentence"))
+    return [cite(corpus, *together) for _, together in sentences]
+
+
+def cite(corpus: Corpus, first: Occurrence, *others: Occurrence) -> Citation:
+    """One sentence with these mentions in it."""
+    graph, together = corpus.graph, (first, *others)
+    sentence = graph.value(first.iri, "kg:sentence")
     [literal], offset = graph.terms(sentence, "kg:text"), graph.value(sentence, "kg:start")
-    start, end = max(occurrence.start - offset, 0), occurrence.end - offset
-    before, after = (
-        _EMPHASIS.sub("", side) for side in (literal.value[:start], literal.value[end:])
-    )
-    if len(before) > _CONTEXT:
-        before = "… " + before[-_CONTEXT:].split(" ", 1)[-1]
+    names, done = [], 0
+    for each in together:
+        before = _EMPHASIS.sub("", literal.value[done : max(each.start - offset, 0)])
+        if len(before) > _CONTEXT:
+            before = " … " + before[-_CONTEXT:].split(" ", 1)[-1]
+        names.append((before, graph.value(each.iri, "kg:text")))
+        done = each.end - offset
+    after = _EMPHASIS.sub("", literal.value[done:])
     if len(after) > _CONTEXT:
         after = after[:_CONTEXT].rsplit(" ", 1)[0] + " …"
     return Citation(
-        occurrence,
-        before,
-        graph.value(iri, "kg:text"),
+        first,
+        names,
         after,
         literal.language,
-        page=graph.value(iri, "kg:pageLabel") or graph.value(iri, "kg:pageIndex"),
-        curated=graph.value(iri, "kg:decision") is not None,
+        page=graph.value(first.iri, "kg:pageLabel") or graph.value(first.iri, "kg:pageIndex"),
+        curated=all(graph.value(each.iri, "kg:decision") for each in together),
     )

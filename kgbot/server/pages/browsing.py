@@ -18,7 +18,7 @@ _FOUND = 100
 router = APIRouter()
 
 
-@router.api_route("/", methods=["GET", "HEAD"])
+@router.get("/")
 def overview(request: Request, corpus: CorpusDependency) -> Response:
     works, commonest = corpus.documents.values(), corpus.tree.commonest()
     families = corpus.tree.commonest("family")

@@ -39,9 +39,9 @@ def capitulum(counts: Sequence[int]) -> list[Floret]:
     total, filled = sum(areas), 0.0
     florets = []
     for index, area in enumerate(areas):
-        distance = 92 * math.sqrt((filled + area / 2) / total)
+        distance = 90 * math.sqrt((filled + area / 2) / total)
         angle = index * _GOLDEN_ANGLE
-        radius = min(72 * math.sqrt(area / total), 100 - distance)
+        radius = min(68 * math.sqrt(area / total), 100 - distance)
         florets.append(Floret(distance * math.cos(angle), distance * math.sin(angle), radius))
         filled += area
     return florets

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from fastapi import Request
 
-from kgbot.server.corpus.citations import Occurrence, by_year, cite
+from kgbot.server.corpus.citations import Occurrence, by_year, cite_by_sentence
 from kgbot.server.corpus.corpus import Corpus
 from kgbot.server.pages.charts import timeline
 
@@ -42,5 +42,5 @@ def mention_section(request: Request, corpus: Corpus, found: list[Occurrence]) -
         "works": [(corpus.documents[key], count) for key, count in counts.most_common()],
         "only": only,
         "timeline": timeline(by_year(found)),
-        "citations": Paged([cite(corpus, each) for each in page.entries], page.number, page.pages),
+        "citations": Paged(cite_by_sentence(corpus, page.entries), page.number, page.pages),
     }

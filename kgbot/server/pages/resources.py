@@ -19,9 +19,11 @@ from kgbot.server.site import CorpusDependency
 router = APIRouter()
 
 
-@router.api_route("/{path:path}", methods=["GET", "HEAD"])
+@router.get("/{path:path}")
 def resource(path: str, request: Request, corpus: CorpusDependency) -> Response:
     kind, _, key = path.partition("/")
+    if kind == "api":
+        raise HTTPException(404, "The API has no such GET operation; /api lists them all.")
     iri = _iri(corpus, request, kind, key)
     accept = wanted_types(request.headers.get("accept"), request.query_params.get("format"))
     media_type = negotiate(accept, [*RDF_FORMATS, HTML])

@@ -7,6 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from pyoxigraph import Literal
 
+from kgbot.building.publishing import has_unpublished_decisions
 from kgbot.server.corpus.citations import Occurrence, cite, occurrences
 from kgbot.server.corpus.corpus import Corpus
 from kgbot.server.pages.rendering import render
@@ -53,6 +54,7 @@ def review(
         queue=queue,
         current=current,
         chosen=status,
+        behind=has_unpublished_decisions(workspace),
         alike=len(named),
         citations=[cite(corpus, occurrence) for occurrence in islice(found, _OCCURRENCES)],
     )

@@ -12,14 +12,14 @@ from kgbot.server.sparql.protocol import read_parameters, read_query
 router = APIRouter()
 
 
-@router.api_route("/sparql", methods=["GET", "HEAD", "POST"])
-@router.api_route("/sparql/", methods=["GET", "HEAD", "POST"])
+@router.api_route("/sparql", methods=["GET", "POST"])
+@router.api_route("/sparql/", methods=["GET", "POST"])
 async def sparql(request: Request, site: SiteDependency) -> Response:
     parameters = await read_parameters(request)
     accept = wanted_types(
         request.headers.get("accept"), next(iter(parameters.get("format", ())), None)
     )
-    if request.method != "POST" and not parameters.keys() & {"query", "update"}:
+    if request.method == "GET" and not parameters.keys() & {"query", "update"}:
         if negotiate(accept, [*RDF_FORMATS, HTML]) == HTML:
             return RedirectResponse("/query", 303, {"Vary": "Accept"})
         query = describe_service(str(request.url.replace(path="/sparql", query="")), site.access)
@@ -29,7 +29,7 @@ async def sparql(request: Request, site: SiteDependency) -> Response:
     return Response(body, media_type=media_type, headers={"Vary": "Accept"})
 
 
-@router.api_route("/.well-known/void", methods=["GET", "HEAD"])
+@router.get("/.well-known/void")
 def void() -> Response:
     """The service description includes the graph's VoID."""
     return RedirectResponse("/sparql?format=turtle", 302)
