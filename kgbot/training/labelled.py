@@ -16,6 +16,7 @@ __all__ = ["Sentence", "read_labelled"]
 UNKNOWN = "?"
 IOB_SUFFIXES = (".iob", ".iob2", ".bio", ".conll")
 
+_HEADINGS = ("tag", "label", "iob", "bio", "ner")
 _TAG = re.compile(r"([BIESLU])-(\S+)", re.IGNORECASE)
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _OFFSETS = re.compile(r"(\S+) (\d+ \d+(?:;\d+ \d+)*)")
@@ -79,18 +80,24 @@ def _read_iob(path: Path) -> Iterator[Sentence]:
     rows: list[list[str]] = []
     for number, line in enumerate([*_LINE_END.split(read_text(path)), ""], 1):
         line = line.strip()
-        cells = [cell.strip() for cell in line.split("\t" if "\t" in line else None)]
-        if not cells or cells[0] == "-DOCSTART-":
+        cells = list(map(_unquoted, line.split("\t"))) if "\t" in line else line.split()
+        if not any(cells) or cells[0] == "-DOCSTART-":
             if rows:
                 yield _sentence(rows)
             rows = []
         elif len(cells) > 1 and _is_tag(cells[-1]):
             rows.append(cells)
-        elif rows or not line.startswith("#"):
+        elif rows or not (line.startswith("#") or cells[-1].lower() in _HEADINGS):
             raise InputError(
                 f"{path}, line {number}: expected a word and, in the last column, a tag such as "
                 f"O, B-label, I-label or {UNKNOWN}, but found {line[:60]!r}."
             )
+
+
+def _unquoted(cell: str) -> str:
+    """People correct labels in a spreadsheet, which saves the word " as four of them."""
+    cell = cell.strip()
+    return cell[1:-1].replace('""', '"') if len(cell) > 2 and cell[0] == cell[-1] == '"' else cell
 
 
 def _sentence(rows: list[list[str]]) -> Sentence:
@@ -134,7 +141,7 @@ def read_standoff(path: Path) -> tuple[str, list[Standoff]]:
     quotes: dict[str, str] = {}
     references: dict[str, str] = {}
     for number, line in enumerate(lines, 1):
-        key, body, quote, *_ = [*line.split("\t"), "", ""]
+        key, body, quote = f"{line}\t\t".split("\t")[:3]
         if re.match(r"T\d", key):
             found[key], quotes[key] = _standoff(body, f"{path}, line {number}"), quote
         elif re.match(r"N\d", key) and len(fields := body.split()) == 3:

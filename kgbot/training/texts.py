@@ -6,6 +6,7 @@ from pathlib import Path
 
 from kgbot.errors import InputError
 from kgbot.parts import split
+from kgbot.read import limits
 from kgbot.read.formats import read_bytes, read_input
 from kgbot.read.inputs import find_inputs
 from kgbot.read.problems import UnreadableError
@@ -18,7 +19,7 @@ def read_documents(paths: Sequence[Path]) -> Iterator[Document]:
     """After the last document, `UnreadableError` names whatever had to be skipped."""
     sources = [read_input(each) for each in find_inputs(path for path in paths if path != STDIN)]
     if STDIN in paths:
-        sources.append(read_bytes(sys.stdin.buffer.read(), "stdin"))
+        sources.append(read_bytes(sys.stdin.buffer.read(limits.FILE_BYTES + 1), "stdin"))
     if not sources:
         raise InputError(f"There are no documents in {', '.join(map(str, paths))}.")
     problems: list[str] = []

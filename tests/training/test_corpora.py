@@ -5,7 +5,6 @@ import zstandard
 from marisa_trie import RecordTrie
 
 from kgbot.training.corpora import documents
-from kgbot.training.corpora.books import doubt_unlisted
 from kgbot.training.corpora.catalogue import CORPORA, Corpora
 from kgbot.training.corpora.gold import gold_part, without_animals, without_trailing_authors
 from kgbot.training.corpora.held_out import HeldOut
@@ -13,6 +12,7 @@ from kgbot.training.corpora.ppr import ppr
 from kgbot.training.corpora.s1000 import s1000
 from kgbot.training.corpora.sources import Sources
 from kgbot.training.corpora.taxpub import taxpub
+from kgbot.training.corpora.unlisted import doubt_unlisted
 from kgbot.training.corpora.wikipedia import foreign_abstracts, plant_abstracts
 from kgbot.training.sentences import Sentence, entities, label_text
 

@@ -36,6 +36,7 @@ def read(tmp_path, content):
         rows("O B-lat I-lat O B-en", "{word} NN B-NP {tag}") + "   \n",
         "#\ta source\n" + rows("O B-lat I-lat O B-en", "{n}\t{word}\t{tag}\tO"),
         "-DOCSTART- -X- O\n\n" + rows("O B-lat I-lat O B-en").replace("\n", "\r\n"),
+        "Word\tTag\n" + rows("O B-lat I-lat O B-en", '"{word}"\t"{tag}"'),
         rows("O B-lat I-lat O B-en").encode("utf-16"),
         rows("O B-lat I-lat O B-en").encode("utf-8-sig"),
     ],

@@ -32,11 +32,12 @@ def annotate(
     workspace: ChecklistsOption = None,
 ) -> None:
     """Label text with gazetteers, and print it as CoNLL columns to train on."""
+    from kgbot.api import stated_language
     from kgbot.training.annotation import annotate_files
     from kgbot.training.labelled import write_rows
     from kgbot.training.morphology import Morphology
 
     annotator = open_annotator(lists, backbone, workspace, partial)
     morphology = Morphology(spacy) if spacy else None
-    for words, tags in annotate_files(paths, annotator, language):
+    for words, tags in annotate_files(paths, annotator, stated_language(language)):
         write_rows([words, *(morphology.columns(words) if morphology else [])], tags, sys.stdout)

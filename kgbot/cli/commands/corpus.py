@@ -11,6 +11,7 @@ import typer
 
 from kgbot.cli.gazetteers import BackboneOption, ListsOption, open_annotator
 from kgbot.cli.options import ChecklistsOption, LanguageOption
+from kgbot.cli.publishing import ContactOption
 from kgbot.errors import UsageError
 
 if TYPE_CHECKING:
@@ -33,12 +34,7 @@ def corpus(
         str | None, typer.Option(metavar="NAME", help="Fetch this Wikipedia category instead.")
     ] = None,
     language: LanguageOption = None,
-    contact: Annotated[
-        str | None,
-        typer.Option(
-            metavar="ADDRESS", envvar="KGBOT_CONTACT", help="Your e-mail address, for Wikimedia."
-        ),
-    ] = None,
+    contact: ContactOption = None,
     depth: Annotated[int, typer.Option(min=0, metavar="N", help="Levels of subcategories.")] = 2,
     limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Most articles.")] = None,
     api: Annotated[str | None, typer.Option(metavar="URL", help="Another wiki's api.php.")] = None,
@@ -52,12 +48,14 @@ def corpus(
     workspace: ChecklistsOption = None,
 ) -> None:
     """Collect the sentences that name a plant, from files or from Wikipedia."""
+    from kgbot.api import stated_language
     from kgbot.output.tables import write_columns
     from kgbot.training.selection import Selection
     from kgbot.training.texts import read_documents
 
     if bool(paths) == bool(category):
         raise UsageError("Give either files or --category.")
+    language = stated_language(language)
     documents = (
         _introductions(category, language, contact, depth, limit, api)
         if category

@@ -44,16 +44,19 @@ def evaluate(
     workspace: ChecklistsOption = None,
 ) -> None:
     """Score a tagger on labelled data: exact-span precision, recall and F1."""
+    from kgbot.api import stated_language
     from kgbot.training import report
+    from kgbot.training.evaluation import Evaluation
     from kgbot.training.experiments import Experiment
     from kgbot.training.labelled import read_labelled
 
     if sum(map(bool, (model, against, train or folds))) > 1:
         raise UsageError("Give only one of --model, --against, and --train or --folds.")
+    language = stated_language(language)
     sentences = [sentence for path in gold for sentence in read_labelled(path)]
     extra = [sentence for path in train or () for sentence in read_labelled(path)]
     experiment = Experiment(sentences, language, workspace, lambda note: typer.echo(note, err=True))
-    parts = []
+    parts: list[Evaluation] = []
     if against:
         result = experiment.of_labels(read_labelled(against))
     elif folds:

@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from kgbot.errors import UsageError
+from kgbot.publish.files import whole_text
 from kgbot.training.corpora import books, entities, wikipedia
 from kgbot.training.corpora.documents import TRAINING_BOOKS
 from kgbot.training.corpora.gold import gold_part, without_animals, without_trailing_authors
@@ -40,6 +41,7 @@ CORPORA: dict[str, Callable[[Sources], Iterable[Sentence]]] = {
     },
     "de/biofid": entities.biofid,
     "de/germeval": entities.germeval,
+    "de/scheuchzer": books.old_prose,
     "en/alpine": books.alpine_books,
     "en/copious-train": entities.copious,
     "en/ppr-train": ppr,
@@ -79,10 +81,8 @@ class Corpora:
         ]
         path = self._cache / f"{name}.iob"
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(".part")
-        with draft.open("w", encoding="utf-8") as stream:
+        with whole_text(path) as stream:
             write_iob(sentences, stream)
-        draft.replace(path)
         return sentences
 
     @cached_property

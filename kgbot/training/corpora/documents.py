@@ -26,6 +26,7 @@ ALPINE_BOOKS = (
     "alpine-en/34192-glaciers-of-the-alps.txt",
     "alpine-en/41234-scrambles-amongst-the-alps.txt",
 )
+OLD_PROSE = "dta-tei/scheuchzer_naturgeschichten01_1706.xml"
 NOVELS = {
     "de": "non-botanical/34811-buddenbrooks-de.txt",
     "en": "non-botanical/1342-pride-and-prejudice-en.txt",

@@ -29,7 +29,7 @@ class EnglishNames(VernacularNames):
     def _modified(self, words: Sequence[Word], at: int, head: Hit) -> Hit | None:
         """Capitals show that a modifier belongs to the name; in lower case it may or may not."""
         word, following = words[at], words[at + 1].text
-        if head.label is None and not self._botanical:
+        if not (head.sure or self._botanical):
             return None
         if head.label is None and not (word.text[0].isupper() and following[0].isupper()):
             return None
@@ -52,7 +52,7 @@ class EnglishNames(VernacularNames):
             named = word.text.istitle() and not word.initial and not following[:1].isupper()
             if named and text_at(words, at - 1).lower() in self._words["before_names"]:
                 return Hit(at, at + 1, label)
-        return Hit(at, at + 1, None, sure=False)
+        return super()._in_context(words, at, label)
 
     def _among_colours(self, words: Sequence[Word], at: int) -> bool:
         near = [text_at(words, at + step) for step in (-1, 1)]

@@ -99,28 +99,27 @@ class ScientificNames:
         last, epithet = self._epithet(words, at + 1)
         if text_at(words, last)[:1].isalpha() and self._listed(f"{genus} {words[last].text}"):
             return Hit(at, last + 1, SPECIES)
-        if not epithet:
-            return None
-        known, latin = bool(self._genera_with(epithet)), looks_latin(epithet)
-        if known and not latin and epithet.islower() and self._listed(genus):
-            return Hit(at, last + 1, None, sure=False)
-        if not latin or scientific_key(genus) in _LATIN["no_genera"]:
+        verdict = self._unlisted_binomial(genus, epithet) if epithet else None
+        return Hit(at, last + 1, *verdict) if verdict else None
+
+    def _unlisted_binomial(self, genus: str, epithet: str) -> tuple[str | None, bool] | None:
+        """The label of two words that no table has together, and whether that is sure."""
+        known, key = bool(self._genera_with(epithet)), scientific_key(genus)
+        if not looks_latin(epithet):
+            return (None, False) if known and epithet.islower() and self._listed(genus) else None
+        if key in _LATIN["no_genera"]:
             return None
         foreign = self._backbone.foreign(genus)
         if self._listed(genus) and uninomial_label(genus) == GENUS:
             if not epithet.islower():
-                return Hit(at, last + 1, SPECIES if known else None, sure=False)
-            ambiguous = foreign or scientific_key(genus) in _LATIN["doubtful_genera"]
-            return Hit(at, last + 1, SPECIES, known and not ambiguous)
+                return SPECIES if known else None, False
+            return SPECIES, known and not foreign and key not in _LATIN["doubtful_genera"]
         if not epithet.islower():
             return None
         if foreign:
-            return Hit(at, last + 1, OUTSIDE)
-        return (
-            Hit(at, last + 1, None, sure=False)
-            if looks_latin(genus) or (known and len(genus) > 6)
-            else None
-        )
+            return OUTSIDE, True
+        genus_like = looks_latin(genus) or (known and len(genus) > 6)
+        return (None, False) if genus_like and self._botanical else None
 
     def _uninomial(self, words: Sequence[Word], at: int) -> Hit | None:
         name = words[at].text

@@ -110,8 +110,9 @@ class VernacularNames:
         return Hit(at, head.stop, head.label, sure=False)
 
     def _in_context(self, words: Sequence[Word], at: int, label: str) -> Hit | None:
-        """A word that has another sense too."""
-        return Hit(at, at + 1, None, sure=False)
+        """A word that has another sense too. The guess is a plant unless that is the rarer."""
+        rarer = words[at].text.lower() in self._words["mostly_other_sense"]
+        return Hit(at, at + 1, None if rarer else label, sure=False)
 
     def _corrected(self, words: Sequence[Word], hit: Hit) -> Hit:
         return hit
