@@ -11,6 +11,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from marisa_trie import RecordTrie
+
 from kgbot.backbone.lookup import Backbone, open_backbone
 from kgbot.extract.pairs import find_pairs
 from kgbot.linking.abbreviations import NO_GENUS
@@ -33,7 +35,7 @@ def data_folder() -> Path:
 
 
 def share(part: int, whole: int) -> str:
-    return f"{part} of {whole} ({100 * part / max(whole, 1):.1f}%)"
+    return f"{part} of {whole} ({100 * part / max(whole, 1):.2f}%)"
 
 
 def link_spans(
@@ -94,7 +96,11 @@ def _cause(mention: Mention) -> str:
 
 
 def s1000(backbone: Backbone, linker: Linker, ncbi: Path, split: str, errors: bool) -> None:
-    """A link is right if its taxon has the gold NCBI id; any other taxon counts as wrong."""
+    """A link is right if its taxon has the gold NCBI id, or NCBI gives that id to its synonym.
+
+    Any other taxon counts as wrong, even the right one's genus or species.
+    """
+    ids_by_name = RecordTrie("I").mmap(str(next(ncbi.rglob("sn2taxid.marisa"))))
     outcomes: Counter[tuple[str, str, str | None, str]] = Counter()
     for _, text, organisms in read_s1000(data_folder(), split, Taxonomy(ncbi)):
         spans, ids = [], {}
@@ -107,12 +113,20 @@ def s1000(backbone: Backbone, linker: Linker, ncbi: Path, split: str, errors: bo
             taxon = mention.link.taxon
             right = taxon and ("ncbi", ids[mention.start]) in taxon.ids
             outcome = "right" if right else "wrong" if taxon else "unlinked"
+            if outcome == "wrong" and any(
+                str(row[0]) == ids[mention.start]
+                for usage in backbone.names(taxon)
+                if usage.status == "synonym"
+                for row in ids_by_name.get(usage.name, ())
+            ):
+                outcome = "synonym"
             outcomes[outcome, mention.name, mention.accepted_name, ids[mention.start]] += 1
     totals = Counter(key[0] for key in outcomes.elements())
-    linked = totals["right"] + totals["wrong"]
+    linked = totals.total() - totals["unlinked"]
     print(
         f"S1000 {split}: linked {share(linked, totals.total())}; "
-        f"right {share(totals['right'], linked)}"
+        f"right {share(totals['right'] + totals['synonym'], linked)}, "
+        f"of which {totals['synonym']} by a synonym's id"
     )
     if errors:
         print(

@@ -63,7 +63,7 @@ def _runs(text: str, mentions: Sequence[Mention]) -> Iterator[tuple[int, str]]:
 
 def _written(text: str, run: Sequence[Mention]) -> tuple[str, int]:
     """The symbols from the first mention to the last, and where that one's author ends."""
-    parts = []
+    parts: list[str] = []
     end = run[0].start
     for mention in run:
         parts += gaps.symbols(text[end : mention.start]), _symbol(mention.label)

@@ -90,7 +90,7 @@ class Linker:
             citations = {
                 at: (parsed.name, parsed.authorship)
                 for at, name in enumerate(different)
-                if (parsed := parse(name))
+                if (" " in name or not name.islower()) and (parsed := parse(name))
             }
             self._online.fill_in(links, citations)
             links = self._online.add_ids(links)

@@ -72,8 +72,11 @@ class ScientificNames:
             return self._respelt(spellings, authorship)
         spellings = self._speller.uninomials(word)
         link = self._respelt(spellings, authorship)
-        # With no epithet to confirm it, a misreading cannot be told from an unlisted genus.
-        if link.taxon and spellings[0][0] >= CONFUSION and word.isalpha():
+        if not link.taxon:
+            return link
+        # With no epithet to confirm it, a misreading or another ending may be another genus.
+        cost, meant = spellings[0]
+        if word.isalpha() and (cost >= CONFUSION or word[-1] != meant[-1]):
             return unlinked("No checklist has this name, though one is near to it.", [link.taxon])
         return link
 

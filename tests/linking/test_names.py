@@ -54,6 +54,7 @@ def test_scientific_names(linker, name, expected, match):
         "Puma concolor",
         "Drosophila",
         "Quereus",
+        "Lecanium",
         "Abies alba (Aiton)",
         "Tulpe (Quercus robur)",
         "Oenanthe oenanthe",
