@@ -45,6 +45,7 @@ def test_names_are_found_with_their_kind_whether_listed_or_not(analyse, text, na
         ("Ein Mönch betete zur heiligen Jungfrau.", []),
         ("Die Jungfrau ging zum Brunnen.", []),
         ("Die Jungfrau ist 4158 m hoch.", ["Jungfrau"]),
+        ("Das Gras zu meinen Füssen war nass.", []),
         ("Der Mönch las im Kloster ein Buch.", []),
         ("Sie wohnt seit Jahren in Essen.", ["Essen"]),
         ("Das Essen war kalt, und nach dem Essen schliefen wir.", []),

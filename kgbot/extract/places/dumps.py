@@ -140,7 +140,7 @@ def _source_rows(source: Path) -> Iterator[list[str]]:
         with _source_stream(source) as stream:
             text = io.TextIOWrapper(stream, encoding="utf-8-sig")
             for number, line in enumerate(iter(lambda: text.readline(_LONGEST_LINE), ""), 1):
-                row = [cell.strip() for cell in line.split("\t")]
+                row = [" ".join(cell.split()).strip('"') for cell in line.split("\t")]
                 heading = number == 1 and row[0].lower() == "geonameid"
                 if any(row) and not heading:
                     yield _checked(row, f"{source}, line {number}")
@@ -182,7 +182,9 @@ def _checked(row: list[str], where: str) -> list[str]:
     on_earth = abs(float(row[4])) <= 90 and abs(float(row[5])) <= 180
     if not on_earth or not all(abs(n or 0) < 2**62 for n in (entry.id, *entry[7:9])):
         raise InputError(f"{where}: the id, position, population or elevation is out of range.")
-    return row[:_COLUMNS]
+    if not entry.name:
+        raise InputError(f"{where}: the place has no name.")
+    return [*row[:6], *map(str.upper, row[6:9]), *row[9:_COLUMNS]]
 
 
 def _entries(rows: Iterable[list[str]]) -> Iterator[tuple[Entry, list[str]]]:

@@ -119,6 +119,8 @@ def _is_word_name(reading: Reading, place: Tagged) -> bool:
         return False
     if word.lower() in _never_names() or is_noun_peak(reading, at):
         return False
+    if is_no_town(reading, at):
+        return False
     if word.isupper() and bits & features.WELL_KNOWN and len(word) <= _LONGEST_ACRONYM:
         return True
     if reading.language(at) == "de" and reading.level(at, WordClass.COMMON) >= 2:
@@ -127,6 +129,20 @@ def _is_word_name(reading: Reading, place: Tagged) -> bool:
         return bool(bits & _LISTED) and locative
     supported = locative or bits & _LISTED or reading.level(at, WordClass.PLACE) == SURE
     return bool(supported) or place.confidence >= _UNSUPPORTED_CONFIDENCE
+
+
+def is_no_town(reading: Reading, at: int) -> bool:
+    """Towns are neuter and nobody's: "zu meinen Füssen", "mit den müden Füssen"."""
+    relevant = features.TOWN | features.WELL_KNOWN | features.PLACE_ENDING
+    if reading.language(at) != "de" or reading.bits.item(at) & relevant != features.TOWN:
+        return False
+    before, earlier = reading.word(at - 1), reading.word(at - 2)
+    inflected = before.islower() and before.endswith(("e", "en", "es"))
+    adjective = inflected and before not in small_words("prepositions")
+    owners = small_words("possessives")
+    return before.startswith(tuple(owners)) or (
+        adjective and (earlier == "den" or earlier.startswith(tuple(owners)))
+    )
 
 
 def _is_place_though_a_noun(reading: Reading, place: Tagged) -> bool:

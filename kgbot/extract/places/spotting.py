@@ -11,7 +11,7 @@ from kgbot.extract.places.gazetteer import Gazetteer
 from kgbot.extract.places.landmarks import landmarks
 from kgbot.extract.places.names import name_key, read_name
 from kgbot.extract.places.patterns import Patterns
-from kgbot.extract.places.proposals import is_noun_peak, is_the_noun, vetted
+from kgbot.extract.places.proposals import is_no_town, is_noun_peak, is_the_noun, vetted
 from kgbot.extract.places.terms import adjectives, small_words
 from kgbot.recognize.tagger import Tagged
 
@@ -126,6 +126,7 @@ class _Spotter:
         missed = Counter(words[at] for at in others)
         for at in others:
             ambiguous = reading.level(at, WordClass.COMMON) >= 2 or reading.common(at)
+            ambiguous |= is_no_town(reading, at)
             in_longer_name = reading.language(at) != "de" and (proper(at - 1) or proper(at + 1))
             if found[words[at]] >= missed[words[at]] and not ambiguous and not in_longer_name:
                 yield at
