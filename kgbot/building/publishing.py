@@ -20,6 +20,7 @@ from kgbot.graph.snapshots import Snapshot, clear_away
 from kgbot.records import Source
 from kgbot.workspace.decisions import in_force, timestamp
 from kgbot.workspace.ledger import Ledger, Version
+from kgbot.workspace.locks import PUBLISHING
 from kgbot.workspace.stored import DEFAULT_BASE
 from kgbot.workspace.workspace import Publication, Workspace
 
@@ -34,7 +35,7 @@ def publish_decisions(folder: str | os.PathLike[str]) -> None:
     Raises `WorkspaceBusyError` while a build runs; call it again afterwards.
     """
     workspace = Workspace.open(folder)
-    with workspace.writing("the publishing of curators' decisions"):
+    with workspace.writing(PUBLISHING):
         publish(Ledger(workspace), open_backbone(workspace.folder))
 
 

@@ -1,10 +1,10 @@
 """SQLite as the workspace uses it: one connection a thread, and failures as sentences."""
 
-import os
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -87,19 +87,28 @@ class Database:
 
     @property
     def _connection(self) -> sqlite3.Connection:
-        if not hasattr(self._local, "connection"):
-            self._local.connection = self._connect()
-        connection: sqlite3.Connection = self._local.connection
+        connection: sqlite3.Connection | None = getattr(self._local, "connection", None)
+        if connection is None or (self._local.frozen and not connection.in_transaction):
+            connection, self._local.frozen = self._connect()
+            self._local.connection = connection
         return connection
 
-    def _connect(self) -> sqlite3.Connection:
-        # Reading in WAL mode creates side files, which a read-only folder does not allow.
-        frozen = not os.access(self.path.parent, os.W_OK) and not Path(f"{self.path}-shm").exists()
-        address = self.path.as_uri() + ("?immutable=1" if frozen else "")
-        connection = sqlite3.connect(address, _BUSY_SECONDS, uri=True, isolation_level=None)
+    def _connect(self) -> tuple[sqlite3.Connection, bool]:
+        """Even reading makes side files, which a full disk or a read-only folder does not allow.
+        The file is then read as frozen, for one transaction at a time."""
+        connect = partial(sqlite3.connect, timeout=_BUSY_SECONDS, uri=True, isolation_level=None)
+        connection = connect(self.path.as_uri())
+        try:
+            connection.execute("PRAGMA user_version")
+        except sqlite3.OperationalError:
+            connection.close()
+            log = Path(f"{self.path}-wal")
+            if log.exists() and log.stat().st_size:
+                raise
+            return connect(f"{self.path.as_uri()}?immutable=1"), True
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA journal_size_limit = 16000000")
-        return connection
+        return connection, False
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

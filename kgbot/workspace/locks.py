@@ -7,12 +7,16 @@ not inherited by forked workers, which would hold them after the build itself wa
 import os
 import socket
 import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
 from kgbot.errors import WorkspaceError
+
+PUBLISHING = "the publishing of curators' decisions"
+_PATIENCE_SECONDS = 600
 
 
 class WorkspaceBusyError(WorkspaceError):
@@ -43,11 +47,16 @@ def claim(path: Path, seconds: float = 0) -> sqlite3.Connection | None:
 
 @contextmanager
 def sole_writer(folder: Path, job: str) -> Iterator[None]:
+    """A writer that only publishes decisions is waited for, since nobody started it by hand."""
+    note, deadline = folder / "writer.txt", time.monotonic() + _PATIENCE_SECONDS
     try:
         lock = claim(folder / "writer.lock", 0.2)
+        while not lock and _holder(note).startswith(PUBLISHING) and time.monotonic() < deadline:
+            lock = claim(folder / "writer.lock", 1)
+        # The publisher may have ended between the last try and the reading of its note.
+        lock = lock or claim(folder / "writer.lock", 0.1)
     except sqlite3.Error as error:
         raise WorkspaceError(f"Cannot write to the workspace {folder}: {error}.") from error
-    note = folder / "writer.txt"
     if lock is None:
         raise WorkspaceBusyError(
             f"The workspace {folder} is held by {_holder(note)}; try again when that has ended."
@@ -61,10 +70,12 @@ def sole_writer(folder: Path, job: str) -> Iterator[None]:
         except OSError as error:
             if error.filename and not Path(error.filename).is_relative_to(folder):
                 raise
-            cause = error.strerror or error
+            # RocksDB's errors have no number, and end with their cause.
+            cause = error.strerror or str(error).rpartition(": ")[2]
             raise WorkspaceError(f"Cannot write to the workspace {folder}: {cause}.") from error
         finally:
-            note.unlink(missing_ok=True)
+            with suppress(OSError):
+                note.unlink()
 
 
 def _holder(note: Path) -> str:

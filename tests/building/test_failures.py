@@ -1,9 +1,11 @@
+import gc
 import os
 import resource
 import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pytest
 
@@ -86,13 +88,16 @@ build(*sys.argv[1:])
 def test_a_disk_that_takes_no_more_leaves_the_last_graph(shelf, kg, examples, limit):
     build(shelf, kg)
     before = triples(kg)
-    done = subprocess.run(
-        command("build", examples, "-w", kg),
+    run = partial(
+        subprocess.run,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
         capture_output=True,
         text=True,
     )
+    done = run(command("build", examples, "-w", kg))
     assert (done.returncode, done.stderr.count("\n")) == (1, 1), done.stderr
+    gc.collect()  # An open connection of this process would lend the reader its side files.
+    assert "Bellis perennis" in run(command("query", "commonest-plants", "-w", kg)).stdout
     assert triples(kg) == before
     assert not build(examples, kg).problems
     assert len(triples(kg)) > len(before)

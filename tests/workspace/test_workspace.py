@@ -1,11 +1,13 @@
 import os
 import sqlite3
+import threading
+import time
 from contextlib import closing
 
 import pytest
 
 from kgbot.errors import UsageError, WorkspaceError
-from kgbot.workspace.locks import WorkspaceBusyError
+from kgbot.workspace.locks import PUBLISHING, WorkspaceBusyError
 from kgbot.workspace.workspace import FORMAT, Workspace
 
 
@@ -56,6 +58,22 @@ def test_a_second_writer_is_told_who_holds_the_workspace(tmp_path):
         assert workspace.decisions.withhold_name("Frauenschuh", "Ada").id == 1
     with workspace.writing("another"):
         pass
+
+
+def test_a_writer_waits_for_decisions_to_be_published(tmp_path):
+    workspace, order, holding = Workspace.create(tmp_path), [], threading.Event()
+
+    def publish():
+        with workspace.writing(PUBLISHING):
+            holding.set()
+            time.sleep(1)
+            order.append("published")
+
+    threading.Thread(target=publish).start()
+    holding.wait()
+    with workspace.writing("a build"):
+        order.append("built")
+    assert order == ["published", "built"]
 
 
 def test_undoing_adds_to_the_log(tmp_path):
