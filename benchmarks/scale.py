@@ -4,7 +4,8 @@
     python -m benchmarks.scale file [--megabytes 100]     one large file
     python -m benchmarks.scale cores [--megabytes 40]     one core against two (Linux)
 
-The texts are paragraphs of the botany books, repeated, so they say nothing of throughput.
+Builds have two workers. The texts are paragraphs of the botany books, repeated, so they
+say nothing of throughput.
 """
 
 import argparse
@@ -18,9 +19,9 @@ from benchmarks.workspaces import generate, measure
 MEGABYTE = 1_000_000
 
 
-def run(case: str, shelf: Path) -> float:
+def run(case: str, shelf: Path, jobs: int = 2) -> float:
     kg = shelf.with_name("kg")
-    wall, cpu, peak = measure("build", shelf, "-w", kg)
+    wall, cpu, peak = measure("build", shelf, "-w", kg, "--jobs", jobs)
     disk = sum(path.stat().st_size for path in kg.rglob("*")) / MEGABYTE
     print(
         f"{case:28} {wall:7.1f} s {cpu:7.1f} CPU s {peak:5.0f} MB memory {disk:5.0f} MB disk",
@@ -48,7 +49,7 @@ def cores(scratch: Path, megabytes: int = 40) -> None:
         shelf, seconds = generate(scratch / str(files), files, megabytes * MEGABYTE // files), []
         for count in (1, 2):
             os.sched_setaffinity(0, available[:count])
-            seconds.append(run(f"{files} files, {count} cores", shelf))
+            seconds.append(run(f"{files} files, {count} cores", shelf, count))
         print(f"two cores give {seconds[0] / seconds[1]:.2f} times one")
 
 

@@ -8,17 +8,16 @@ from itertools import zip_longest
 from msgspec.structs import replace
 
 from kgbot.backbone.lookup import Backbone, open_backbone
-from kgbot.building.restating import restate
+from kgbot.building.restating import follow_renamings, restate
 from kgbot.building.shared_layer import SharedLayer
 from kgbot.building.storing import graph_stamp
 from kgbot.errors import WorkspaceError
 from kgbot.graph.description import describe_build, describe_dataset
 from kgbot.graph.draft import Draft
 from kgbot.graph.iris import Iris
-from kgbot.graph.ntriples import Statements
 from kgbot.graph.snapshots import Snapshot, clear_away
 from kgbot.records import Source
-from kgbot.workspace.decisions import in_force, timestamp
+from kgbot.workspace.decisions import Decision, in_force, timestamp
 from kgbot.workspace.ledger import Ledger, Version
 from kgbot.workspace.locks import PUBLISHING
 from kgbot.workspace.stored import DEFAULT_BASE
@@ -46,47 +45,53 @@ def has_unpublished_decisions(workspace: Workspace) -> bool:
 
 def publish(ledger: Ledger, backbone: Backbone, threads: int = 1) -> None:
     workspace = ledger.workspace
-    iris, log = Iris(workspace.settings.base or DEFAULT_BASE), workspace.decisions.log()
-    withheld = sorted({d.name for d in in_force(log) if d.action == "withhold" and d.name})
-    previous = workspace.publication
-    publication = Publication(
-        number=previous.number + 1 if previous else 1,
-        base=iris.base,
-        time=timestamp(),
-        taxa=repr((graph_stamp(iris.base), backbone.fingerprint, withheld)),
-        decided=log[-1].id if log else 0,
-        sources=(*backbone.sources, *[GEONAMES] * ("places" in workspace.settings.stages)),
-        description=b"",
-    )
     with workspace.database.writing():
-        restate(ledger, log, backbone, iris)
+        follow_renamings(ledger)
+        previous, log = workspace.publication, workspace.decisions.log()
+        publication = _next_publication(workspace, backbone, log)
+        restate(ledger, log, backbone, Iris(publication.base))
         wanted, retired = ledger.wanted(), ledger.retired()
         origin = _origin(workspace, publication, wanted, retired)
         if previous and origin and not retired and all(version.published for version in wanted):
             ledger.settle()
-            ledger.set_fact("publication", replace(previous, decided=publication.decided))
+            publication = replace(previous, decided=publication.decided)
         else:
-            folder = workspace.snapshot_folder(publication.number)
-            with Draft(folder, origin, threads) as draft:
-                layer = SharedLayer(ledger, backbone, iris, draft)
+            with Draft(workspace.snapshot_folder(publication.number), origin, threads) as draft:
+                layer = SharedLayer(ledger, backbone, Iris(publication.base), draft)
                 if previous and origin:
                     layer.give_up(previous.description)
+                    _exchange(ledger, retired, [v for v in wanted if not v.published], draft, layer)
                 else:
                     layer.start_afresh()
-                    wanted, retired = [replace(v, published=False) for v in wanted], []
-                fresh = [version for version in wanted if not version.published]
-                _exchange(ledger, retired, fresh, draft, layer)
-                layer.update_taxa(withheld)
+                    _exchange(ledger, [], wanted, draft, layer)
+                layer.update_taxa(_withheld_names(log))
                 ledger.settle()
-                description = _description(workspace, publication, layer).encoded()
-                layer.claim(description)
+                publication = _described(workspace, publication, layer)
+                layer.claim(publication.description)
                 layer.drop_unclaimed()
-            ledger.set_fact("publication", replace(publication, description=description))
-            ledger.set_fact("snapshot", publication.number)
+        ledger.set_fact("publication", publication)
+        ledger.set_fact("snapshot", publication.number)
     del origin
-    if current := workspace.snapshot:
-        clear_away(current)
+    clear_away(workspace.snapshot_folder(publication.number))
     workspace.database.give_back_space()
+
+
+def _next_publication(workspace: Workspace, backbone: Backbone, log: list[Decision]) -> Publication:
+    previous, settings = workspace.publication, workspace.settings
+    base = settings.base or DEFAULT_BASE
+    return Publication(
+        number=previous.number + 1 if previous else 1,
+        base=base,
+        time=timestamp(),
+        taxa=repr((graph_stamp(base), backbone.fingerprint, _withheld_names(log))),
+        decided=log[-1].id if log else 0,
+        sources=(*backbone.sources, GEONAMES) if "places" in settings.stages else backbone.sources,
+        description=b"",
+    )
+
+
+def _withheld_names(log: list[Decision]) -> list[str]:
+    return sorted({d.name for d in in_force(log) if d.action == "withhold" and d.name})
 
 
 def _origin(
@@ -142,7 +147,7 @@ def _exchange(
     layer.update_totals(retired, fresh)
 
 
-def _description(workspace: Workspace, publication: Publication, layer: SharedLayer) -> Statements:
+def _described(workspace: Workspace, publication: Publication, layer: SharedLayer) -> Publication:
     iris = Iris(publication.base)
     entries = [entry for entry in workspace.documents() if not entry.withheld]
     sizes = {
@@ -154,4 +159,4 @@ def _description(workspace: Workspace, publication: Publication, layer: SharedLa
     out = describe_dataset(iris, publication.sources, sizes)
     out += describe_build(iris, publication.time, model, workspace.settings.stages)
     out += layer.replaced_taxa()
-    return out
+    return replace(publication, description=out.encoded())

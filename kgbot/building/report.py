@@ -105,6 +105,8 @@ def outstanding(workspace: Workspace) -> list[str]:
     with workspace.database.reading():
         wanted, retired, files = ledger.wanted(), ledger.retired(), ledger.files().values()
     model = Path(settings.model) if settings.model else None
+    if model and not model.exists():
+        return [f"The model {model} is gone; `kgbot build` needs --model."]
     pipeline = load_pipeline(Settings(workspace.folder, model, settings.stages)).fingerprint
     waiting = {v.key for v in wanted if not v.published} | {version.key for version in retired}
     present = [(file, Path(file.path).stat()) for file in files if Path(file.path).exists()]

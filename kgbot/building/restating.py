@@ -10,8 +10,26 @@ from kgbot.graph.iris import Iris
 from kgbot.parts import join
 from kgbot.records import Analysis
 from kgbot.workspace.curation import Curated, curate
-from kgbot.workspace.decisions import Decision, in_force
+from kgbot.workspace.decisions import Decision, Renaming, in_force
 from kgbot.workspace.ledger import Ledger, Version
+
+
+def follow_renamings(ledger: Ledger) -> None:
+    """Decisions, a withholding above all, stay with a document whose key changes."""
+    log = ledger.workspace.decisions.log()
+    if not log:
+        return
+    decided = {decision.document for decision in log}
+    keys = {(version.file, version.recipe.content): version.key for version in ledger.wanted()}
+    renamings = [
+        Renaming(log[-1].id, old.key, new)
+        for old in ledger.retired()
+        if old.key in decided
+        and (new := keys.get((old.file, old.recipe.content), old.key)) != old.key
+    ]
+    if renamings:
+        earlier = ledger.workspace.fact("renamings", list[Renaming]) or []
+        ledger.set_fact("renamings", earlier + renamings)
 
 
 def restate(ledger: Ledger, log: Sequence[Decision], backbone: Backbone, iris: Iris) -> None:

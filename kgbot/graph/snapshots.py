@@ -36,8 +36,8 @@ def clear_away(current: Path) -> None:
 
     The one before the current stays for readers that have just been told its name.
     """
-    for folder in current.parent.glob("[0-9]*"):
-        if int(current.name) - int(folder.name.partition(".")[0]) not in (0, 1):
+    for folder in current.parent.iterdir():
+        if folder.name.isdecimal() and int(current.name) - int(folder.name) not in (0, 1):
             discard(folder)
 
 

@@ -1,6 +1,6 @@
 """Curators' decisions: an append-only log in a file of its own, writable during a build."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
@@ -44,10 +44,19 @@ class Decision(Record, frozen=True):
         return mention.name == self.name and (self.action != "confirm" or agrees)
 
 
+class Renaming(Record, frozen=True):
+    """A metadata table gave a document another key, after the decision with the id `after`."""
+
+    after: int
+    old: str
+    new: str
+
+
 class Decisions:
     """Each method that writes returns the new entry. The graph shows it once published."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, renamings: Callable[[], Sequence[Renaming]]) -> None:
+        self._renamings = renamings
         self._database = Database(path)
 
     def confirm(
@@ -105,11 +114,16 @@ class Decisions:
         return self._append(Decision("undo", curator, undoes=decision))
 
     def log(self) -> list[Decision]:
-        """Every entry, oldest first."""
+        """Every entry, oldest first, under the key that its document has now."""
         if not self._begun:
             return []
         rows = self._database.rows("SELECT id, decision FROM log ORDER BY id")
-        return [replace(json.decode(entry, type=Decision), id=number) for number, entry in rows]
+        log = [replace(json.decode(entry, type=Decision), id=number) for number, entry in rows]
+        for renaming in self._renamings():
+            for index, entry in enumerate(log):
+                if entry.document == renaming.old and entry.id <= renaming.after:
+                    log[index] = replace(entry, document=renaming.new)
+        return log
 
     def active(self) -> list[Decision]:
         return in_force(self.log())

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import AbstractContextManager
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Self, TypeVar
@@ -14,7 +15,7 @@ from kgbot.parts import join
 from kgbot.read.inputs import WORKSPACE_MARKER
 from kgbot.records import Analysis, Document, Mention, Record, Source, Taxon
 from kgbot.workspace.database import Database
-from kgbot.workspace.decisions import Decisions
+from kgbot.workspace.decisions import Decisions, Renaming
 from kgbot.workspace.locks import sole_writer
 from kgbot.workspace.stored import (
     DEFAULT_BASE,
@@ -33,7 +34,10 @@ T = TypeVar("T")
 
 
 class Publication(Record, frozen=True):
-    """The published graph. `decided` is the id of the last decision that it reflects."""
+    """The published graph. `decided` is the id of the last decision that it reflects.
+
+    `taxa` changes whenever a taxon could be described differently.
+    """
 
     number: int
     base: str
@@ -61,7 +65,7 @@ class Workspace:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.database = Database(folder / WORKSPACE_MARKER)
-        self.decisions = Decisions(folder / "decisions.sqlite")
+        self.decisions = Decisions(folder / "decisions.sqlite", partial(_renamings, self.database))
 
     @classmethod
     def open(cls, folder: str | os.PathLike[str]) -> Self:
@@ -106,8 +110,7 @@ class Workspace:
         return sole_writer(self.folder, job)
 
     def fact(self, name: str, kind: type[T]) -> T | None:
-        value = self.database.value("SELECT value FROM facts WHERE name = ?", name)
-        return None if value is None else msgpack.decode(value, type=kind)
+        return _fact(self.database, name, kind)
 
     @property
     def settings(self) -> BuildSettings:
@@ -200,3 +203,12 @@ class Workspace:
         if version is None:
             raise WorkspaceError(f"The workspace has no document {key!r}.")
         return int(version)
+
+
+def _fact(database: Database, name: str, kind: type[T]) -> T | None:
+    value = database.value("SELECT value FROM facts WHERE name = ?", name)
+    return None if value is None else msgpack.decode(value, type=kind)
+
+
+def _renamings(database: Database) -> list[Renaming]:
+    return _fact(database, "renamings", list[Renaming]) or []

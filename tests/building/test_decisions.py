@@ -96,6 +96,14 @@ def test_what_is_withheld_is_nowhere_in_the_graph(graph, kg):
     assert triples(kg) == before
 
 
+def test_a_document_stays_withheld_when_it_gets_an_identifier(graph, kg, tmp_path):
+    graph.workspace.decisions.withhold_document("shelf/larch.txt", "Ada")
+    (tmp_path / "catalogue.csv").write_text("file,identifier\nlarch.txt,W-1\n")
+    build((), kg, metadata=tmp_path / "catalogue.csv")
+    assert [entry.key for entry in graph.workspace.documents() if entry.withheld] == ["W-1"]
+    assert "Larix decidua" not in plants(graph)
+
+
 def test_review_groups_come_commonest_first_and_go_once_decided(shelf, kg):
     (shelf / "odd.txt").write_text(
         "Here grows Salvia inventata sp. nov. in June. We also found Salvia inventata by the road."
