@@ -61,7 +61,7 @@ class Backbone:
 
     def scientific(self, name: str) -> tuple[Usage, ...]:
         """What the first checklist that has the name makes of it, then homonyms from others."""
-        hits = self._synonymy.hits(scientific_key(name))
+        hits = self._synonymy.read_hits(scientific_key(name))
         if len(hits) == 1:
             usage = self._usage(hits[0], hits)
             return (usage,) if usage else ()

@@ -34,11 +34,12 @@ class Synonymy:
             for level, table in enumerate(tables)
             if (index := table.index("scientific"))
         ]
-        self.hits = lru_cache(_REMEMBERED)(self._hits_uncached)
+        self.hits = lru_cache(_REMEMBERED)(self.read_hits)
         self._parent_key = lru_cache(_REMEMBERED)(self._parent_key_uncached)
         self.taxon = lru_cache(_REMEMBERED)(self._taxon_uncached)
 
-    def _hits_uncached(self, key: str) -> Sequence[Hit]:
+    def read_hits(self, key: str) -> Sequence[Hit]:
+        """`hits` is the same, remembered: that pays for targets and parents, which recur."""
         hits = []
         for level, table, index in self.indexes:
             position = index.keys.get(key)

@@ -125,9 +125,9 @@ class Table:
         return self.entries_at(index, position, key) if index and position is not None else []
 
     def entries_at(self, index: Index, position: int, key: str) -> list[Entry]:
-        entries = []
+        entries, kinds = [], self.header.kinds
         for row in _decode_rows(index.value(position)):
-            kind = self.header.kinds[row.kind]
+            kind = kinds[row.kind]
             entries.append(
                 Entry(
                     row.name or key.capitalize(),

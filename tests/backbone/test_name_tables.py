@@ -75,6 +75,7 @@ def test_each_skipped_row_has_a_reason(table):
     report, backbone = table(
         "vernacular name,scientific name\nAname,Canis lupus\nBname,Bellis perennts\nCname,\n"
         ",Bellis annua\nDname,Bellis fictomontana\nEname,Picea engelmanii\nFname,?\n"
+        "Gname,Thymus vulgare\n"
     )
     assert sorted(reason.partition(" (")[2] for reason in report.reasons()) == [
         "line 2: Canis lupus)",
@@ -84,6 +85,7 @@ def test_each_skipped_row_has_a_reason(table):
         "line 8: ?)",
     ]
     assert meant(backbone, "Ename", "en") == ["Picea engelmannii"]
+    assert meant(backbone, "Gname") == ["Thymus vulgaris"]
     [new] = backbone.vernacular("Dname", "de")
     assert (new.language, new.taxon.parent) == ("und", "Plantae/genus/Bellis")
     assert "Bellis fictomontana" in report.notes[0]

@@ -18,7 +18,7 @@ _DOWNLOADS = {
     "trans-de-en": ("apt-get", "download", "trans-de-en=1.9-6"),
     "wordnet-base": ("apt-get", "download", "wordnet-base=1:3.0-37"),
     "nltk_data": (
-        *("micromamba", "create", "--yes", "--no-deps", "--always-copy", "--prefix", "./unpacked"),
+        *("micromamba", "create", "--yes", "--no-deps", "--prefix", "./unpacked"),
         *("--channel", "conda-forge", "nltk_data=2022.05.27"),
     ),
 }

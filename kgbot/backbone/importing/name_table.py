@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
-from rapidfuzz.process import extractOne
+from rapidfuzz.process import extract
 
 from kgbot.backbone.authors import same_author
 from kgbot.backbone.entries import UNDETERMINED, Entry
@@ -105,15 +105,8 @@ def _new_taxon(name: str, authorship: str | None, backbone: Backbone) -> _Target
     above = backbone.scientific(parent) or backbone.scientific(genus)
     if not above or not epithets:
         return _Target(name, problem="not of a known genus of plants")
-    allowed = 1 if len(epithets[0]) < 8 else 2
-    near = extractOne(
-        epithets[0], backbone.epithets(genus), scorer=OSA.distance, score_cutoff=allowed
-    )
-    if near and near[1] and not epithets[1:]:
-        if _spelling(near[0]) == _spelling(epithets[0]):
-            return _Target(f"{genus.capitalize()} {near[0]}")
-        meant = f"{name} for {genus.capitalize()} {near[0]}?"
-        return _Target(meant, problem="with a scientific name that seems misspelt")
+    if len(epithets) == 1 and (meant := _misspelling(name, genus, epithets[0], backbone)):
+        return meant
     if backbone.foreign(genus) and not (epithets[1:] and backbone.is_scientific(parent)):
         return _Target(name, problem="with an unknown species of a genus that animals have too")
     taxon = above[0].taxon
@@ -121,6 +114,18 @@ def _new_taxon(name: str, authorship: str | None, backbone: Backbone) -> _Target
         name, "accepted", rank_by_form(name), taxon.kingdom, authorship, target=above[0].name
     )
     return _Target(name, new=new)
+
+
+def _misspelling(name: str, genus: str, epithet: str, backbone: Backbone) -> _Target | None:
+    known = backbone.epithets(genus)
+    close = extract(epithet, known, scorer=OSA.distance, score_cutoff=3)
+    variants = [other for other, _, _ in close if _spelling(other) == _spelling(epithet)]
+    if variants:
+        return _Target(f"{genus.capitalize()} {variants[0]}")
+    if close and close[0][1] <= (1 if len(epithet) < 8 else 2):
+        meant = f"{name} for {genus.capitalize()} {close[0][0]}?"
+        return _Target(meant, problem="with a scientific name that seems misspelt")
+    return None
 
 
 def _spelling(epithet: str) -> str:
