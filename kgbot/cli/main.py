@@ -44,6 +44,7 @@ def main() -> None:
     # Work is spread over processes; numpy's own threads would only compete with them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     logging.basicConfig(format="kgbot: %(message)s")
+    logging.getLogger("urllib3").setLevel(logging.ERROR)  # It would report every retry.
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Results are data: the same bytes in every locale, with the line ends that were written.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
