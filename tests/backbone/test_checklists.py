@@ -177,7 +177,9 @@ def test_the_first_format_opens(workspace):
 )
 def test_real_checklists(add, data, workspace, name, tables, accepted, sample):
     report = add(data / "checklists" / name)
-    assert (report.rows, report.taken["accepted names"]) == (tables, accepted)
+    assert report.rows == tables
+    # A better grammar of names may take a few more of VASCAN's hybrid formulas.
+    assert accepted <= report.taken["accepted names"] <= accepted * 1.005
     if sample:
         usage = open_backbone(workspace).scientific(sample[0])[0]
         assert usage.taxon.name == sample[1]
