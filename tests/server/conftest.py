@@ -124,7 +124,7 @@ def server(copy_workspace, serving):
 
 @pytest.fixture(scope="session")
 def _writable(copy_workspace, serving):
-    with serving(copy_workspace(), "--workers", 2) as server:
+    with serving(copy_workspace(), "--workers", 2, env={"KGBOT_TOKEN": "open-sesame"}) as server:
         yield server
 
 

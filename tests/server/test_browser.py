@@ -108,6 +108,15 @@ def test_review_by_keyboard(page, writable):
     assert download.value.path().read_text().count("fictissima\tI-lat_species") == 2
 
 
+def test_review_asks_for_the_token_behind_a_proxy(page, writable):
+    page.set_extra_http_headers({"X-Forwarded-For": "192.0.2.1"})
+    page.goto(f"{writable.url}/review")
+    expect(page.get_by_role("status")).to_contain_text("token")
+    page.get_by_label("Token").fill("open-sesame")
+    page.get_by_role("button", name="Not a plant").click()
+    expect(page.locator("#history")).to_contain_text("reject")
+
+
 def test_add_a_name_by_selecting_it(page, writable):
     page.goto(f"{writable.url}/document/texts/herbal.txt")
     # The word follows a CRLF and a letter outside the BMP, where offsets could slip.

@@ -60,7 +60,7 @@ def map_page(
     return render(
         request,
         "map",
-        map=_draw(window, places),
+        map=_draw(window, places) if corpus.places else None,
         located=len(_coordinates(places)),
         total=len(places),
         kind=kind,
