@@ -36,7 +36,7 @@ class Context:
         self._links = links
         self._paired: dict[str, Sightings] = defaultdict(Sightings)
         self._defined: set[str] = set()
-        self._named_senses: dict[str, tuple[Taxon, ...]] = {}
+        self._named_senses: dict[int, tuple[Taxon, ...]] = {}
 
     def settle(self, pairs: Sequence[NamePair]) -> None:
         index = {mention.start: at for at, mention in enumerate(self._mentions)} if pairs else {}
@@ -49,8 +49,11 @@ class Context:
                 self._take_synonym(name, other)
                 self._take_synonym(other, name)
         settled = {name for name, other, kind in ends if self._take_pair(name, other, kind)}
+        # A name's mentions share one record, and comparing records by value is slow.
+        different = {id(senses): senses for senses in self._senses.values()}
+        self._named_senses = {key: self._named_among(senses) for key, senses in different.items()}
         for at, senses in self._senses.items():
-            is_open = len(senses.taxa) > 1 or senses.link.candidates or senses.key in self._paired
+            is_open = self._named_senses[id(senses)] or senses.key in self._paired
             if is_open and at not in settled and senses.standing not in _ONLY_IN_PLACE:
                 self._links[at] = self._from_elsewhere(self._mentions[at], senses) or senses.link
 
@@ -120,14 +123,16 @@ class Context:
             return len(taxa) == 1 and not self._lineages.contains(own, taxa[0])
         return len(taxa) <= _MOST_SENSES
 
+    def _named_among(self, senses: Senses) -> tuple[Taxon, ...]:
+        """The name's other senses that the document also gives by their scientific names."""
+        if len(senses.taxa) < 2 and not senses.link.candidates:
+            return ()
+        named = filter(self._is_named, senses.link.candidates or senses.taxa)
+        return tuple(taxon for taxon in named if self._can_displace(taxon, senses))
+
     def _by_scientific_names(self, senses: Senses, position: int) -> Link | None:
         own = senses.link.taxon
-        if senses.key not in self._named_senses:
-            named = filter(self._is_named, senses.link.candidates or senses.taxa)
-            self._named_senses[senses.key] = tuple(
-                t for t in named if self._can_displace(t, senses)
-            )
-        taxa = self._named_senses[senses.key]
+        taxa = self._named_senses[id(senses)]
         if taxa:
             reach = PASSAGE if own or len(taxa) > 1 else ARTICLE
             taxa = tuple(taxon for taxon in taxa if self._is_near(taxon, position, reach))

@@ -23,6 +23,7 @@ class ScientificNames:
         self._backbone = backbone
         self._lineages = lineages
         self._titles = {source.key: source.title for source in backbone.sources}
+        self._accepted_in = {key: (f"Accepted in {title}.",) for key, title in self._titles.items()}
         self._speller = Speller(backbone)
 
     def link(self, name: str, authorship: str | None = None, new: bool = False) -> Link:
@@ -148,16 +149,16 @@ class ScientificNames:
         best = [usage for usage in best if usage.taxon.rank in _PRINCIPAL_RANKS] or best
         taxa = distinct(usage.taxon for usage in best)
         if len(taxa) == 1:
-            return self._to(best[0], *reasons)
+            return self._to(best[0], reasons)
         if (taxon := self._lineages.covering(taxa)) in taxa:
-            return self._to(next(usage for usage in best if usage.taxon == taxon), *reasons)
+            return self._to(next(usage for usage in best if usage.taxon == taxon), reasons)
         return unlinked("The name is a homonym, or a synonym of several taxa.", taxa)
 
-    def _to(self, usage: Usage, *reasons: str) -> Link:
-        taxon, source = usage.taxon, self._titles.get(usage.source, usage.source)
+    def _to(self, usage: Usage, reasons: tuple[str, ...] = ()) -> Link:
+        taxon = usage.taxon
         if usage.status == "accepted":
-            return Link(taxon, "exact", 1.0, None, (), (f"Accepted in {source}.", *reasons))
-        reason = f"{usage.name} is a synonym of {taxon.name} in {source}."
+            return Link(taxon, "exact", 1.0, None, (), self._accepted_in[usage.source] + reasons)
+        reason = f"{usage.name} is a synonym of {taxon.name} in {self._titles[usage.source]}."
         return Link(taxon, "synonym", 0.98, usage.name, (), (reason, *reasons))
 
 
