@@ -10,6 +10,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, TextIO
 
@@ -17,18 +18,25 @@ from kgbot.errors import UsageError
 
 STDOUT = Path("-")
 
-# The levels keep compression about as fast as the export itself.
+# The low levels keep compression from taking longer than the export itself.
 _COMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
-    ".gz": lambda file: gzip.GzipFile("", "wb", 3, file, mtime=0),
-    ".bz2": lambda file: bz2.BZ2File(file, "wb"),
-    ".xz": lambda file: lzma.LZMAFile(file, "wb", preset=1),
+    ".gz": partial(gzip.GzipFile, "", "wb", 3, mtime=0),
+    ".bz2": partial(bz2.BZ2File, mode="wb"),
+    ".xz": partial(lzma.LZMAFile, mode="wb", preset=1),
 }
+_OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
 def format_suffix(path: Path) -> str:
     """The extension that tells the format: "ttl" for graph.ttl and for graph.TTL.gz."""
     plain = Path(path.stem) if path.suffix.lower() in _COMPRESSORS else path
     return plain.suffix.lower().removeprefix(".")
+
+
+def open_plain(path: Path) -> IO[bytes]:
+    """Read a file that `whole_file` may have compressed."""
+    file: IO[bytes] = _OPENERS.get(path.suffix.lower(), open)(path, "rb")
+    return file
 
 
 def check_destination(path: Path) -> None:

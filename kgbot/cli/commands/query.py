@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kgbot.cli.options import DEFAULT_WORKSPACE, WorkspaceOption
+from kgbot.errors import UsageError
 
 if TYPE_CHECKING:
     from kgbot.graph.result import Result
@@ -35,15 +36,28 @@ def query(
     form: Annotated[
         Format, typer.Option("--format", help="How to write the answer.")
     ] = Format.table,
+    endpoint: Annotated[
+        str | None, typer.Option(metavar="URL", help="Ask this SPARQL endpoint, not a workspace.")
+    ] = None,
+    graph: Annotated[
+        str | None,
+        typer.Option(metavar="IRI", help="The endpoint's named graph; default: kgbot's, if any."),
+    ] = None,
 ) -> None:
     """Ask the graph a question: SPARQL, a file of it, or a saved query."""
     from kgbot.graph.knowledge import KnowledgeGraph
     from kgbot.graph.saved import parse_parameters
 
+    values = parse_parameters(parameters or ())
     if query is None:
         _list_saved()
+    elif endpoint is not None:
+        from kgbot.publish.endpoint import Endpoint
+
+        _write(Endpoint(endpoint, graph).query(query, **values), form)
+    elif graph:
+        raise UsageError("--graph goes with --endpoint; a workspace has only one graph.")
     else:
-        values = parse_parameters(parameters or ())
         _write(KnowledgeGraph(workspace).query(query, **values), form)
 
 

@@ -1,0 +1,124 @@
+"""The form in which a vernacular name is cited: uninflected, and spelt as today.
+
+A name whose base form is not certain gets none.
+"""
+
+import re
+from collections.abc import Sequence
+from string import capwords
+
+from kgbot.backbone.lookup import Backbone
+from kgbot.text.folding import name_words, vernacular_key, vernacular_prefix, word_key
+from kgbot.text.wordlists import word_lists
+
+_WELL_FORMED = re.compile(r"(?:[^\W\d_]+(?:['’]s?)?[ -]|St\. ){0,4}[^\W\d_]{3,}").fullmatch
+_SHORTEST_HEAD = 4
+
+
+def endings(kind: str, language: str) -> tuple[str, ...]:
+    """One of the lists in `data/names.toml`; empty for a language that it lacks."""
+    return tuple(word_lists("kgbot.publish", "names").get(f"{kind}_{language}", ()))
+
+
+def is_well_formed(name: str) -> bool:
+    """Whole words of letters: no abbreviation, and none of OCR's digits or stray capitals."""
+    parts = re.split(r"[ '’-]", name)
+    return bool(_WELL_FORMED(name)) and (
+        name.isupper() or all(p[1:] == p[1:].lower() for p in parts)
+    )
+
+
+def is_uninflected(name: str, language: str) -> bool:
+    noun = re.split("[ -]", name)[-1].lower()
+    if noun.endswith(endings("singular", language)):
+        return True
+    if language == "en":
+        return not noun.endswith("s")
+    return word_key(noun, language) == vernacular_prefix(noun, language)
+
+
+def group_form(written: str, language: str) -> str | None:
+    """A family or higher group is cited in the plural: Birkengewächse."""
+    name = _cased(written, language)
+    forms = (name, name.removesuffix("n")) if language == "de" else (name,)
+    form = next((f for f in forms if f.lower().endswith(endings("groups", language))), None)
+    return None if not form or (language == "de" and " " in form) else _respelt(form, language)
+
+
+def listed_form(written: str, listed: Sequence[str], language: str) -> str | None:
+    """The spelling of a name table, but with the text's hyphens where only those differ."""
+    written = _cased(written, language)
+    forms = [f for f in listed if is_well_formed(f) and _is_cited(f, language)]
+    forms.sort(key=lambda form: len(form.split()) != len(written.split()))
+    for form in forms:
+        if name_words(form) == name_words(written) and language == "de":
+            return written if form.replace("-", "").capitalize() == written else form
+    return forms[0] if forms else None
+
+
+def unlisted_form(written: str, before: str, language: str, backbone: Backbone) -> str | None:
+    """`before` is the word that precedes the name, in lower case."""
+    *modifiers, noun = _cased(written, language).split()
+    if not is_uninflected(noun, language):
+        key = word_key(noun, language)
+        stems = (noun[:-1], noun[:-2], noun[:-3] + "y")
+        stem = next((s for s in stems if vernacular_prefix(s, language) == key), None)
+        if not stem or not _has_known_head(stem, language, backbone):
+            return None
+        if modifiers and language != "en":
+            return None
+        noun = stem
+    if language != "de":
+        return " ".join([*modifiers, noun])
+    adjectives = [_strong(word, before) for word in modifiers]
+    if None in adjectives or not noun[0].isupper():
+        return None
+    return " ".join([*map(str, adjectives), _respelt(noun, language)])
+
+
+def is_obsolete(form: str, language: str) -> bool:
+    return any(re.search(pattern, form) for pattern in endings("obsolete", language))
+
+
+def _respelt(name: str, language: str) -> str:
+    for pattern in endings("double_s", language):
+        name = re.sub(f"({pattern})ß", r"\1ss", name)
+    return name
+
+
+def _cased(name: str, language: str) -> str:
+    if name.isupper():
+        return "-".join(map(capwords, name.split("-"))) if language == "de" else capwords(name)
+    return name
+
+
+def _is_cited(name: str, language: str) -> bool:
+    """Dictionaries list plurals too."""
+    return is_uninflected(name, language) and (language != "de" or name[0].isupper())
+
+
+def _strong(adjective: str, before: str) -> str | None:
+    """A German adjective as it stands without an article. One in lower case may only describe."""
+    articles = dict(rule.split("/") for rule in endings("articles", "de"))
+    if not adjective[0].isupper():
+        return None
+    if before in articles and adjective.endswith("e"):
+        return adjective[:-1] + articles[before]
+    cited = adjective.endswith(("e", "er", "es")) and not before.isalpha()
+    return adjective if cited else None
+
+
+def _has_known_head(noun: str, language: str, backbone: Backbone) -> bool:
+    if noun.lower().endswith(endings("heads", language)):
+        return True
+    heads = (noun[start:].lower() for start in range(len(noun) - _SHORTEST_HEAD + 1))
+    return any(
+        usage.name.lower() == head
+        for head in heads
+        for usage in backbone.vernacular(head, language)
+    )
+
+
+def name_key(name: str, language: str) -> tuple[str, str]:
+    """Equal for the spellings and inflections of one name."""
+    return language, vernacular_key(name, language)

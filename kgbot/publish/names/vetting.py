@@ -1,0 +1,127 @@
+"""Whether one use of a name shows that it is a name of its taxon, and in which form.
+
+A wrong proposal costs other people's time and trust, so every doubt holds a name back. A curator's
+decision settles the doubts about its meaning, but not those about its form.
+"""
+
+import re
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from kgbot.backbone.lookup import Backbone
+from kgbot.linking.lineage import Lineages, is_species
+from kgbot.publish.names import forms
+from kgbot.publish.names.attestations import Attestation
+from kgbot.records import Taxon, Usage
+from kgbot.text.folding import scientific_key, vernacular_key
+from kgbot.workspace.curation import SURE_CONFIDENCE, review_status
+
+# This table was gathered from pairs in texts, so it is no second witness to one.
+HARVESTED = "harvested"
+USUAL_SENSES = "usual-senses"
+
+_ADJECTIVE = re.compile(r"[a-zäöüß]{2,}e[mnrs]?").fullmatch
+_LATIN_ENDING = re.compile(r"(?:us|um|is|a|e|i+|os|on)$")
+
+
+class Verdict(NamedTuple):
+    """`doubt` says why the name is held back. `listed` is whether a name table agrees with it."""
+
+    form: str
+    doubt: str | None = None
+    listed: bool = False
+
+
+class Vetting:
+    def __init__(self, backbone: Backbone) -> None:
+        self._backbone = backbone
+        self._lineages = Lineages(backbone)
+
+    def judge(self, use: Attestation) -> Verdict:
+        written, language = use.written, use.language
+        if not forms.is_well_formed(written):
+            return Verdict(written, "abbreviated or damaged")
+        usages = [u for u in self._backbone.vernacular(written, language) if u.source != HARVESTED]
+        listed = any(usage.taxon.key == use.taxon.key for usage in usages)
+        if not is_species(use.taxon) and not use.taxon.rank.endswith(("genus", "section")):
+            form = forms.group_form(written, language)
+        else:
+            form = forms.listed_form(written, [usage.name for usage in usages], language)
+            form = form or forms.unlisted_form(
+                written, use.before.lower(), language, self._backbone
+            )
+        if form is None:
+            return Verdict(written, "base form uncertain")
+        if scientific_key(form) in scientific_key(use.taxon.name).split() or (
+            not listed and self._backbone.is_scientific(form) and use.basis != "curated"
+        ):
+            return Verdict(form, "a scientific name")
+        if use.basis == "curated":
+            return Verdict(form, None, listed)
+        usual = [usage.taxon for usage in usages if usage.source == USUAL_SENSES]
+        senses = usual or [usage.taxon for usage in usages]
+        doubt = self._other_sense(use.taxon, senses, listed) or _doubtful_partner(use, usages)
+        if not doubt and is_species(use.taxon) and len({taxon.key for taxon in usual}) > 1:
+            doubt = "the name of several taxa"
+        if not doubt and not listed:
+            doubt = _unsupported(use, form) or self._misspelt(form, use)
+        return Verdict(form, doubt, listed)
+
+    def _misspelt(self, form: str, use: Attestation) -> str | None:
+        """A letter or two away from a listed name of the taxon is that name, spelt otherwise."""
+        key, reach = vernacular_key(form, use.language), 1 if len(form) < 9 else 2
+        near = any(
+            Levenshtein.distance(key, vernacular_key(usage.name, use.language)) <= reach
+            for usage in self._backbone.names(use.taxon)
+            if usage.language == use.language and usage.source != HARVESTED
+        )
+        odd = near or forms.is_obsolete(form, use.language)
+        return "an obsolete or damaged spelling" if odd else None
+
+    def _other_sense(self, taxon: Taxon, senses: list[Taxon], listed: bool) -> str | None:
+        """A text may write "Tannen (Abies religiosa)" and mean one kind of them."""
+        if any(sense.key == taxon.key for sense in senses):
+            return None
+        if any(self._lineages.contains(sense, taxon) for sense in senses):
+            return "the name of a wider group"
+        return "the name of another taxon" if senses and not listed else None
+
+
+def _doubtful_partner(use: Attestation, usages: list[Usage]) -> str | None:
+    """The maple family's name did not pass to the Sapindaceae when these took the maples in."""
+    if not (partner := use.partner):
+        return None
+    if review_status(partner) or partner.qualifier or partner.cultivar:
+        return "the scientific name is uncertain or qualified"
+    vouched = is_species(use.taxon) and any(
+        usage.taxon.key == use.taxon.key and usage.source != USUAL_SENSES for usage in usages
+    )
+    if vouched or _same_plant(partner.name, use.taxon):
+        return None
+    return "given to a synonym, which may have meant another plant"
+
+
+def _unsupported(use: Attestation, form: str) -> str | None:
+    """The doubts about a name that rests on the text alone."""
+    language = use.language
+    if use.partner is None or use.mention.confidence < SURE_CONFIDENCE:
+        return "not surely a name of this taxon"
+    if form.lower().endswith(forms.endings("things", language)):
+        return "a part or product"
+    if use.before.endswith("-") or (language == "de" and _is_adjective(use.before)):
+        return "perhaps only the end of the name"
+    return None
+
+
+def _is_adjective(word: str) -> bool:
+    word = word[:1].lower() + word[1:]
+    return bool(_ADJECTIVE(word)) and word not in forms.endings("determiners", "de")
+
+
+def _same_plant(written: str, taxon: Taxon) -> bool:
+    """Whether the last word is kept, as in a move to another genus but not in a merger."""
+    if taxon.rank == "family" and scientific_key(written) in forms.endings("families", "la"):
+        return True
+    old, new = (_LATIN_ENDING.sub("", scientific_key(n).split()[-1]) for n in (written, taxon.name))
+    return Levenshtein.distance(old, new) <= 1

@@ -1,0 +1,1 @@
+"""Wikidata: names to propose to it, and names and ids to take from it."""

@@ -1,0 +1,144 @@
+import zipfile
+
+import pytest
+import yaml
+from coldp import COLDP
+from dwca.read import DwCAReader
+
+import kgbot
+from kgbot.backbone.lookup import open_backbone
+from kgbot.publish.names.attestations import Attestation
+from kgbot.publish.names.proposals import gather
+from kgbot.publish.names.vetting import Vetting
+from kgbot.records import Link, Mention, Span
+from kgbot.workspace.workspace import Workspace
+
+NEW = {"Tausendblattkraut", "Zauberglöckchenkraut"}
+PAIRED = {"Gänseblümchen", "Spitzwegerich", *NEW}
+
+
+@pytest.fixture(scope="module")
+def judge():
+    backbone = open_backbone()
+
+    def run(before, name, scientific, language="de", basis="paired"):
+        taxon = backbone.scientific(scientific)[0].taxon
+        link, span = Link(taxon, "exact", 1.0), Span(0, 1)
+        mention = Mention(0, 1, name, name, f"{language}_species", 0.99, language, span, link=link)
+        partner = Mention(0, 1, scientific, scientific, "lat_species", 1, language, span, link=link)
+        use = Attestation(mention, taxon, basis, partner, None, None, "", before)
+        return Vetting(backbone).judge(use)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("before", "written", "scientific", "form"),
+    [
+        ("des", "Korianders", "Coriandrum sativum", "Koriander"),
+        ("der", "Wassernüsse", "Trapa natans", "Wassernuss"),
+        ("des", "Zitwerbeifußes", "Artemisia cina", "Zitwerbeifuß"),
+        ("die", "Elfenpalmen", "Roystonea regia", "Elfenpalme"),
+        ("der", "Himmlische Elfenbaum", "Ailanthus altissima", "Himmlischer Elfenbaum"),
+        ("der", "japanischen Mispel", "Eriobotrya japonica", "Japanische Mispel"),
+        ("den", "Birkengewächsen", "Betulaceae", "Birkengewächse"),
+        ("", "Doldengewächse", "Umbelliferae", "Doldengewächse"),
+        ("", "Froschbißgewächse", "Hydrocharitaceae", "Froschbissgewächse"),
+        ("die", "Herbſtzeitloſe", "Colchicum autumnale", "Herbstzeitlose"),
+    ],
+)
+def test_a_name_is_proposed_in_its_base_form(judge, before, written, scientific, form):
+    assert judge(before, written, scientific)[:2] == (form, None)
+
+
+@pytest.mark.parametrize(
+    ("before", "written", "scientific", "doubt"),
+    [
+        ("", "Zitter-P.", "Populus tremula", "abbreviated"),
+        ("", "Zit1erpappel", "Populus tremula", "damaged"),
+        ("", "Huflattig", "Tussilago farfara", "spelling"),
+        ("", "Tannen", "Abies religiosa", "wider group"),
+        ("", "Aleppokiefer", "Pinus pinaster", "another taxon"),
+        ("", "Ahorngewächse", "Aceraceae", "synonym"),
+        ("die", "Elfenrinde", "Cinchona officinalis", "part or product"),
+        ("äthiopische", "Elfenpalme", "Borassus aethiopum", "only the end"),
+        ("der", "Bunten Elfendistel", "Scolymus maculatus", "base form"),
+        ("die", "Elfenkräuter", "Achillea millefolium", "base form"),
+        ("die", "Forsythia", "Forsythia", "scientific"),
+    ],
+)
+def test_a_doubtful_name_is_held_back(judge, before, written, scientific, doubt):
+    assert doubt in judge(before, written, scientific).doubt
+
+
+def test_english_names(judge):
+    assert judge("the", "Daisies", "Bellis perennis", "en").form.lower() == "daisy"
+    assert judge("", "ELFIN YARROWS", "Achillea millefolium", "en")[:2] == ("Elfin Yarrow", None)
+
+
+def test_a_curator_settles_meaning_but_not_form(judge):
+    assert judge("", "Tannen", "Abies religiosa", basis="curated")[:2] == ("Tanne", None)
+    assert judge("", "Zitter-P.", "Populus tremula", basis="curated").doubt
+
+
+def names(folder, **choices):
+    return {proposal.name.replace("z-W", "zw") for proposal in gather(folder, **choices).fit}
+
+
+def test_decisions_add_and_remove_names(herb_book):
+    assert names(herb_book) == PAIRED
+    assert names(herb_book, unpaired=True) == {*PAIRED, "Rotbuche"}
+    workspace = Workspace.open(herb_book)
+    document = workspace.document("herbs.txt")
+    mentions = {mention.name: mention for mention in workspace.analysis("herbs.txt").mentions}
+    workspace.decisions.confirm(document, mentions["Rotbuche"], "A. Curator")
+    workspace.decisions.reject(document, mentions["Tausendblattkraut"], "A. Curator")
+    workspace.decisions.withhold_name("Zauberglöckchenkraut", "A. Curator")
+    assert names(herb_book) == {*PAIRED, "Rotbuche"} - NEW
+    assert names(herb_book, curated_only=True) == {"Rotbuche"}
+    assert names(herb_book, taxa=["Asteraceae"]) == {"Gänseblümchen"}
+    workspace.decisions.withhold_document("herbs.txt", "A. Curator")
+    assert gather(herb_book)[:2] == ([], [])
+
+
+@pytest.fixture
+def archive(herb_book, tmp_path, cli):
+    def write(kind):
+        done = cli("enrich", kind, "-w", herb_book, "--creator", "A & B <Library>", cwd=tmp_path)
+        assert done.returncode == 0, done.stderr
+        return tmp_path / f"{kind}.zip"
+
+    return write
+
+
+def assert_kgbot_reads(path, herb_book, cli):
+    assert cli("backbone", "add", path, "-w", herb_book).returncode == 0
+    link = kgbot.link("Zauberglöckchenkraut", "de", workspace=herb_book)
+    assert link.taxon.key == kgbot.link("Atropa belladonna").taxon.key
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_coldp(archive, herb_book, tmp_path, cli):
+    zipfile.ZipFile(path := archive("coldp")).extractall(tmp_path / "package")
+    package = COLDP("package", str(tmp_path))
+    assert "Achillea millefolium" in set(package.names["scientificName"])
+    rows = package.initialise_dataframe(str(tmp_path / "package"), "vernacularname", [])
+    assert set(rows["name"]) == NEW
+    assert set(rows["language"]) == {"deu"}
+    assert set(rows["taxonID"]) <= set(package.taxa["ID"])
+    assert set(package.taxa["parentID"]) - {""} <= set(package.taxa["ID"])
+    assert package.get_reference(rows["referenceID"][0])["doi"] == "10.1234/kraut"
+    assert yaml.safe_load((tmp_path / "package/metadata.yaml").read_text())["license"] == "cc by"
+    assert_kgbot_reads(path, herb_book, cli)
+
+
+def test_darwin_core(archive, herb_book, tmp_path, cli):
+    terms = "http://rs.tdwg.org/dwc/terms/"
+    with DwCAReader(str(path := archive("dwca"))) as reader:
+        found = {e.data[f"{terms}vernacularName"]: (r, e) for r in reader for e in r.extensions}
+        assert reader.metadata.findtext(".//organizationName") == "A & B <Library>"
+    assert set(found) == NEW
+    taxon, name = found["Tausendblattkraut"]
+    assert taxon.data[f"{terms}scientificName"].startswith("Achillea millefolium")
+    assert name.data["http://purl.org/dc/terms/source"].startswith("A. Muster (1911). =Kräuter")
+    assert_kgbot_reads(path, herb_book, cli)
