@@ -61,7 +61,7 @@ def _clause(path: Path) -> Clause:
 
 
 def _values(character: ElementTree.Element) -> Iterator[str]:
-    if character.get("char_type") == "atypical_range":
+    if re.match("aty?pical", character.get("name", "")):
         return
     ends = [
         (value, character.get(unit) or character.get("to_unit") or character.get("unit"))

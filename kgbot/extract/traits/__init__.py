@@ -1,0 +1,1 @@
+"""Traits: the descriptions in English floras, read as structure, character and value."""

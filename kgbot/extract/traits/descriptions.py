@@ -1,0 +1,215 @@
+"""Which sentences of a text describe which taxon.
+
+A description is one unbroken run of descriptive sentences. It follows its heading directly, or
+stands under the label "Description" further down in the entry. Anything that is not understood
+ends the entry, so that a missed heading loses traits and never gives them to the taxon before.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from kgbot.extract.traits.headings import Paragraph, split_paragraphs
+from kgbot.extract.traits.lists import any_of, lists
+from kgbot.extract.traits.sentences import Sentence, split_sentences
+from kgbot.extract.traits.terms import ORGAN, TAXON_MARK, Vocabulary
+from kgbot.records import Mention
+
+_SECTIONS = lists("sections")
+_MARKS = r"[\s_*#\[]*"
+_DESCRIPTION = re.compile(
+    rf"{_MARKS}{any_of(_SECTIONS['description'])}[_*]*(?:[.:][\s_*—-]*|\s*[—–]\s*|\s*\n\s*|\s*\Z)",
+    re.I,
+)
+_FIGURE = re.compile(rf"{_MARKS}{any_of(_SECTIONS['figures'])}\b", re.I)
+_LABEL = re.compile(rf"{_MARKS}{any_of(_SECTIONS['others'])}\b", re.I)
+_LOWER_RANK = re.compile(rf"\b{any_of(_SECTIONS['infraspecific'])}\b|\bf\. [a-z]{{4}}", re.I)
+_LIKE_A_HEADING = re.compile(
+    rf"{_MARKS}(?:\d+[a-z]?\.\s|[A-Z][a-z]*\.? [a-z-]+[_*,]* \(?[A-Z])|.{{0,150}}\bnov\b", re.S
+)
+_SYNONYM = re.compile(r"\s*[_≡=]")
+_KEY_LEAD = re.compile(rf"\.\s?\.\s?\.\s?\.|…| \| |\t|[\d.]\s+[_*]*{TAXON_MARK}[^a-z]*\Z")
+_UNMARKED_START = re.compile(r"[\s_]*(?:\*+(?=\w))?[A-Z]")
+_LONGEST_HEADING = 300
+_LONGEST_LABEL = 45
+
+
+class Description(NamedTuple):
+    subject: Mention
+    sentences: list[Sentence]
+
+
+def find_descriptions(
+    text: str, mentions: Sequence[Mention], vocabulary: Vocabulary
+) -> Iterator[Description]:
+    names = [mention for mention in mentions if mention.scientific]
+    masked = _masked(text, names)
+    entry: _Entry | None = None
+    labelled = False
+    for paragraph in split_paragraphs(text, names):
+        # What stands under "Type." or "Figure 1." is no heading, though it opens with a name.
+        is_content = (
+            labelled and not paragraph.numbered and not (paragraph.name and paragraph.name.act)
+        )
+        labelled = _is_bare_label(masked, paragraph)
+        if paragraph.name and not is_content and not (entry and entry.is_synonym(paragraph)):
+            if entry and entry.sentences:
+                yield Description(entry.subject, entry.sentences)
+            doubtful = entry is not None and entry.is_rival(paragraph)
+            entry = _Entry(masked, paragraph, paragraph.name, vocabulary, doubtful)
+        elif entry and not entry.closed:
+            entry.read(paragraph, is_content)
+    if entry and entry.sentences:
+        yield Description(entry.subject, entry.sentences)
+
+
+def _masked(text: str, names: Sequence[Mention]) -> str:
+    """The text with one mark for each scientific name, and the same offsets."""
+    pieces, done = [], 0
+    for name in names:
+        if name.start >= done:
+            pieces += [text[done : name.start], TAXON_MARK.ljust(name.end - name.start)]
+            done = name.end
+    return "".join([*pieces, text[done:]])
+
+
+def _is_bare_label(text: str, paragraph: Paragraph) -> bool:
+    words = text[paragraph.start : min(paragraph.end, paragraph.start + 80)].strip()
+    is_label = _LABEL.match(words) or (_FIGURE.match(words) and not words.endswith("]"))
+    return bool(is_label) and len(words) <= _LONGEST_LABEL and not re.search(r"[.:]\s+\D", words)
+
+
+class _Entry:
+    def __init__(
+        self, text: str, heading: Paragraph, name: Mention, vocabulary: Vocabulary, doubtful: bool
+    ) -> None:
+        self.subject = name
+        self.sentences: list[Sentence] = []
+        self.closed = False
+        self._text, self._heading, self._vocabulary = text, heading, vocabulary
+        # Nothing but synonyms and figures has come since the heading, or since the last sentence.
+        self._adjacent = True
+        self._read_heading()
+        self.closed |= doubtful and not self.sentences
+
+    def is_synonym(self, paragraph: Paragraph) -> bool:
+        """A name right under the heading that is set off from it: unnumbered, or in italics."""
+        if not paragraph.name or not self.is_rival(paragraph):
+            return False
+        taxon = paragraph.name.link.taxon
+        italic = self._is_italic(paragraph) and not self._is_italic(self._heading)
+        marked = self._heading.numbered or bool(self.subject.act)
+        lower = paragraph.name.name.startswith(f"{self.subject.name} ")
+        return italic or (
+            not lower and (marked or bool(taxon and taxon == self.subject.link.taxon))
+        )
+
+    def is_rival(self, paragraph: Paragraph) -> bool:
+        """A name of the same rank right under the heading: a synonym, or the next entry."""
+        name = paragraph.name
+        if not name or name.act or paragraph.numbered or self.sentences or self.closed:
+            return False
+        if not self._adjacent or name.label != self.subject.label:
+            return False
+        return not any(s.describes for s in self._split(name.end, paragraph.end))
+
+    def read(self, paragraph: Paragraph, is_content: bool) -> None:
+        text, (start, end, name, _) = self._text, paragraph
+        if name or _FIGURE.match(text, start, end):
+            return
+        if is_content:
+            self.closed = bool(self.sentences) and not self._adjacent
+        elif not self.sentences and (label := _DESCRIPTION.match(text, start, end)):
+            self._adjacent = True
+            self._extend(self._split(label.end(), end))
+        elif not (self._adjacent and self._continues(paragraph)):
+            self._interrupt(paragraph)
+
+    def _interrupt(self, paragraph: Paragraph) -> None:
+        text, (start, end, *_) = self._text, paragraph
+        if self.sentences:
+            self.closed = True
+        elif not (self._adjacent and _SYNONYM.match(text, start) and end - start < 120):
+            self._adjacent = False
+            labelled = _LABEL.match(text, start, end)
+            self.closed = not labelled and bool(_LIKE_A_HEADING.match(text, start, end))
+
+    def _read_heading(self) -> None:
+        """Passes over authors, common names and citations, to a description in the same line."""
+        name, end = self.subject, self._heading.end
+        start = name.end
+        if lead := re.compile(r"[_*]*\s*(?::|--|[—–])\s*").match(self._text, start, end):
+            start = lead.end()
+        sentences = self._split(start, end)
+        for sentence in sentences:
+            if self._opens(sentence) and (lead or sentence.start > start):
+                self.closed = self._is_in_key(sentence)
+                if not self.closed:
+                    self._extend(chain([sentence], sentences))
+                return
+            words = self._text[sentence.start : sentence.end]
+            if sentence.is_prose and len(words) > 30 or _LOWER_RANK.search(words):
+                self.closed = True
+                return
+            if (
+                sentence.end - name.end > _LONGEST_HEADING
+                or words.endswith(("--", "—"))
+                and sentence.start > start
+            ):
+                self._adjacent = False
+                return
+
+    def _opens(self, sentence: Sentence) -> bool:
+        """ "Yellow root." and "Gray." in a heading are a common name and an author."""
+        first = (
+            self._vocabulary[sentence.clauses[0].phrases[0]]
+            if sentence.clauses[0].phrases
+            else None
+        )
+        if first and sentence.kinds == "S":
+            return first.character == "duration"
+        if re.fullmatch("S+[OUP]+", sentence.kinds) and first:
+            return (
+                bool(self._vocabulary[sentence.clauses[0].phrases[-1]].character)
+                and first.character != "colour"
+            )
+        return sentence.describes and not re.match("[SO],?P", sentence.kinds)
+
+    def _is_in_key(self, first: Sentence) -> bool:
+        """A key to genera gives each a number, its bare name and a few words."""
+        bare = not re.search(r"\w", self._text[self.subject.end : first.start])
+        is_species = self.subject.label == "lat_species"
+        return self._heading.numbered and bare and not is_species and not self.subject.authorship
+
+    def _continues(self, paragraph: Paragraph) -> bool:
+        start, end, *_ = paragraph
+        if not _UNMARKED_START.match(self._text, start) or _KEY_LEAD.search(self._text, start, end):
+            return False
+        sentences = self._split(start, end)
+        first = next(sentences, None)
+        if not first or not self._opens(first):
+            return False
+        # A second paragraph on the same organ is of some other taxon.
+        if self._topic(first) in map(self._topic, self.sentences):
+            return False
+        self._extend(chain([first], sentences))
+        return True
+
+    def _extend(self, sentences: Iterator[Sentence]) -> None:
+        for sentence in sentences:
+            if sentence.kinds.startswith("(") or not (sentence.describes or sentence.fits_in):
+                self.closed = True
+                return
+            self.sentences.append(sentence)
+
+    def _topic(self, sentence: Sentence) -> tuple[str, ...]:
+        """The words up to the first organ."""
+        phrases = sentence.clauses[0].phrases[: sentence.kinds.find(ORGAN) + 1]
+        return tuple(self._vocabulary[phrase].text for phrase in phrases)
+
+    def _is_italic(self, paragraph: Paragraph) -> bool:
+        return self._text.startswith(("_", "*"), paragraph.start)
+
+    def _split(self, start: int, end: int) -> Iterator[Sentence]:
+        return split_sentences(self._text, start, end, self._vocabulary)
