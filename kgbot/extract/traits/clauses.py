@@ -18,11 +18,17 @@ _ORGANS = lists("organs")
 # "The short lower leaves", and with commas "in narrow, erect panicles".
 _SUBJECT = re.compile(r"(D?(?:[SQCJAN][SQCJAN&T]{0,12}(?<=[SQCJ]))?)(O{1,3})").match
 _PLANT = re.compile(r"(D?[SJAN][SJAN&T,]{0,12}(?<=[SJ]))(O)").match
-_OBJECT = re.compile(r"(A?D?(?:[SQCMJAN][SQCMJAN&T,]{0,18}(?<=[SQCMJ]))?)(O{1,3})").match
+_OBJECT = re.compile(r"(A?D?(?!Q,)(?:[SQCMJAN][SQCMJAN&T,]{0,18}(?<=[SQCMJ]))?)(O{1,3})").match
 # "The upper sessile", "distal cauline reduced".
 _ELLIPSIS = re.compile(r"DQ(?:&?Q){0,3}|Q(?:&?Q){0,3}(?=L?[SCMANJ])").match
+_HEADED_ELLIPSIS = re.compile(r"D?Q(?:&?Q){0,3}").match
+# "A tall, erect annual".
+_LIFETIME = re.compile(r"D[SAJ&,]*S").match
+# "Branches, stalks, and calyx".
+_SERIES = re.compile(r"(?:,Q?O+)+,?&Q?O").match
 # A run ends before a conjunction that brings in a new subject.
 _RUN = re.compile(r"(?:[SQCMJALN]|T(?![DO])|&(?!D|Q*O))+").match
+_COLOURS = re.compile(r"S+(?:&S+)*(?=[,(RL]|&[JR]|$)").match
 _SEGMENT_END = re.compile(r"[,()]|$").search
 _BRACKETS = re.compile(r"[()]").finditer
 _LONGEST_CIRCUMSTANCE = 4
@@ -34,7 +40,7 @@ class SentenceReader:
 
     def __init__(self, opens_description: bool) -> None:
         self._context = Context()
-        self.has_left_subject = False
+        self.has_left_subject = self._has_turned = False
         self._carried = [PLANT] if opens_description else []
 
     def read(self, clause: Sequence[Term]) -> list[Statement]:
@@ -45,7 +51,10 @@ class SentenceReader:
         self.has_left_subject = t.OTHER_TAXON in re.sub(r"\([^()]*\)", "", reader.kinds)
         # A clause without a subject is of the last one only while the sentence has had no other.
         if len(self._context.subjects) > known or not reader.subjects:
-            self._carried = reader.subjects if len(self._context.subjects) == 1 else []
+            is_only = len(self._context.subjects) == 1 and not self._has_turned
+            self._carried = reader.subjects if is_only else []
+            self._has_turned = not is_only
+        self._context.end_clause(known)
         return statements
 
 
@@ -108,7 +117,10 @@ class _Clause:
                 return [self._noun_phrase(listed)]
         if found:
             self._subjects(found)
-        elif found := _ELLIPSIS(kinds, at):
+        elif at == 0 and (found := _LIFETIME(kinds)) and self._is_duration(found.end() - 1):
+            self._at = 1
+            self._become([PLANT])
+        elif found := (_HEADED_ELLIPSIS if self._follows_colon() else _ELLIPSIS)(kinds, at):
             qualifiers = [x for x in self._terms[at : found.end()] if x.kind == t.QUALIFIER]
             implied = self._context.implied(qualifiers)
             self._at = found.end()
@@ -117,22 +129,32 @@ class _Clause:
             self._become([])
         return self.subjects
 
+    def _is_duration(self, at: int) -> bool:
+        return self._terms[at].character == "duration"
+
+    def _follows_colon(self) -> bool:
+        """In "Flowers: male in spikes; female solitary", neither word is a state of the flowers."""
+        if not self._at:
+            return bool(self._context.subjects) and self._terms[0].character == "sex"
+        return self._terms[self._at - 1].text == ":"
+
     def _subjects(self, found: re.Match[str]) -> None:
         """ "Stems and petioles", "tips of the outer bracts"."""
         subjects = [self._noun_phrase(found, is_subject=True)]
-        while self.kinds.startswith(t.CONJUNCTION, self._at) and (
-            found := _SUBJECT(self.kinds, self._at + 1)  # type: ignore[assignment]
-        ):
-            subjects.append(self._noun_phrase(found, is_subject=True))
+        in_series = bool(_SERIES(self.kinds, self._at))
+        while further := self._further_subject(in_series):
+            subjects.append(self._noun_phrase(further, is_subject=True))
         whole = self.kinds.startswith(t.OF, self._at) and _OBJECT(self.kinds, self._at + 1)
         if whole and not self._is_made_of(subjects[0], whole):
             owner = self._noun_phrase(whole)
             subjects = [subject._replace(part_of=owner.name) for subject in subjects]
-            while self.kinds.startswith(t.CONJUNCTION, self._at) and (
-                whole := _SUBJECT(self.kinds, self._at + 1)
-            ):
-                self._at = whole.end()
+            while further := self._further_subject(in_series=False):
+                self._at = further.end()
         self._become(list(dict.fromkeys(subjects)))
+
+    def _further_subject(self, in_series: bool) -> re.Match[str] | None:
+        joint = re.match(",?&|," if in_series else "&", self.kinds[self._at : self._at + 2])
+        return joint and _SUBJECT(self.kinds, self._at + joint.end())
 
     def _is_made_of(self, subject: Structure, phrase: re.Match[str]) -> bool:
         definite = self._terms[phrase.start()].text == "the"
@@ -153,9 +175,11 @@ class _Clause:
         before = self._terms[found.start() : found.end(1)]
         organs = self._terms[found.end(1) : found.end()]
         qualifiers = [term for term in before if term.kind == t.QUALIFIER]
-        owner = self.subjects[-1] if self.subjects else None
-        if is_subject and owner and owner.is_part and organs[-1].text not in _ORGANS["regions"]:
-            owner = None
+        if any(term.character == "presence" for term in self._terms[found.end() :][:2]):
+            # "Glandular hairs absent" denies neither hairs nor that they are glandular.
+            qualifiers = [term for term in before if term.kind in (t.QUALIFIER, t.STATE)]
+            described = False
+        owner = self.subjects[-1] if self.subjects and not is_subject else None
         structure = self._context.named(qualifiers, organs, owner)
         self._at = found.end()
         if structure.noun == PLANT.noun and not is_subject:
@@ -165,6 +189,7 @@ class _Clause:
             self._found += [(structure, _directed(structure, p)) for p in predicates]
         if organs[-1].character:
             self._found.append((PLANT, Predicate(organs[-1].character, organs[-1].text)))
+        self._open = len(self._found)
         return structure
 
     def _predicates(self, targets: list[Structure], end: int) -> None:
@@ -195,6 +220,10 @@ class _Clause:
             targets = [main for main in self._main if not main.is_part]
             if not targets:
                 return []
+        if self._found and self._interrupted and self._found[-1][0] not in targets:
+            # "With wings 1 cm long, 3 mm wide" may go on with the wings.
+            if self._found[-1][1].unit and predicate.character != "height":
+                return []
         if self._interrupted or targets is not self.subjects:
             character = _directed(targets[0], predicate).character
             stated = any(s == targets[0] and p.character == character for s, p in self._found)
@@ -206,6 +235,8 @@ class _Clause:
         """Reads a preposition and its object, and gives what the next words are of."""
         start = self._at
         self._at += 1
+        if self._marking(start):
+            return self.subjects
         if not (found := _OBJECT(self.kinds, self._at)):
             self._skip_object()
             return self._after_object([])
@@ -215,7 +246,8 @@ class _Clause:
             if kind == t.LACKING and not found[1].strip(t.ARTICLE) and self.subjects:
                 self._found.append((structure, self._hedged(_ABSENT, start)))
             return self._after_object([])
-        if kind in (t.PREPOSITION, t.TO) and not found[1].strip("DQ"):
+        is_place = kind == t.TO or self._terms[start].text in lists("grammar")["prepositions"]
+        if is_place and not found[1].strip("DQ") and not self.kinds.startswith(t.OF, found.end()):
             self._limit(self._terms[start : found.end()])
         known = len(self._found)
         structure = self._noun_phrase(found)
@@ -236,6 +268,24 @@ class _Clause:
         return self._after_object(
             [structure] if measured and structure.head in _ORGANS["bearers"] else []
         )
+
+    def _marking(self, preposition: int) -> bool:
+        """Reads the colours in "tinged with red or purple"."""
+        colours = _COLOURS(self.kinds, self._at)
+        if not colours or len(self._found) <= self._open:
+            return False
+        structure, marking = self._found[-1]
+        if marking.character != "marking" or self._terms[preposition].text != "with":
+            return False
+        words = " ".join(filter(None, [marking.modifier, marking.value, "with"]))
+        found, _ = read_predicates(self._terms[self._at : colours.end()])
+        self._found[-1:] = [
+            (structure, colour.limited(words)._replace(negated=marking.negated))
+            for colour in found
+            if colour.character == "colour"
+        ]
+        self._open, self._at = min(self._open, len(self._found)), colours.end()
+        return True
 
     def _after_object(self, targets: list[Structure]) -> list[Structure]:
         """ "Rounded at the base and acute" goes on with the subject."""

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from kgbot.extract.traits.headings import Paragraph, split_paragraphs
 from kgbot.extract.traits.lists import any_of, lists
 from kgbot.extract.traits.sentences import Sentence, split_sentences
-from kgbot.extract.traits.terms import ORGAN, TAXON_MARK, Vocabulary
+from kgbot.extract.traits.terms import ORGAN, STATE, TAXON_MARK, Vocabulary
 from kgbot.records import Mention
 
 _SECTIONS = lists("sections")
@@ -31,6 +31,15 @@ _LIKE_A_HEADING = re.compile(
 _SYNONYM = re.compile(r"\s*[_≡=]")
 _KEY_LEAD = re.compile(rf"\.\s?\.\s?\.\s?\.|…| \| |\t|[\d.]\s+[_*]*{TAXON_MARK}[^a-z]*\Z")
 _UNMARKED_START = re.compile(r"[\s_]*(?:\*+(?=\w))?[A-Z]")
+_YEAR = re.compile(r"\b(?:1[7-9]|20)\d\d\b")
+_LEAD = re.compile(r"[_*]*\s*(?::|--|[—–])\s*")
+_DASH = re.compile(r"(?<!\))(?:--|—)\s*\Z")
+# The rest of a hybrid's formula, or an epithet in capitals that was not taken into the name.
+_NAME_GOES_ON = re.compile(r"[_*]*\s*×|[ _*]+[A-ZÀ-Þ]{4,}[,.]? +\(?[A-Z][a-z]*\.")
+# Patterns over the kinds of a sentence's terms.
+_LIKE_A_NAME = re.compile(r"S+[OUP]*")
+_OPENS_WITH_NAME = re.compile(r"[SO],?P|S[CY]")
+_OF_WHOLE_PLANTS = ("duration", "life form", "pubescence", "habit")
 _LONGEST_HEADING = 300
 _LONGEST_LABEL = 45
 
@@ -58,7 +67,7 @@ def find_descriptions(
                 yield Description(entry.subject, entry.sentences)
             doubtful = entry is not None and entry.is_rival(paragraph)
             entry = _Entry(masked, paragraph, paragraph.name, vocabulary, doubtful)
-        elif entry and not entry.closed:
+        elif entry:
             entry.read(paragraph, is_content)
     if entry and entry.sentences:
         yield Description(entry.subject, entry.sentences)
@@ -89,37 +98,42 @@ class _Entry:
         self.closed = False
         self._text, self._heading, self._vocabulary = text, heading, vocabulary
         # Nothing but synonyms and figures has come since the heading, or since the last sentence.
-        self._adjacent = True
-        self._read_heading()
-        self.closed |= doubtful and not self.sentences
+        self._adjacent = self._is_bare = True
+        # The description of a cultivar, or of a plant only compared to a species, is not its own.
+        is_other = name.cultivar or name.qualifier in ("cf.", "aff.")
+        if doubtful or is_other or _NAME_GOES_ON.match(text, name.end, heading.end):
+            self.closed = True
+        else:
+            self._read_heading()
 
     def is_synonym(self, paragraph: Paragraph) -> bool:
-        """A name right under the heading that is set off from it: unnumbered, or in italics."""
-        if not paragraph.name or not self.is_rival(paragraph):
+        """A name right under the heading that is set off from it, or plainly means the same."""
+        name, subject = paragraph.name, self.subject
+        if not name or not self._adjacent or not self.is_rival(paragraph):
             return False
-        taxon = paragraph.name.link.taxon
-        italic = self._is_italic(paragraph) and not self._is_italic(self._heading)
-        marked = self._heading.numbered or bool(self.subject.act)
-        lower = paragraph.name.name.startswith(f"{self.subject.name} ")
-        return italic or (
-            not lower and (marked or bool(taxon and taxon == self.subject.link.taxon))
-        )
+        if self._is_italic(paragraph) and not self._is_italic(self._heading):
+            return True
+        if name.link.taxon and name.link.taxon == subject.link.taxon:
+            return True
+        is_marked = self._heading.numbered or bool(subject.act)
+        return is_marked and not name.name.startswith(f"{subject.name} ")
 
     def is_rival(self, paragraph: Paragraph) -> bool:
-        """A name of the same rank right under the heading: a synonym, or the next entry."""
+        """A name of the same rank before any description: a synonym, or the next entry."""
         name = paragraph.name
-        if not name or name.act or paragraph.numbered or self.sentences or self.closed:
+        if not name or name.act or paragraph.numbered or self.sentences:
             return False
-        if not self._adjacent or name.label != self.subject.label:
+        is_cited = _YEAR.search(self._text, name.end, paragraph.end)
+        if name.label != self.subject.label or not (is_cited or (self._adjacent and self._is_bare)):
             return False
-        return not any(s.describes for s in self._split(name.end, paragraph.end))
+        return not any(map(self._opens, self._split(name.end, paragraph.end)))
 
     def read(self, paragraph: Paragraph, is_content: bool) -> None:
         text, (start, end, name, _) = self._text, paragraph
-        if name or _FIGURE.match(text, start, end):
+        if is_content or name or _FIGURE.match(text, start, end):
             return
-        if is_content:
-            self.closed = bool(self.sentences) and not self._adjacent
+        if self.closed:
+            self._adjacent = False
         elif not self.sentences and (label := _DESCRIPTION.match(text, start, end)):
             self._adjacent = True
             self._extend(self._split(label.end(), end))
@@ -138,43 +152,33 @@ class _Entry:
     def _read_heading(self) -> None:
         """Passes over authors, common names and citations, to a description in the same line."""
         name, end = self.subject, self._heading.end
-        start = name.end
-        if lead := re.compile(r"[_*]*\s*(?::|--|[—–])\s*").match(self._text, start, end):
-            start = lead.end()
-        sentences = self._split(start, end)
+        lead = _LEAD.match(self._text, name.end, end)
+        sentences = self._split(lead.end() if lead else name.end, end)
         for sentence in sentences:
-            if self._opens(sentence) and (lead or sentence.start > start):
+            may_open = bool(lead) or sentence.start > name.end
+            words = self._text[sentence.start : sentence.end]
+            if may_open and (self._opens(sentence) or sentence.turns_to_organs):
                 self.closed = self._is_in_key(sentence)
                 if not self.closed:
-                    self._extend(chain([sentence], sentences))
+                    self.sentences.append(sentence)
+                    self._extend(sentences)
                 return
-            words = self._text[sentence.start : sentence.end]
-            if sentence.is_prose and len(words) > 30 or _LOWER_RANK.search(words):
-                self.closed = True
+            if _LOWER_RANK.search(words) or (sentence.is_prose and not _YEAR.search(words)):
+                self.closed, self._is_bare = True, False
                 return
-            if (
-                sentence.end - name.end > _LONGEST_HEADING
-                or words.endswith(("--", "—"))
-                and sentence.start > start
-            ):
+            # In the old floras, a dash brings in the habitat.
+            if sentence.end - name.end > _LONGEST_HEADING or (may_open and _DASH.search(words)):
                 self._adjacent = False
                 return
 
     def _opens(self, sentence: Sentence) -> bool:
-        """ "Yellow root." and "Gray." in a heading are a common name and an author."""
-        first = (
-            self._vocabulary[sentence.clauses[0].phrases[0]]
-            if sentence.clauses[0].phrases
-            else None
-        )
-        if first and sentence.kinds == "S":
-            return first.character == "duration"
-        if re.fullmatch("S+[OUP]+", sentence.kinds) and first:
-            return (
-                bool(self._vocabulary[sentence.clauses[0].phrases[-1]].character)
-                and first.character != "colour"
-            )
-        return sentence.describes and not re.match("[SO],?P", sentence.kinds)
+        """Near a heading, "Yellow root." is a common name, and "Brown 454" a collector's number."""
+        if not sentence.describes and sentence.kinds != STATE:
+            return False
+        terms = [self._vocabulary[phrase] for phrase in sentence.clauses[0].phrases]
+        if _LIKE_A_NAME.fullmatch(sentence.kinds):
+            return terms[0].character != "colour" and terms[-1].character in _OF_WHOLE_PLANTS
+        return not _OPENS_WITH_NAME.match(sentence.kinds)
 
     def _is_in_key(self, first: Sentence) -> bool:
         """A key to genera gives each a number, its bare name and a few words."""

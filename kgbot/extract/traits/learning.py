@@ -56,7 +56,8 @@ def _weigh_states(terms: list[Term], kinds: str, states: defaultdict[str, Counte
     """In "ovate to X", X is a shape. An adjective alone between commas is a state of some kind."""
     for found in _ALTERNATIVES.finditer(kinds):
         known, unknown = (found.start(group) for group in ((1, 2) if found[1] else (4, 3)))
-        weight = 2 if kinds[unknown] == t.UNKNOWN_ADJECTIVE else 1
-        states[terms[unknown].text][terms[known].character] += weight
+        if terms[min(known, unknown) + 1].text in ("or", "to"):
+            weight = 2 if kinds[unknown] == t.UNKNOWN_ADJECTIVE else 1
+            states[terms[unknown].text][terms[known].character] += weight
     for found in _LONE_ADJECTIVE.finditer(kinds):
         states[terms[found.start(1)].text][_UNKNOWN_CHARACTER] += 1

@@ -15,7 +15,8 @@ _AXES = ("length", "width", "thickness")
 DASH = r"(?:--?|[–—−‒‐])"
 _FRACTION = "[¼-¾⅐-⅞]"
 _NUMBER = (
-    rf"(?:(?:\d{{1,3}}[ -])?\d{{1,2}}/[1-9]\d?(?!\d)|\d{{1,3}} ?{_FRACTION}|{_FRACTION}"
+    r"(?:\d{0,3}\{\d{1,2}/[1-9]\d?\}"
+    rf"|(?:\d{{1,3}}[ -])?\d{{1,2}}/[1-9]\d?(?!\d)|\d{{1,3}} ?{_FRACTION}|{_FRACTION}"
     r"|\d{1,5}(?:[.·]\d{1,4}|,\d{1,2}(?=\s?(?:[–×-]|[mcd]?m\b)))?(?!\d))"
 )
 _DIMENSION = rf"{any_of(_DIMENSIONS)}\b"
@@ -37,7 +38,7 @@ _BOUND = any_of(_WORDS["at_most"] | _WORDS["at_least"])
 _UNNAMED = re.sub(r"\?P<\w+>", "?:", _RANGE)
 
 MEASURE = (
-    rf"(?:{_BOUND}\s+(?:(?:ca?\.|about)\s*)?)?(?=[\d(\[¼-¾⅐-⅞]){_UNNAMED}(?:{_BY}{_UNNAMED}){{0,2}}"
+    rf"(?:{_BOUND}\s+(?:(?:ca?\.|about)\s*)?)?(?=[\d({{\[¼-¾⅐-⅞]){_UNNAMED}(?:{_BY}{_UNNAMED}){{0,2}}"
     rf"(?:\.?[\s_]+(?:or\s+(?:more|less)\s+)?(?:{_DIMENSION}|{any_of(_WORDS['distances'])}\b))?"
 )
 
@@ -45,7 +46,7 @@ _RANGES = re.compile(_RANGE)
 _OPENING = re.compile(_BOUND)
 _SIGN = re.compile(any_of(_SIGNS))
 _DASHES = re.compile(rf"\s*{DASH}\s*|\s+to\s+")
-_FEET = re.compile(rf"[°º](?<=[\d¼-¾].)\s+{_DIMENSION}|´(?<=[\d¼-¾]´)")
+_FEET = re.compile(rf"[°º](?<=[\d¼-¾].)\s+{_DIMENSION}|´(?<=[\d¼-¾}]´)")
 _INCHES = re.compile(r"′\s+long")
 _MODERN_FEET = re.compile(r"′\s+(?:tall|high)")
 
@@ -123,11 +124,17 @@ def _unit(written: str) -> str:
 
 
 def _wording(numbers: str) -> str:
-    numbers = re.sub(r"(?<=\d)-(?=\d/\d)", " ", numbers)
+    numbers = re.sub(r"(?<=\d)-(?=\d/\d)", " ", _without_braces(numbers))
     return re.sub(r"\s*([()\[\]+])\s*", r"\1", _DASHES.sub("–", numbers)).strip()
 
 
+def _without_braces(numbers: str) -> str:
+    """Transcribers write the fractions that their typeface lacks as {1/3}."""
+    return re.sub(r"(?<=\d)\{", " ", numbers).replace("{", "").replace("}", "")
+
+
 def _number(written: str) -> float:
+    written = _without_braces(written)
     if not written[-1].isdecimal():
         return float(written[:-1].strip() or 0) + unicodedata.numeric(written[-1])
     if "/" in written:

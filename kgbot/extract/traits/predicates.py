@@ -9,6 +9,7 @@ from kgbot.extract.traits.terms import Term
 
 _FREQUENCIES, _SHADES = lists("grammar")["frequencies"], lists("grammar")["shades"]
 _ABSENT = ("none", "wanting", "lacking")
+_OPEN_ENDS = ("or more", "or less", "or so")
 _LONGEST_MODIFIER = 6
 
 
@@ -35,7 +36,9 @@ def read_predicates(run: Sequence[Term]) -> tuple[list[Predicate], int]:
     frequency, negated, closed = "", False, 0
     for at, term in enumerate(run):
         kind, text = term.kind, term.text
-        if kind == t.CIRCUMSTANCE and closed < len(found) and not adverbs:
+        if text in _OPEN_ENDS and found and at and run[at - 1].measures:
+            found[-1] = found[-1]._replace(value=f"{found[-1].value} {text}")
+        elif kind == t.CIRCUMSTANCE and closed < len(found) and not adverbs:
             found[closed:] = [predicate.limited(text) for predicate in found[closed:]]
             closed = len(found)
         elif text in _FREQUENCIES:
@@ -44,13 +47,16 @@ def read_predicates(run: Sequence[Term]) -> tuple[list[Predicate], int]:
             adverbs += [text] if text != "borne" else []
         elif kind in (t.CONJUNCTION, t.TO):
             adverbs += [text] if adverbs else []
-            negated = negated and text == "or"
+            negated = (
+                negated and text == "or" and not (run[at + 1 :] and run[at + 1].kind == t.ADVERB)
+            )
             frequency = "" if text in ("and", "but") else frequency
         elif kind == t.NEGATION:
             negated = True
         else:
             modifier = " ".join([frequency, *adverbs[-_LONGEST_MODIFIER:]]).strip() or None
-            if kind in (t.STATE, t.QUALIFIER):
+            # "Light" alone may be a weight, as of wood.
+            if kind in (t.STATE, t.QUALIFIER) and text != "light":
                 value = "absent" if text in _ABSENT else text
                 found.append(Predicate(term.character, value, modifier, negated))
             found += [Predicate(*m[:2], modifier, negated, *m[2:]) for m in term.measures]
@@ -63,7 +69,7 @@ def read_predicates(run: Sequence[Term]) -> tuple[list[Predicate], int]:
 def _is_shade(run: Sequence[Term], at: int) -> bool:
     """The first words of "reddish brown" and "light or dark green" only modify the last."""
     term, following = run[at], run[at + 1 : at + 4]
-    if not following or (term.character != "colour" and term.text not in _SHADES):
+    if not following or (term.character not in ("colour", "marking") and term.text not in _SHADES):
         return False
     if following[0].character == "colour":
         return True

@@ -9,14 +9,15 @@ from kgbot.extract.traits.terms import Vocabulary, split_terms
 
 # The tokenizer's sentences will not do: here "L. Stem" and "diam. Leaves" are always two.
 _SENTENCE_END = re.compile(r"[.!?][_*)\]]{0,3}(?:\s*(?:--|—)\s*|\s+(?=[_*(\[]{0,3}[A-ZÆ\ufffc]))")
-_CLAUSE = re.compile(r"[^;\s_*](?:[^;(]|\([^()]{0,200}\)|\()*")
+_CLAUSE = re.compile(r"[^;\s_*](?:[^;(]+|\([^()]{0,200}\)|\()*+")
 _TRAILING = " \t\r\n._*"
 _LONGEST_CLAUSE = 2000
 
 # Patterns over the kinds of a sentence's terms.
-_OPENING = re.compile(r"D?[SQCJAN&T,]{0,12}O|[AN]*[SM]").match
-_HABITAT = re.compile(r"[^O;]*H").match
-_PROSE = re.compile(r"[^;(Y]*V").match
+_OPENING = re.compile(r"D?[SQCJAN&T,]{0,12}O|D?[AN]*[SM]").match
+_PLACE = re.compile(r"[^O;]*[HP]|OF[^O;,]*[HP]").match
+_PROSE = re.compile(r"[^;(Y,]*(?:,[^;(Y,]*)?V").match
+_LATER_ORGAN = re.compile(r"[^HX]*?(?:;|,&)D?Q*O+A*[SMC]").match
 _UNKNOWN = re.compile(r"[UJPXH]").findall
 
 
@@ -42,26 +43,28 @@ class Sentence(NamedTuple):
     def describes(self) -> bool:
         """It opens with an organ or a state, and is neither prose nor a habitat."""
         kinds = self.kinds
-        if not _OPENING(kinds) or _HABITAT(kinds) or self.is_prose:
+        if not _OPENING(kinds) or _PLACE(kinds) or self.is_prose:
             return False
         return len(kinds) > 1 and self._known_share() > 0.5
+
+    @property
+    def turns_to_organs(self) -> bool:
+        """As "Like the last; leaves linear" does."""
+        return bool(_LATER_ORGAN(self.kinds)) and not self.is_prose
 
     @property
     def fits_in(self) -> bool:
         """It may stand inside a description, though it could not open one."""
         kinds = self.kinds
-        if self.is_prose or _HABITAT(kinds) or kinds.startswith(t.OTHER_TAXON):
+        if self.is_prose or _PLACE(kinds) or kinds.startswith(t.OTHER_TAXON):
             return False
-        lone_state = kinds == t.STATE
-        return (
-            lone_state
-            or kinds.startswith(t.ORGAN)
-            and "P" not in kinds[:2]
-            or (self._known_share() >= 0.5 and bool(re.search("[SM]", kinds)))
-        )
+        if kinds.startswith(t.ORGAN):
+            return not kinds.startswith(t.NAME, 1)
+        return self._known_share() >= 0.5 and bool(re.search("[SM]", kinds))
 
     def _known_share(self) -> float:
-        return 1 - len(_UNKNOWN(self.kinds)) / len(self.kinds) if self.kinds else 0.0
+        words = len(self.kinds) - self.kinds.count(",")
+        return 1 - len(_UNKNOWN(self.kinds)) / words if words else 0.0
 
 
 def split_sentences(text: str, start: int, end: int, vocabulary: Vocabulary) -> Iterator[Sentence]:

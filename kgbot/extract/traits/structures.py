@@ -9,6 +9,7 @@ from kgbot.extract.traits.terms import Term
 _ORGANS = lists("organs")
 _PARTS = _ORGANS["parts"] | _ORGANS["regions"]
 _NOUNS = _PARTS | _ORGANS["organs"]
+_SLIGHT = _ORGANS["regions"] | _ORGANS["coverings"]
 _IMPLIED = table("grammar", "implied")
 _SIDES = lists("grammar")["sides"]
 
@@ -42,6 +43,13 @@ class Context:
     def __init__(self) -> None:
         self.subjects: list[Structure] = []
 
+    def end_clause(self, known: int) -> None:
+        """Of a clause's subjects, a later clause's parts can belong only to the first."""
+        firsts = self.subjects[known : known + 1]
+        if known and firsts and firsts[0].head in _ORGANS["accessories"]:
+            firsts = []
+        self.subjects[known:] = firsts
+
     def named(
         self, qualifiers: Sequence[Term], organs: Sequence[Term], owner: Structure | None = None
     ) -> Structure:
@@ -57,7 +65,7 @@ class Context:
         elif others:
             whole, which = Structure(" ".join(others), which), ""
         else:
-            whole = owner if owner and owner.noun not in _ORGANS["regions"] else self._whole()
+            whole = owner if owner and owner.noun not in _ORGANS["regions"] else self._whole(head)
         if head == "blade" and (leaf := self._leaf(whole)):
             return Structure("leaf blade", which or leaf.qualifiers)
         return Structure(head, which, None if whole == PLANT else whole.name)
@@ -77,12 +85,13 @@ class Context:
         return Structure(noun, which) if noun else None
 
     def _surface(self, side: str) -> Structure:
-        whole = self._whole()
+        whole = self._whole("surface")
         return Structure("surface", side, None if whole == PLANT else whole.name)
 
-    def _whole(self) -> Structure:
+    def _whole(self, part: str = "") -> Structure:
+        """The last organ named. A region may be of a part too, as the apex of a lobe is."""
         for subject in reversed(self.subjects):
-            if not subject.is_part:
+            if not subject.is_part or (part in _ORGANS["regions"] and subject.head not in _SLIGHT):
                 return subject
             if subject.part_of and subject.part_of.rpartition(" ")[2] not in _PARTS:
                 return Structure(subject.part_of)

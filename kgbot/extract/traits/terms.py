@@ -79,10 +79,10 @@ _NUMBERED = (
     rf"(?:\s?[(\[](?:{DASH}|or )?\d+[)\]])?[-‐]\s*(?!(?:or|to)\b){_WORD}"
 )
 _PHRASE = any_of(word for word in _GLOSSARY if " " in word)
-_BEFORE_NUMBER = r"(?=[(\[]?\s?[\d¼-¾⅐-⅞]|(?:[a-z]+\s+){1,3}(?:ca?\.\s*)?[\d¼-¾⅐-⅞(])"
+_BEFORE_NUMBER = r"(?=[(\[]?\s?[{\d¼-¾⅐-⅞]|(?:[a-z]+\s+){1,3}(?:ca?\.\s*)?[{\d¼-¾⅐-⅞(])"
 _TOKEN = re.compile(
     rf"(?=[^\s_])(?:[,:)\]±&{TAXON_MARK}]|(?=[\d(]){_NUMBERED}|{_BEFORE_NUMBER}{MEASURE}"
-    rf"|{_PHRASE}\b(?!-)|{_WORD}|[(\[%=|]|\d+)"
+    rf"|{_PHRASE}\b(?!-|\s+or\s+less)|{_WORD}|[(\[%=|]|\d+)"
 )
 _IS_MEASURE = re.compile(MEASURE).fullmatch
 

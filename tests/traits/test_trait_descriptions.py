@@ -1,0 +1,70 @@
+import pytest
+
+import kgbot
+
+ENTRIES = {
+    "the habitat ends it": (
+        "1. «A. bus», Gray. (RED ROOT.) Stem erect; petals red.--Low wet ground, Maine.--Var."
+        " MINOR, Gray. Petals white.",
+        {"A. bus": "erect red"},
+    ),
+    "common names and authors": ("«Aus bus» Small. Yellow root. Petals red.", {"Aus bus": "red"}),
+    "a heading that was not recognised": (
+        "«Aus bus» L. Petals red.\n\n2. Xus yus L. Stems hairy.\n\nLeaves ovate.",
+        {"Aus bus": "red"},
+    ),
+    "the same without blank lines": (
+        "«Aus bus» L. Petals red.\nXus yus L. Stems hairy.\n«Aus cus» L. Petals blue.",
+        {"Aus bus": "red", "Aus cus": "blue"},
+    ),
+    "a lost heading": ("«Aus bus» L.\n\nPetals red.\n\nPetals blue.", {"Aus bus": "red"}),
+    "an unrecognised heading before a label": (
+        "«Aus bus» L.\n\nKnown from Peru.\n\nXus yus Mill.\n\nDescription. Petals blue.",
+        {},
+    ),
+    "a compared taxon": (
+        "«Aus bus» L. Petals red, unlike «A. cus», leaves ovate. «A. cus» has blue petals.",
+        {"Aus bus": "red"},
+    ),
+    "a comparison with the last": ("2. «A. bus», L. Like the last; petals red.", {"A. bus": "red"}),
+    "prose": ("«Aus bus» is common here. Leaves green.\n\n«Aus cus» L. The petals are red.", {}),
+    "a key to genera": (
+        "«AUS», L.\n\nPetals 5.\n\n[*] Stems hairy.\n\n1. «Bus». Petals red.\n\n2. «Cus». Pods flat.",
+        {"AUS": "5"},
+    ),
+    "a key to species": ("«AUS» L.\n\nPetals 5.\n\nLeaves ovate ....... 1. «A. bus»", {"AUS": "5"}),
+    "a variety that is not in the name": ("3. «A. bus», L., var. minor, Gray. Petals red.", {}),
+    "a hybrid formula": ("«Aus bus» × cus Mill. Petals red.", {}),
+    "synonyms and figures": (
+        "4. «Aus bus» L. Big Aus.\n\n_«Xus yus»_ Mill.\n\n[Illustration: Fig. 3]\n\nLeaves ovate."
+        "\n\nA tree 9 m high.\n\nDistribution. Dry hills.\n\nBark red.",
+        {"Aus bus": "ovate tree 9 m"},
+    ),
+    "names that may be synonyms": (
+        "«Aus bus» L.\n\n«Xus yus» L.\n\n«Zus wus» L.\n\nPetals red.",
+        {},
+    ),
+    "a treatment": (
+        "«Aus bus» Li sp. nov.\n\nDiagnosis.\n\n«Aus cus» Li has blue petals.\n\nType.\n\nPeru,"
+        " Brown 45.\n\nDescription.\n\nPetals red.\n\nStems hairy.\n\nNotes.\n\nLeaves ovate.",
+        {"Aus bus": "red hairy"},
+    ),
+    "a note in a list": ("«Aus bus»: petals red, 5.", {"Aus bus": "red 5"}),
+}
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("case", ENTRIES)
+def test_traits_hang_on_the_described_taxon(read, case, line_end):
+    text, expected = ENTRIES[case]
+    found = {}
+    for name, trait in read(text.replace("\n", line_end)):
+        found[name] = f"{found.get(name, '')} {trait.value}".strip()
+    assert found == expected
+
+
+def test_the_saved_query_answers_from_a_flora(cli, examples, tmp_path):
+    built = cli("build", examples / "flora.txt", "-w", tmp_path / "kg", "--with", "traits")
+    assert built.returncode == 0, built.stderr
+    answer = kgbot.open(tmp_path / "kg").query("plants-by-traits")
+    assert [(row["plant"], row["leaf_mm"]) for row in answer] == [("Ranunculus acris", 100)]
