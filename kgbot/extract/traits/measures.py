@@ -46,7 +46,7 @@ _RANGES = re.compile(_RANGE)
 _OPENING = re.compile(_BOUND)
 _SIGN = re.compile(any_of(_SIGNS))
 _DASHES = re.compile(rf"\s*{DASH}\s*|\s+to\s+")
-_FEET = re.compile(rf"[°º](?<=[\d¼-¾].)\s+{_DIMENSION}|´(?<=[\d¼-¾}]´)")
+_FEET = re.compile(rf"[°º](?<=[\d¼-¾].)\s+{_DIMENSION}|´(?<=[\d¼-¾}}]´)")
 _INCHES = re.compile(r"′\s+long")
 _MODERN_FEET = re.compile(r"′\s+(?:tall|high)")
 
