@@ -129,7 +129,8 @@ class _Run:
             items = ((s, s.document if isinstance(s, Pending) else None) for s in steps)
             stack.enter_context(database.writing())
             done, committed = 0, time.monotonic()
-            for step, results in through_workers(items, partial(process_part, self._base), workers):
+            work = partial(process_part, self._base)
+            for step, results in through_workers(items, work, workers, scratch):
                 if isinstance(step, Pending):
                     self._store(step, results)
                 else:
@@ -155,17 +156,16 @@ class _Run:
             **self._counts,
         )
 
-    def _store(self, step: Pending, results: list[tuple[StoredPart, bool]] | InputError) -> None:
+    def _store(self, step: Pending, results: Iterable[StoredPart] | InputError) -> None:
         if isinstance(results, InputError):
             self._problems.append(str(results))
             self._failed_files.add(step.file.key)
             return
-        recipe, parts = step.recipe, [part for part, _ in results]
-        if recipe.online and any(fell_back for _, fell_back in results):
-            recipe = replace(recipe, online=False)
-            self._counts["linked_offline"] += 1
         self._ledger.retire(step.replaces)
-        self._ledger.stage(step.as_read, step.document, step.file.key, recipe, parts)
+        recipe = self._ledger.stage(
+            step.as_read, step.document, step.file.key, step.recipe, results
+        )
+        self._counts["linked_offline"] += recipe.online < step.recipe.online
         if not step.replaces:
             self._ledger.note_file(step.file)
         self._counts["added" if step.is_new and not step.replaces else "updated"] += 1

@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import IO, Any
 
 from kgbot.building.pool import LocalWorkers, WorkerLostError
 from kgbot.errors import KgbotError
@@ -77,12 +78,18 @@ class _Reader:
             for events in [self.start([source], again=True) for source in batch]:
                 yield from events
             return
-        with spool.open("rb") as stream, suppress(EOFError):
-            while True:
-                index, found = pickle.load(stream)
-                source = batch[index]
-                yield (source, found) if isinstance(found, Document) else FileEnd(source, found)
+        for index, found in unpickled(spool.open("rb")):
+            source = batch[index]
+            yield (source, found) if isinstance(found, Document) else FileEnd(source, found)
         spool.unlink()
+
+
+def unpickled(stream: IO[bytes]) -> Iterator[Any]:
+    """All that was pickled into a file, which is then closed."""
+    with stream, suppress(EOFError):
+        stream.seek(0)
+        while True:
+            yield pickle.load(stream)
 
 
 def _batches(inputs: Iterable[Input]) -> Iterator[list[Input]]:

@@ -7,12 +7,18 @@ from msgspec.structs import replace
 
 from kgbot.graph.documents import GRAPH_VERSION, emit
 from kgbot.graph.iris import Iris
-from kgbot.graph.ntriples import Statements
 from kgbot.parts import Part
 from kgbot.pipeline import Pipeline
 from kgbot.records import Analysis, Document
 from kgbot.workspace.curation import Curated, review_status
-from kgbot.workspace.stored import NameCount, ReviewStatus, StoredPart, pack, pack_record
+from kgbot.workspace.stored import (
+    NameCount,
+    ReviewStatus,
+    StoredPart,
+    pack,
+    pack_lines,
+    pack_record,
+)
 
 
 def graph_stamp(base: str) -> str:
@@ -20,14 +26,11 @@ def graph_stamp(base: str) -> str:
     return f"{GRAPH_VERSION} {base}"
 
 
-def process_part(
-    base: str, pipeline: Pipeline, head: Document, part: Part
-) -> tuple[StoredPart, bool]:
-    """The part, and whether the online matcher had failed, so that it was linked offline."""
+def process_part(base: str, pipeline: Pipeline, head: Document, part: Part) -> StoredPart:
     analysis = pipeline.analyse_part(part)
     curated = Curated(replace(head, text=part.text), analysis, {})
     stored = store_part(part.offset, part.text, analysis, curated, Iris(base))
-    return stored, pipeline.linker.offline_fallback
+    return replace(stored, linked_offline=pipeline.linker.offline_fallback)
 
 
 def store_part(
@@ -42,11 +45,11 @@ def store_part(
     return StoredPart(
         offset,
         offset + len(text),
-        pack(Statements(dict.fromkeys(out.shared)).encoded()),
+        pack_lines(list(dict.fromkeys(out.shared))),
         pack_record(out.counts),
         pack(text.encode()),
         pack_record(analysis),
-        pack(out.own.encoded()),
+        pack_lines(out.own),
         len(out.own),
         names,
     )

@@ -3,16 +3,20 @@
 Small documents travel in batches and large ones in parts, so that every core has work.
 """
 
+import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Generic, TypeVar
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, Generic, TypeVar
 
 from msgspec import msgpack
 from msgspec.structs import replace
 
 from kgbot.building.pool import LocalWorkers, WorkerLostError, Workers
-from kgbot.building.reading import FileEnd, cause_of, read_files
+from kgbot.building.reading import FileEnd, cause_of, read_files, unpickled
 from kgbot.errors import InputError
 from kgbot.parts import PART_LENGTH, Part, join, split
 from kgbot.pipeline import Pipeline, Settings
@@ -61,13 +65,16 @@ def analysed(
 
 
 def through_workers(
-    items: Iterable[tuple[T, Document | None]], work: PartWork[R], workers: Workers
-) -> Iterator[tuple[T, list[R] | InputError]]:
+    items: Iterable[tuple[T, Document | None]],
+    work: PartWork[R],
+    workers: Workers,
+    scratch: Path | None = None,
+) -> Iterator[tuple[T, Iterable[R] | InputError]]:
     """Each item with the results for its document's parts, or with the reason why there are none.
 
     An item without a document only keeps its place in the order.
     """
-    flow = _Flow[T, R](work, workers)
+    flow = _Flow[T, R](work, workers, scratch)
     for item, document in items:
         if document is not None:
             head = replace(document, text="", ignored=())
@@ -89,12 +96,13 @@ class _Batch(Generic[T, R]):
 
 
 class _Flow(Generic[T, R]):
-    def __init__(self, work: PartWork[R], workers: Workers) -> None:
+    def __init__(self, work: PartWork[R], workers: Workers, scratch: Path | None) -> None:
         self._start = partial(workers.analyse, partial(_run_batch, work))
         self._workers = workers
         self._open = _Batch[T, R]()
         self._sent: deque[_Batch[T, R]] = deque()
-        self._results: list[R | InputError] = []
+        self._scratch = scratch
+        self._unfinished = _Results[R](scratch)
 
     def add_part(self, head: Document, part: Part) -> None:
         self._open.pieces.append((head, part))
@@ -104,7 +112,7 @@ class _Flow(Generic[T, R]):
         self._open.ends.append((len(self._open.pieces), item))
         self._open.size += _ITEM_CHARACTERS
 
-    def advance(self, to_end: bool = False) -> Iterator[tuple[T, list[R] | InputError]]:
+    def advance(self, to_end: bool = False) -> Iterator[tuple[T, Iterable[R] | InputError]]:
         if to_end or self._open.size >= _BATCH_CHARACTERS:
             batch, self._open = self._open, _Batch()
             if batch.pieces:
@@ -117,7 +125,7 @@ class _Flow(Generic[T, R]):
         count, size = self._workers.count, sum(batch.size for batch in self._sent)
         return len(self._sent) > _BATCHES_AHEAD * count or size > 2 * PART_LENGTH * count
 
-    def _receive(self, batch: _Batch[T, R]) -> Iterator[tuple[T, list[R] | InputError]]:
+    def _receive(self, batch: _Batch[T, R]) -> Iterator[tuple[T, Iterable[R] | InputError]]:
         try:
             results = batch.wait()
         except WorkerLostError:
@@ -125,10 +133,32 @@ class _Flow(Generic[T, R]):
             results = [_retried(head, wait) for (head, _), wait in retries]
         done = 0
         for end, item in batch.ends:
-            mine, self._results, done = self._results + results[done:end], [], end
-            good = [result for result in mine if not isinstance(result, InputError)]
-            yield item, next((r for r in mine if isinstance(r, InputError)), good)
-        self._results += results[done:]
+            earlier, self._unfinished = self._unfinished, _Results(self._scratch)
+            yield item, earlier.ending_with(results[done:end])
+            done = end
+        self._unfinished.set_aside(results[done:])
+
+
+class _Results(Generic[R]):
+    """One document's results. Those of a long one wait on disk until its last part is done."""
+
+    def __init__(self, scratch: Path | None) -> None:
+        self._scratch = scratch
+        self._file: IO[bytes] | None = None
+        self._error: InputError | None = None
+
+    def set_aside(self, results: Sequence[R | InputError]) -> None:
+        for result in self._good(results):
+            self._file = self._file or TemporaryFile(dir=self._scratch)  # noqa: SIM115
+            pickle.dump(result, self._file)
+
+    def ending_with(self, results: Sequence[R | InputError]) -> Iterable[R] | InputError:
+        last = self._good(results)
+        return self._error or (chain(unpickled(self._file), last) if self._file else last)
+
+    def _good(self, results: Sequence[R | InputError]) -> list[R]:
+        self._error = next((r for r in results if isinstance(r, InputError)), self._error)
+        return [result for result in results if not isinstance(result, InputError)]
 
 
 def _retried(head: Document, wait: Callable[[], list[R | InputError]]) -> R | InputError:

@@ -3,19 +3,28 @@
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
+from kgbot.building.pool import all_cores
+from kgbot.building.reading import cause_of
+from kgbot.building.stream import analysed
 from kgbot.errors import InputError
-from kgbot.pipeline import Settings, load_pipeline
+from kgbot.parts import PART_LENGTH
+from kgbot.pipeline import Pipeline, Settings, load_pipeline
 from kgbot.read import limits
-from kgbot.read.formats import read_bytes
+from kgbot.read.formats import is_plain_text, read_bytes, read_input
 from kgbot.read.inputs import Input, find_inputs
 from kgbot.read.problems import UnreadableError
 from kgbot.records import Analysis, Document
 
 STDIN = "-"
 Result = tuple[Document, Analysis] | InputError
+
+# Less than this is done before worker processes would have started.
+_LITTLE_BYTES = 200_000
 
 
 def tag_paths(
@@ -25,29 +34,60 @@ def tag_paths(
     load_pipeline(settings)  # A wrong model is one error, not one a document.
     for piped, group in groupby(paths, STDIN.__eq__):
         if piped:
-            yield from _tag_stdin(settings, language)
+            yield from _tag_stdin(settings, language, jobs)
+        elif inputs := list(find_inputs(named := list(group))):
+            yield from _tag_files(inputs, settings, language, jobs)
         else:
-            yield from _tag_files(list(group), settings, language, jobs)
+            yield InputError(f"There are no documents in {', '.join(named)}.")
+
+
+def _tag_stdin(settings: Settings, language: str | None, jobs: int | None) -> Iterator[Result]:
+    data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+    if len(data) <= _LITTLE_BYTES:
+        yield from _tag_here(read_bytes(data, "stdin"), load_pipeline(settings), language)
+        return
+    with TemporaryDirectory(prefix="kgbot-") as folder:
+        source = Input("stdin", Path(folder, "stdin"), len(data), 0)
+        source.path.write_bytes(data)
+        del data
+        yield from _tag_files([source], settings, language, jobs)
 
 
 def _tag_files(
-    paths: Sequence[str], settings: Settings, language: str | None, jobs: int | None
+    inputs: Sequence[Input], settings: Settings, language: str | None, jobs: int | None
 ) -> Iterator[Result]:
-    from kgbot.building.stream import analysed
-
-    def in_language(_: Input, document: Document) -> Document:
-        return replace(document, language=language)
-
-    inputs = list(find_inputs(paths))
-    if not inputs:
-        yield InputError(f"There are no documents in {', '.join(paths)}.")
-    yield from analysed(inputs, settings, jobs, in_language if language else None)
-
-
-def _tag_stdin(settings: Settings, language: str | None) -> Iterator[Result]:
+    if _needs_workers(inputs, jobs or all_cores()):
+        yield from analysed(inputs, settings, jobs, lambda _, d: _in_language(d, language))
+        return
     pipeline = load_pipeline(settings)
+    for source in inputs:
+        yield from _tag_here(read_input(source), pipeline, language)
+
+
+def _needs_workers(inputs: Sequence[Input], jobs: int) -> bool:
+    """Workers share the work between cores, and keep a parser's crash from the other files."""
+    one_share = PART_LENGTH if len(inputs) == 1 else _LITTLE_BYTES
+    if jobs > 1 and sum(source.size for source in inputs) > one_share:
+        return True
+    return not all(map(is_plain_text, inputs))
+
+
+def _tag_here(
+    documents: Iterator[Document], pipeline: Pipeline, language: str | None
+) -> Iterator[Result]:
     try:
-        for document in read_bytes(sys.stdin.buffer.read(limits.FILE_BYTES + 1), "stdin"):
-            yield document, pipeline.analyse(replace(document, language=language))
+        for document in documents:
+            yield _analysed(_in_language(document, language), pipeline)
     except UnreadableError as error:
         yield from map(InputError, error.problems)
+
+
+def _analysed(document: Document, pipeline: Pipeline) -> Result:
+    try:
+        return document, pipeline.analyse(document)
+    except Exception as error:
+        return InputError(f"{document.key}: {cause_of(error)}")
+
+
+def _in_language(document: Document, language: str | None) -> Document:
+    return replace(document, language=language) if language else document

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from msgspec import msgpack
@@ -65,41 +65,44 @@ class Ledger:
         document: Document,
         file: str,
         recipe: Recipe,
-        parts: Sequence[StoredPart],
+        parts: Iterable[StoredPart],
         withheld: bool = False,
-    ) -> None:
-        """Store a version, to take the place of any other with its key."""
-        database, names = self._database, [name for part in parts for name in part.names]
-        entry = DocumentEntry(
-            document.key,
-            len(document.text),
-            sum(name.mentions for name in names),
-            sum(name.mentions for name in names if name.taxon),
-            *(document.title, document.authors, document.date, document.identifier),
-            document.declared_language,
-            withheld,
-        )
+    ) -> Recipe:
+        """Store a version, to take the place of any other with its key.
+
+        Returns its recipe, which is not online if a part had to be linked offline.
+        """
+        database, mentions, linked, triples = self._database, 0, 0, 0
         with database.writing():
             sql = "SELECT id FROM documents WHERE key = ?"
             self.retire(version for (version,) in database.all(sql, document.key))
-            version = database.run(
-                "INSERT INTO documents (key, file, entry, recipe, triples) VALUES (?, ?, ?, ?, ?)",
-                *(document.key, file, msgpack.encode(entry), msgpack.encode(recipe)),
-                sum(part.triples for part in parts),
+            sql = (
+                "INSERT INTO documents (key, file, entry, recipe, triples) VALUES (?, ?, '', '', 0)"
             )
+            version = database.run(sql, document.key, file)
             head = msgpack.encode(replace(as_read, text=""))
             database.run("INSERT INTO heads VALUES (?, ?)", version, head)
-            database.run_many(
-                "INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                [
-                    (version, p.start, p.end, p.shared, p.counts, p.text, p.analysis, p.own)
-                    for p in parts
-                ],
+            for part in parts:
+                self._insert_part(version, part)
+                mentions += sum(name.mentions for name in part.names)
+                linked += sum(name.mentions for name in part.names if name.taxon)
+                triples += part.triples
+                recipe = replace(recipe, online=recipe.online and not part.linked_offline)
+            entry = DocumentEntry(
+                *(document.key, len(document.text), mentions, linked),
+                *(document.title, document.authors, document.date, document.identifier),
+                *(document.declared_language, withheld),
             )
-            database.run_many(
-                "INSERT INTO names VALUES (?, ?, ?, ?, ?, ?)",
-                ((version, *astuple(name)) for name in names),
-            )
+            sql = "UPDATE documents SET entry = ?, recipe = ?, triples = ? WHERE id = ?"
+            database.run(sql, msgpack.encode(entry), msgpack.encode(recipe), triples, version)
+        return recipe
+
+    def _insert_part(self, version: int, part: StoredPart) -> None:
+        blobs = part.shared, part.counts, part.text, part.analysis, part.own
+        sql = "INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+        self._database.run(sql, version, part.start, part.end, *blobs)
+        names = ((version, *astuple(name)) for name in part.names)
+        self._database.run_many("INSERT INTO names VALUES (?, ?, ?, ?, ?, ?)", names)
 
     def retire(self, versions: Iterable[int]) -> None:
         for version in versions:
@@ -121,7 +124,7 @@ class Ledger:
     def blobs(self, version: int, column: Literal["own", "shared", "counts"]) -> Iterator[bytes]:
         """One column of each of a version's parts, unpacked."""
         sql = f"SELECT {column} FROM parts WHERE document = ? ORDER BY start"
-        return (unpack(packed) for (packed,) in self._database.all(sql, version))
+        return (unpack(packed) for (packed,) in self._database.rows(sql, version))
 
     def shared_by_all(self) -> Iterator[bytes]:
         """The shared triples of every part of every stored version."""

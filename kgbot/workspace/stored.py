@@ -1,6 +1,7 @@
 """The records that the workspace stores beside documents and analyses, and how they are packed."""
 
 import zlib
+from collections.abc import Sequence
 from typing import Literal, TypeVar
 
 from msgspec import msgpack
@@ -8,6 +9,7 @@ from msgspec import msgpack
 from kgbot.records import Record
 
 DEFAULT_BASE = "https://kgbot.example/"
+_LINES_AT_ONCE = 500
 
 ReviewStatus = Literal["unlinked", "ambiguous", "unsure"]
 T = TypeVar("T")
@@ -70,10 +72,21 @@ class StoredPart(Record, frozen=True):
     own: bytes
     triples: int
     names: list[NameCount]
+    linked_offline: bool = False
 
 
 def pack(data: bytes) -> bytes:
     return zlib.compress(data, 1)
+
+
+def pack_lines(lines: Sequence[str]) -> bytes:
+    """A few at a time: as one string, a book's triples would take hundreds of megabytes."""
+    packer, packed = zlib.compressobj(1), []
+    for start in range(0, len(lines), _LINES_AT_ONCE):
+        packed.append(
+            packer.compress("\n".join([*lines[start : start + _LINES_AT_ONCE], ""]).encode())
+        )
+    return b"".join([*packed, packer.flush()])
 
 
 def unpack(packed: bytes) -> bytes:

@@ -2,6 +2,7 @@ import gc
 import os
 import resource
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -16,6 +17,7 @@ from kgbot.building.stream import analysed
 from kgbot.errors import InputError
 from kgbot.pipeline import Pipeline, Settings
 from kgbot.read.inputs import find_inputs
+from kgbot.workspace.ledger import Ledger
 from kgbot.workspace.workspace import Workspace
 
 
@@ -101,3 +103,13 @@ def test_a_disk_that_takes_no_more_leaves_the_last_graph(shelf, kg, examples, li
     assert triples(kg) == before
     assert not build(examples, kg).problems
     assert len(triples(kg)) > len(before)
+
+
+def test_an_online_build_finishes_offline_and_tries_again_later(cli, shelf, kg):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        service = {"KGBOT_CHECKLISTBANK_URL": f"http://127.0.0.1:{closed.getsockname()[1]}"}
+        done = cli("build", shelf, "--online", "-j", 1, "-w", kg, env=service)
+    assert done.returncode == 0
+    assert "3 documents got offline links" in done.stderr
+    assert not any(version.recipe.online for version in Ledger(Workspace.open(kg)).wanted())
