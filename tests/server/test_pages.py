@@ -80,6 +80,7 @@ def test_trait_table(copy_workspace, serving):
     [nettle] = [mention for mention in analysis.mentions if mention.name == "Urtica dioica"]
     traits = (
         Trait(0, 7, nettle, "leaf", "shape", "ovate", modifier="narrowly"),
+        Trait(0, 7, nettle, "leaf", "shape", "cordate"),
         Trait(8, 14, nettle, "leaf", "length", "3-9 cm", minimum=30, maximum=90, unit="mm"),
         Trait(8, 14, nettle, "stem", "pubescence", "glabrous", negated=True),
     )
@@ -94,7 +95,7 @@ def test_trait_table(copy_workspace, serving):
         for row in page.xpath("//*[@id='traits']//tbody/tr")
     ]
     assert rows == [
-        ["leaf", "shape", "narrowly ovate"],
+        ["leaf", "shape", "narrowly ovate, cordate"],
         ["length", "3-9 cm"],
         ["stem", "pubescence", "not glabrous"],
     ]

@@ -113,7 +113,7 @@ def _draw(window: Window, places: Iterable[Locality]) -> Map:
     for place in places:
         for point in _coordinates([place]):
             if len(spots) < _MOST_SPOTS and (position := window.project(*point)):
-                radius = 3 + min(math.log2(place.mentions), 8) * 0.8
+                radius = 4.5 + min(math.log2(place.mentions), 8) * 0.6
                 fits = labels.add(place.name, position[0] + radius, position[1])
                 spots.append(Spot(place, *position, radius, fits))
     named = {spot.place.name for spot in spots}

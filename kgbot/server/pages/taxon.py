@@ -44,8 +44,10 @@ class Language(NamedTuple):
 
 
 class Statement(NamedTuple):
+    """What one document says of one character, and where it first does."""
+
     character: str
-    wording: str
+    values: list[str]
     evidence: Occurrence
 
 
@@ -120,11 +122,16 @@ def _traits(corpus: Corpus, taxon: str) -> dict[str, list[Statement]]:
     graph, stem = corpus.graph, f"{corpus.iris.base}trait/"
     traits = (iri for iri in graph.subjects("kg:about", taxon) if iri.startswith(stem))
     structures: defaultdict[str, list[Statement]] = defaultdict(list)
+    statements: dict[tuple[str, str, str], Statement] = {}
     for trait in occurrences(corpus, sorted(traits)):
         structure, whole, character, value, modifier, negated = (
             graph.value(trait.iri, f"kg:{field}") for field in _TRAIT_FIELDS
         )
         wording = " ".join(filter(None, [negated and "not", modifier, value]))
         heading = f"{whole}: {structure}" if whole else structure
-        structures[heading].append(Statement(character, wording, trait))
+        row = heading, character, trait.work.key
+        if row not in statements:
+            statements[row] = Statement(character, [], trait)
+            structures[heading].append(statements[row])
+        statements[row].values.append(wording)
     return structures
