@@ -55,6 +55,8 @@ class _Introductions:
     def _may_open(self, at: int) -> bool:
         word, reading = self.words[at], self.reading
         shouted = len(word) > 1 and word.isupper() and reading.common(at)
+        if word.capitalize() in WORDS["not_surnames"]:
+            return False
         return word[0].isalpha() and not (shouted and reading.level(at, WordClass.GIVEN) < 2)
 
     def _titled(self) -> Iterator[Naming | None]:

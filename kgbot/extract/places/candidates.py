@@ -49,12 +49,12 @@ def _bearers(referent: Referent, gazetteer: Gazetteer) -> list[tuple[Entry, int]
     whole = [*(name.base for name in referent.names), *variants]
     found = gazetteer.find(*dict.fromkeys(map(name_key, whole)))
     found = [each for each in found if _may_be(referent, each[0])]
-    if referent.kind and not any(entry.kind == referent.kind for entry, _ in found):
+    if referent.kind and (variants or not any(e.kind == referent.kind for e, _ in found)):
         parts = [*(name.specific or name.base for name in referent.names), *variants]
         keys = [core_key(referent.kind, part) for part in parts]
         keys += [name_key(part) for part in parts if referent.stated]
         found += [each for each in gazetteer.find(*keys) if each[0].kind == referent.kind]
-    return found
+    return list({entry.id: (entry, naming) for entry, naming in reversed(found)}.values())
 
 
 def _fits_landmark(referent: Referent, entry: Entry) -> bool:
@@ -91,6 +91,8 @@ def _may_be(referent: Referent, entry: Entry) -> bool:
     kind = entry.kind
     if kind == referent.kind or any({kind, referent.kind} <= alike for alike in _ALIKE):
         return True
+    if kind == "hut":
+        return False  # A hut bears the name of its alp or peak, and that is what a bare name means.
     if referent.stated:
         # Rio de Janeiro is no river, but the Rio Negro is not the town of Rionegro.
         only_by_name = not referent.landmark and all(n.stated for n in referent.names)
@@ -107,7 +109,7 @@ def _renown(referent: Referent, entry: Entry, naming: int) -> float:
         renown = float(max(entry.population, _LEAST_RENOWN[kind]))
     else:
         # Famous features have names in many languages, and high peaks are named more often.
-        height = max((entry.elevation or 0) / 2500, 1) ** 4
+        height = max((entry.elevation or 0) / 2500, 1) ** 4 if kind == "mountain" else 1
         renown = _LEAST_RENOWN.get(kind, _FEATURE_RENOWN) * (1 + entry.variants / 2) ** 1.5 * height
     if naming == Naming.ALTERNATE:
         renown *= _ALTERNATE_SHARE

@@ -14,6 +14,7 @@ from kgbot.extract.places.index import Entry
 from kgbot.extract.places.names import name_key
 from kgbot.extract.places.neighbours import find_neighbours
 from kgbot.extract.places.referents import Referent
+from kgbot.extract.places.terms import small_words
 
 _ROUNDS = 4
 _SURE = 0.8
@@ -25,6 +26,7 @@ _UNLISTED_RENOWN = 900
 _UNLISTED_PER_NEIGHBOUR = 6
 # Few peaks and glaciers share a name, but those that do are as likely in the same mountains.
 _FEATURE_RARITY = 8
+_DESCRIPTIVE_BEARERS = 6
 _NEAR_KM, _NEAR_BOOST = 10, 700
 _REGION_KM, _REGION_BOOST = 150, 12
 _COUNTRY_BOOST, _DIVISION_BOOST, _SAME_COUNTRY_BOOST = 10, 60, 1
@@ -110,7 +112,15 @@ def _prior(doubt: _Doubt, container: _Doubt | None) -> list[float]:
     bearers, letters = max(len(weights), 1), max(len(name_key(doubt.referent.name)), 1)
     shortness = min(max(7 / letters, 0.5 if bearers < 4 else 1), 2) ** 2
     unlisted = _UNLISTED_RENOWN * shortness * bearers**0.5
+    if _is_descriptive(doubt.referent.name):
+        unlisted *= _DESCRIPTIVE_BEARERS
     return [*weights, unlisted / (_FEATURE_RARITY if doubt.feature else 1)]
+
+
+def _is_descriptive(name: str) -> bool:
+    """Every range has its Rochers Rouges."""
+    words = map(name_key, name.replace("'", " ").split()[1:] or [name])
+    return (small_words("descriptive") | small_words("connectors")).issuperset(words)
 
 
 def _contained(entry: Entry, container: _Doubt) -> float:

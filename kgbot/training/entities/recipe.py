@@ -26,7 +26,7 @@ from kgbot.training.labelled import read_labelled
 from kgbot.training.sentences import OUTSIDE, Sentence, entities, label_text
 from kgbot.training.trainer import Options, train
 
-EPOCHS = 16
+EPOCHS = 12
 _PLANT_CORPORA = ("silver-textberg", "silver-plantblog", "silver-wiki")
 # Sentences an epoch. Each gold corpus gives its share once as it is and once with other names.
 _GOLD_SHARE = {"biofid": 1.0, "germeval": 1.0, "copious": 0.3}
@@ -67,6 +67,7 @@ def train_network(
         features=features.token_features,
         features_name=features.NAME,
         feature_dropout=0.1,
+        never_withheld=features.TERM_BEFORE | features.TERM_AFTER | features.PLACE_ENDING,
         gate=6,
     )
     vocabulary = [each for corpus in gold.values() for each in corpus] + draw(0) + draw(0)
