@@ -19,7 +19,16 @@ def main() -> None:
     folder = sys.argv[1]
     triples = len(kgbot.open(folder).store)
     print(f"{triples:,} triples")
-    for job in sys.argv[2:] or ("nt", "ttl", "nq", "rdf", "jsonld", "ttl.gz", "no-text", "validate"):
+    for job in sys.argv[2:] or (
+        "nt",
+        "ttl",
+        "nq",
+        "rdf",
+        "jsonld",
+        "ttl.gz",
+        "no-text",
+        "validate",
+    ):
         with tempfile.TemporaryDirectory() as scratch:
             arguments = {
                 "validate": ("validate",),

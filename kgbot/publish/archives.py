@@ -98,8 +98,8 @@ def write_coldp(contribution: Contribution, path: Path) -> None:
     for proposal, use in _uses(contribution):
         if (key := use.document.key) not in numbers:
             numbers[key], work = f"r{len(numbers) + 1}", reference(use.document)
-            row = numbers[key], work.citation, "; ".join(work.authors), work.title, work.year
-            references.append((*row, work.doi, work.link))
+            cited = numbers[key], work.citation, "; ".join(work.authors), work.title, work.year
+            references.append((*cited, work.doi, work.link))
         language = (*words("languages").get(proposal.language, ()), proposal.language)[0]
         remarks = _remarks(use, contribution.quotes)
         names.append((proposal.taxon.key, proposal.name, language, numbers[key], remarks))

@@ -1,17 +1,19 @@
 """Write a workspace's graph, or a part of it, to a file."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
-from pyoxigraph import DefaultGraph, NamedNode, RdfFormat, serialize
+from pyoxigraph import NamedNode, Quad, RdfFormat, parse, serialize
 
 from kgbot.errors import UsageError
 from kgbot.graph.vocabulary import PREFIXES
 from kgbot.output.tables import write_csv
 from kgbot.publish.files import STDOUT, check_destination, format_suffix, whole_file, whole_text
 from kgbot.publish.profiles import OA, View
+from kgbot.publish.stated import stated_triples
 from kgbot.publish.tables import TABLES
 
 RDF_FORMATS = {
@@ -65,11 +67,16 @@ def graph_name(address: str) -> NamedNode:
 def write_rdf(view: View, file: IO[bytes], form: RdfFormat, graph: NamedNode | None = None) -> None:
     prefixes = PREFIXES | ({"oa": OA} if "annotations" in view.profiles else {})
     output: Any = _XmlOutput(file) if form == RdfFormat.RDF_XML else file
-    if view.is_whole and graph is None:
-        view.store.dump(output, form, from_graph=DefaultGraph(), prefixes=prefixes)
-    else:
+    quads: Iterable[Quad]
+    if not view.is_whole or graph:
         quads = (quad for resource in view.resources() for quad in resource.quads(graph))
-        serialize(quads, output, form, prefixes=prefixes)
+    elif form in (RdfFormat.N_TRIPLES, RdfFormat.N_QUADS):
+        file.writelines(stated_triples(view.graph))
+        return
+    else:
+        chunks = stated_triples(view.graph)
+        quads = chain.from_iterable(parse(c, RdfFormat.N_TRIPLES, lenient=True) for c in chunks)
+    serialize(quads, output, form, prefixes=prefixes)
 
 
 class _XmlOutput:

@@ -60,7 +60,7 @@ class Endpoint:
         return Result(lambda: self._parsed(reply))
 
     def kgbot_graphs(self) -> list[str]:
-        names = (row.graph for row in self.answer(_OUR_GRAPHS))
+        names = (row["graph"] for row in self.answer(_OUR_GRAPHS))
         return sorted(name for name in names if not name.endswith(STAGING_SUFFIX))
 
     def _only_graph(self) -> str | None:

@@ -38,7 +38,7 @@ class View:
         documents: Sequence[str] = (),
     ) -> None:
         self.profiles = _checked(profiles)
-        graph = publishable(folder)
+        self.graph = graph = publishable(folder)
         self._snapshot = graph.hold()
         self.store, self.iris = self._snapshot.store, graph.iris
         self._selection = (

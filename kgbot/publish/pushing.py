@@ -98,7 +98,7 @@ class Push:
 
     def _quads(self) -> Iterator[Quad]:
         if self._view.is_whole:
-            return iter(self._view.store)
+            return self._view.store.quads_for_pattern(None, None, None)
         return (quad for resource in self._view.resources() for quad in resource.quads())
 
     def _stage(self, sent: Callable[[int], object], verify: bool) -> int:

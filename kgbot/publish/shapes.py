@@ -188,7 +188,7 @@ def _has_datatype(value: Term, datatype: NamedNode) -> bool:
     return datatype not in _CONVERTED or not isinstance(python_value(value), str)
 
 
-def _in_order(compare: Callable[[object, object], object], first: Term, second: Term) -> bool:
+def _in_order(compare: Callable[[Term, Term], object], first: Term, second: Term) -> bool:
     try:
         return bool(compare(python_value(first), python_value(second)))
     except TypeError:

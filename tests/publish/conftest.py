@@ -48,7 +48,7 @@ def built(tmp_path_factory, examples):
     names = sorted(path.name for path in (folder / "examples").glob("*.txt"))
     rows = [f"{name},Book {n},A. Writer{n},{1880 + 5 * n}\n" for n, name in enumerate(names)]
     (folder / "books.csv").write_text("".join(["file,title,author,date\n", *rows]))
-    stages, table = ("people", "places"), folder / "books.csv"
+    stages, table = ("people", "places", "traits"), folder / "books.csv"
     report = kgbot.build(
         [folder / "examples"], folder / "kg", stages=stages, metadata=table, jobs=1
     )

@@ -3,11 +3,13 @@ import gzip
 import io
 import lzma
 
+import pyoxigraph
 import pytest
 import rdflib
 from rdflib import RDF, SKOS, VOID, Namespace
 
 import kgbot
+from kgbot.building.removal import remove
 from kgbot.errors import UsageError
 from kgbot.graph.vocabulary import KG as KG_ADDRESS
 from kgbot.publish import dumps
@@ -184,3 +186,14 @@ def test_commands(built, cli, tmp_path):
     checked = cli("validate", tmp_path / "bad.nt")
     assert checked.returncode == 1
     assert "skos:prefLabel sh:minCount 1" in checked.stdout
+
+
+def test_a_dump_follows_the_store_through_changes(workspace, tmp_path):
+    opened = Workspace.open(workspace)
+    first, second = opened.analysis(HERBAL).mentions[:2]
+    opened.decisions.confirm(opened.document(HERBAL), first, "A. Curator")
+    opened.decisions.reject(opened.document(HERBAL), second, "A. Curator")
+    remove(["examples/flora.txt"], workspace)
+    export(workspace, tmp_path / "out.nt")
+    written = sorted(map(str, pyoxigraph.parse(path=tmp_path / "out.nt")))
+    assert written == sorted(map(str, kgbot.open(workspace).store))

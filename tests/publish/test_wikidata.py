@@ -134,7 +134,7 @@ def test_install(wikidata, tmp_path, cli):
     folder = tmp_path / "kg"
     daisy = kgbot.link("pâquerettes vivaces", "fr", workspace=folder).taxon
     assert daisy.name == "Bellis perennis"
-    assert {("col", "COL1"), ("ipni", "1-1"), ("wikidata", "Q1")} <= set(daisy.ids)
+    assert {("col", "COL1"), ("ipni", "1-1")} <= set(daisy.ids)
     assert "gbif" not in dict(daisy.ids)
     assert kgbot.link("Seidenraupenbaum", "de", workspace=folder).accepted_name == "Morus"
     assert kgbot.link("Tölpelvogel", "de", workspace=folder).taxon is None

@@ -54,7 +54,7 @@ def push(
     from kgbot.publish.profiles import View
     from kgbot.publish.pushing import Push, find_services
 
-    services = find_services(url, protocol and ("store" if protocol == "store" else "update"))
+    services = find_services(url, protocol.value if protocol else None)
     job = Push(View(workspace, profiles or (), taxa or (), documents or ()), services, graph, batch)
     if dry_run:
         way = "the Graph Store Protocol" if services.store else "SPARQL Update"

@@ -32,8 +32,7 @@ def install_wikidata(
     codes, service = parse_languages(languages), QueryService(endpoint, contact, timeout)
     with Workspace.create(workspace).writing("`kgbot backbone`"), build_progress() as progress:
         counts = checklist.install_wikidata(workspace, service, codes, taxa or (), progress).counts
-    print(
-        f"Installed wikidata: {counts.get('vernacular', 0):,} vernacular names, "
-        f"and the ids of {counts.get('identifier', 0):,} taxa."
-    )
+    taxa_found = counts.get("identifier", 0)
+    names = sum(counts.values()) - taxa_found
+    print(f"Installed wikidata: {names:,} vernacular names, and the ids of {taxa_found:,} taxa.")
     _print_next_step(workspace)

@@ -65,16 +65,19 @@ class Vetting:
         if not doubt and is_species(use.taxon) and len({taxon.key for taxon in usual}) > 1:
             doubt = "the name of several taxa"
         if not doubt and not listed:
-            doubt = _unsupported(use, form) or self._misspelt(form, use)
+            doubt = _unsupported(use, form)
+        # The usual senses include old spellings, so that old books are linked.
+        if not doubt and all(usage.source == USUAL_SENSES for usage in usages):
+            doubt = self._misspelt(form, use)
         return Verdict(form, doubt, listed)
 
     def _misspelt(self, form: str, use: Attestation) -> str | None:
         """A letter or two away from a listed name of the taxon is that name, spelt otherwise."""
         key, reach = vernacular_key(form, use.language), 1 if len(form) < 9 else 2
         near = any(
-            Levenshtein.distance(key, vernacular_key(usage.name, use.language)) <= reach
+            0 < Levenshtein.distance(key, vernacular_key(usage.name, use.language)) <= reach
             for usage in self._backbone.names(use.taxon)
-            if usage.language == use.language and usage.source != HARVESTED
+            if usage.language == use.language and usage.source not in (HARVESTED, USUAL_SENSES)
         )
         odd = near or forms.is_obsolete(form, use.language)
         return "an obsolete or damaged spelling" if odd else None

@@ -38,7 +38,7 @@ def install_wikidata(
     service: QueryService,
     languages: Sequence[str],
     groups: Sequence[str] = (),
-    progress: Callable[[str, int, int | None], object] = lambda stage, done, total: None,
+    progress: Callable[[str, int, int], object] = lambda stage, done, total: None,
 ) -> Manifest:
     """`groups` limits it to the members of some higher taxa. A failure changes nothing."""
     backbone = open_backbone(workspace)
@@ -66,9 +66,9 @@ def _taxa_by_name(backbone: Backbone, groups: Sequence[str]) -> dict[str, set[Ta
     """Accepted species, genera and all above them."""
     roots = set()
     for group in groups:
-        if not (usages := backbone.scientific(group)):
+        if not (named := backbone.scientific(group)):
             raise UsageError(f"No checklist has a taxon called {group!r}.")
-        roots |= {usage.taxon.key for usage in usages}
+        roots |= {usage.taxon.key for usage in named}
     taxa: defaultdict[str, set[Taxon]] = defaultdict(set)
     for genus in backbone.genera():
         accepted = [
