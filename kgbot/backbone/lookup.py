@@ -2,8 +2,9 @@
 
 import hashlib
 from collections.abc import Sequence
-from functools import cached_property
-from itertools import islice
+from functools import cached_property, lru_cache
+from itertools import groupby, islice
+from operator import itemgetter
 from pathlib import Path
 
 import msgspec
@@ -14,6 +15,7 @@ from kgbot.backbone.entries import name_in_key, taxon_key
 from kgbot.backbone.precedence import Precedence, load_precedence
 from kgbot.backbone.roles import FOREIGN, VernacularWords
 from kgbot.backbone.synonymy import Hit, Synonymy
+from kgbot.backbone.table import Index, Table
 from kgbot.records import Source, Taxon, Usage
 from kgbot.text.folding import (
     clean,
@@ -26,6 +28,8 @@ from kgbot.text.folding import (
 
 # How many names of one table `complete` weighs, however short the prefix.
 _COMPLETIONS_WEIGHED = 2000
+_PRIORS_REMEMBERED = 30_000
+_LEVEL = itemgetter(0)
 
 
 def open_backbone(workspace: Path | None = None) -> "Backbone":
@@ -47,6 +51,8 @@ class Backbone:
         self._tables = tables = precedence.taxonomic
         self._synonymy = Synonymy(tables, precedence.installed)
         self._vernacular_levels = [tables.index(table) for table in precedence.vernacular]
+        self._vernacular_indexes = lru_cache(self._open_vernacular_indexes)
+        self._prior = lru_cache(_PRIORS_REMEMBERED)(self._observations)
         self._words: dict[str, VernacularWords] = {}
         self._name_parts = [
             (trie.get, roles)
@@ -66,11 +72,15 @@ class Backbone:
             usage = self._usage(hits[0], hits)
             return (usage,) if usage else ()
         usages: list[Usage] = []
-        for level in dict.fromkeys(level for level, _ in hits):
-            listed = [hit for hit in hits if hit[0] == level]
-            settled = any(usage.status != "misapplied" for usage in usages)
-            if not settled or any(entry.authorship for _, entry in listed):
-                usages = _joined(usages, [u for hit in listed if (u := self._usage(hit, hits))])
+        settled = False
+        # Once a table has settled the name, lower ones count only for their authors.
+        with_authors = [level for level, entry in hits if entry.authorship]
+        for level, listed in groupby(hits, _LEVEL):
+            if not settled or level in with_authors:
+                found = [usage for hit in listed if (usage := self._usage(hit, hits))]
+                usages = _joined(usages, found) if settled else found + usages
+                for usage in found:
+                    settled = settled or usage.status != "misapplied"
         if len(usages) > 1:
             usages = _as_spelt(clean(name), usages)
         return tuple(usages)
@@ -82,11 +92,10 @@ class Backbone:
                 return None
             taxon = self._synonymy.describe(hit, hits)
             return Usage(entry.name, taxon, "accepted", entry.source, taxon.authorship)
-        if entry.status == "identifier" or not (meant := self._synonymy.meaning(hit)):
+        if entry.status == "identifier" or not (meant := self._synonymy.target(hit)):
             return None
-        taxon = self._synonymy.taxon(meant)
         return Usage(
-            entry.name, taxon, entry.status, entry.source, entry.authorship, entry.language
+            entry.name, meant, entry.status, entry.source, entry.authorship, entry.language
         )
 
     def vernacular(self, name: str, language: str) -> tuple[Usage, ...]:
@@ -94,22 +103,37 @@ class Backbone:
         return self._vernacular(vernacular_key(name, language), language)
 
     def _vernacular(self, key: str, language: str) -> tuple[Usage, ...]:
-        index = f"vernacular {language}"
-        usages = (
-            self._usage((level, entry))
+        usages = [
+            usage for hit in self._vernacular_hits(key, language) if (usage := self._usage(hit))
+        ]
+        return tuple(dict.fromkeys(usages) if len(usages) > 1 else usages)
+
+    def _vernacular_hits(self, key: str, language: str) -> list[Hit]:
+        return [
+            (level, entry)
+            for level, table, index in self._vernacular_indexes(language)
+            if (position := index.keys.get(key)) is not None
+            for entry in table.entries_at(index, position, key)
+        ]
+
+    def _open_vernacular_indexes(self, language: str) -> list[tuple[int, Table, Index]]:
+        return [
+            (level, self._tables[level], index)
             for level in self._vernacular_levels
-            for entry in self._tables[level].entries(index, key)
-        )
-        return tuple(dict.fromkeys(filter(None, usages)))
+            if (index := self._tables[level].index(f"vernacular {language}"))
+        ]
+
+    def vernacular_sources(self, name: str, language: str) -> frozenset[str]:
+        """The keys of the sources that list the name; several times as fast as `vernacular`."""
+        hits = self._vernacular_hits(vernacular_key(name, language), language)
+        return frozenset([entry.source for _, entry in hits])
 
     def is_scientific(self, name: str) -> bool:
         """Whether any table lists the name; several times as fast as `scientific`."""
-        key = scientific_key(name)
-        return any(key in index.keys for _, _, index in self._synonymy.indexes)
+        return _is_listed(scientific_key(name), self._synonymy.indexes)
 
     def is_vernacular(self, name: str, language: str) -> bool:
-        key, index_name = vernacular_key(name, language), f"vernacular {language}"
-        return any(key in index.keys for t in self._tables if (index := t.index(index_name)))
+        return _is_listed(vernacular_key(name, language), self._vernacular_indexes(language))
 
     @cached_property
     def languages(self) -> tuple[str, ...]:
@@ -156,12 +180,13 @@ class Backbone:
 
     def prior(self, taxon: Taxon) -> int:
         """How often the taxon was observed on iNaturalist."""
-        hit = self._definition(taxon.key)
+        return self._prior(taxon.key, taxon.name)
+
+    def _observations(self, key: str, name: str) -> int:
+        hit = self._definition(key)
         if hit is None:
             return 0
-        equivalents = self._synonymy.equivalents(
-            hit, self._synonymy.hits(scientific_key(taxon.name))
-        )
+        equivalents = self._synonymy.equivalents(hit, self._synonymy.hits(scientific_key(name)))
         return max(entry.observations for _, entry in (hit, *equivalents))
 
     @cached_property
@@ -240,11 +265,16 @@ class Backbone:
         )[:limit]
 
 
+def _is_listed(key: str, indexes: Sequence[tuple[int, Table, Index]]) -> bool:
+    for _, _, index in indexes:  # noqa: SIM110 (a generator would double the time)
+        if key in index.keys:
+            return True
+    return False
+
+
 def _joined(higher: list[Usage], lower: list[Usage]) -> list[Usage]:
     """A lower checklist adds authors, and names that are plainly another author's."""
     valid = [usage for usage in higher if usage.status != "misapplied"]
-    if not valid:
-        return lower + higher
     for usage in lower:
         if not usage.authorship:
             continue

@@ -34,16 +34,20 @@ class Synonymy:
             for level, table in enumerate(tables)
             if (index := table.index("scientific"))
         ]
+        self._finders = [
+            (index.keys.get, (level, table, index)) for level, table, index in self.indexes
+        ]
         self.hits = lru_cache(_REMEMBERED)(self.read_hits)
         self._parent_key = lru_cache(_REMEMBERED)(self._parent_key_uncached)
+        self._target_taxon = lru_cache(_REMEMBERED)(self._target_taxon_uncached)
         self.taxon = lru_cache(_REMEMBERED)(self._taxon_uncached)
 
     def read_hits(self, key: str) -> Sequence[Hit]:
         """`hits` is the same, remembered: that pays for targets and parents, which recur."""
         hits = []
-        for level, table, index in self.indexes:
-            position = index.keys.get(key)
-            if position is not None:
+        for find, place in self._finders:
+            if (position := find(key)) is not None:
+                level, table, index = place
                 for entry in table.entries_at(index, position, key):
                     hits.append((level, entry))
         return hits
@@ -52,10 +56,26 @@ class Synonymy:
         """The entry that defines the taxon meant. `hits` are those of a scientific hit's key."""
         level, entry = hit
         if entry.status == "accepted":
+            if not hits or hits[0][0] >= level:
+                return hit
             return self._overruling(entry, [other for other in hits if other[0] < level]) or hit
         if entry.status == "identifier":
             return self._overruling(entry, hits)
         return self._find(level, _target(entry))
+
+    def target(self, hit: Hit) -> Taxon | None:
+        """The taxon that a synonym, or a misapplied or vernacular name, stands for."""
+        level, entry = hit
+        name = entry.target or entry.name
+        return self._target_taxon(
+            level, name, entry.target_rank, entry.kingdom, entry.target_authorship
+        )
+
+    def _target_taxon_uncached(
+        self, level: int, name: str, rank: str, kingdom: str, authorship: str | None
+    ) -> Taxon | None:
+        meant = self._find(level, Entry(name, "accepted", rank, kingdom, authorship))
+        return self.taxon(meant) if meant else None
 
     def _find(self, level: int, wanted: Entry) -> Hit | None:
         hits = self.hits(scientific_key(wanted.name))
@@ -95,7 +115,8 @@ class Synonymy:
         if len(hits) > 1 or level < self._installed:
             for other_level, other in self.equivalents(hit, hits):
                 if other.ids:
-                    ids += tuple(pair for pair in other.ids if pair[0] not in dict(ids))
+                    known = dict(ids)
+                    ids += tuple([pair for pair in other.ids if pair[0] not in known])
                 if other.status == "accepted" and other.name == entry.name:
                     authorship = authorship or other.authorship
                     parent = parent or self._parent(other_level, other)
@@ -122,11 +143,14 @@ class Synonymy:
     def equivalents(self, hit: Hit, hits: Sequence[Hit]) -> list[Hit]:
         """Other tables' entries for this very taxon: under its name, else under a synonym."""
         same_name = self._same_taxon(hit, hits)
-        if hit[0] >= self._installed or any(entry.status == "accepted" for _, entry in same_name):
+        if hit[0] >= self._installed or "accepted" in [entry.status for _, entry in same_name]:
             return same_name
         key = scientific_key(hit[1].name)
         synonyms = dict.fromkeys(self.tables[hit[0]].synonym_keys(key))
-        renamed = {k: found for k in synonyms if (found := self._same_taxon(hit, self.hits(k)))}
+        # Most of a large checklist's synonyms are in no other table, and need not be read.
+        others = [find for find, (level, _, _) in self._finders if level != hit[0]]
+        shared = [k for k in synonyms for find in others if find(k) is not None]
+        renamed = {k: found for k in shared if (found := self._same_taxon(hit, self.hits(k)))}
         if len(renamed) > 1:
             # Of several taxa that were merged, only the one with the epithet is this taxon.
             renamed = {k: v for k, v in renamed.items() if epithet_stem(k) == epithet_stem(key)}

@@ -128,6 +128,11 @@ class Table:
         entries, kinds = [], self.header.kinds
         for row in _decode_rows(index.value(position)):
             kind = kinds[row.kind]
+            ids = row.ids
+            if len(ids) == 1:  # The usual case, in a third of the time.
+                schemed: tuple[tuple[str, str], ...] = ((kind.schemes[0], ids[0]),)
+            else:
+                schemed = tuple(zip(kind.schemes, ids)) if ids else ()  # noqa: B905 (slow)
             entries.append(
                 Entry(
                     row.name or key.capitalize(),
@@ -139,7 +144,7 @@ class Table:
                     row.target,
                     kind.target_rank,
                     row.target_authorship,
-                    tuple(zip(kind.schemes, row.ids)) if row.ids else (),  # noqa: B905 (slow)
+                    schemed,
                     row.observations,
                     kind.homonym,
                     kind.source,

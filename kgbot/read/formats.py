@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 Result = Document | UnreadableError
 
+_HEAD_BYTES = 1024
 _BY_SIGNATURE = {
     rb"[\s\0]{0,512}%PDF-\d": "pdf",
     rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*|GIF8[79]a|RIFF....WEBP|\0\0\0\x0cjP  |BM....\0{4}": "ocr",
@@ -64,6 +65,17 @@ def read_bytes(data: bytes, name: str) -> Iterator[Document]:
     """The same for stdin and uploads. `name` is the key, and its suffix a hint of the format."""
     results = _read(io.BytesIO(data), name, name, limits.Expansion(len(data)), 0)
     return _raise_last(_guarded(name, results))
+
+
+def is_plain_text(source: Input) -> bool:
+    """Whether the file goes to the plain reader, which neither crashes nor hangs."""
+    try:
+        if not source.path.is_file():
+            return False
+        with source.path.open("rb") as stream:
+            return _choose(stream.read(_HEAD_BYTES), source.key) == "plain"
+    except (OSError, InputError):
+        return False
 
 
 def _raise_last(results: Iterable[Result]) -> Iterator[Document]:
@@ -119,7 +131,7 @@ def _read_file(source: Input) -> Iterator[Result]:
 def _read(
     stream: BinaryIO, key: str, name: str, expansion: limits.Expansion, depth: int
 ) -> Iterator[Result]:
-    head, size = stream.read(1024), stream.seek(0, io.SEEK_END)
+    head, size = stream.read(_HEAD_BYTES), stream.seek(0, io.SEEK_END)
     stream.seek(0)
     if not size:
         raise InputError("it is empty.")
