@@ -87,9 +87,8 @@ def score_clauses(arguments: Namespace) -> None:
             counts["named"] += sum(_same_name(found[pair], expected[pair]) for pair in right)
             if arguments.errors and learning and found.keys() != expected.keys():
                 print(as_printed(clause.text))
-                print(
-                    f"    missed {sorted(expected.keys() - right)}, extra {sorted(found.keys() - right)}"
-                )
+                print(f"    missed {sorted(expected.keys() - right)}")
+                print(f"    extra {sorted(found.keys() - right)}")
         print(
             f"{'with learnt terms' if learning else 'glossary alone':18}"
             f" precision {counts['right'] / counts['found']:.1%}"
@@ -118,7 +117,8 @@ def measure_books(arguments: Namespace) -> None:
         unlearnt = sum(1 for _ in find_traits(text, mentions, learning=False))
         print(
             f"{book}: {len(traits):,} traits ({unlearnt:,} with the glossary alone) in"
-            f" {len({trait.subject for trait in traits}):,} descriptions, {speed:.0f} kB a CPU second"
+            f" {len({trait.subject for trait in traits}):,} descriptions,"
+            f" {speed:.0f} kB a CPU second"
         )
 
 

@@ -68,6 +68,7 @@ def test_clause(parse, clause):
         ("1/16′—⅛′ long", [("length", "1/16–⅛ in", 1.5875, 3.175)]),
         ("1{1/2}´ long", [("length", "1 1/2 in", 38.1, 38.1)]),
         ("2 or 3 inches long", [("length", "2 or 3 inches", 50.8, 76.2)]),
+        ("4 cm long by 2 mm wide", [("length", "4 cm", 40, 40), ("width", "2 mm", 2, 2)]),
         ("3 in a whorl", [("count", "3", 3, 3)]),
         ("20 or more", [("count", "20 or more", 20, 20)]),
         ('3" long', []),

@@ -29,8 +29,21 @@ ENTRIES = {
     "a comparison with the last": ("2. «A. bus», L. Like the last; petals red.", {"A. bus": "red"}),
     "prose": ("«Aus bus» is common here. Leaves green.\n\n«Aus cus» L. The petals are red.", {}),
     "a key to genera": (
-        "«AUS», L.\n\nPetals 5.\n\n[*] Stems hairy.\n\n1. «Bus». Petals red.\n\n2. «Cus». Pods flat.",
+        "«AUS», L.\n\nPetals 5.\n\n[*] Stems hairy.\n\n1. «Bus». Petals red.\n\n2. «Cus». Low.",
         {"AUS": "5"},
+    ),
+    "a key with pages": ("8. «Aus» (p. 57). Flowers regular.", {}),
+    "a key whose first words are unknown": ("5. «Aus». Flowers whatsit. Petals 5.", {}),
+    "a glossary": ("_«Tuber»._ A thick, short branch.", {}),
+    "an index": ("«Crepis», 300\n\nCross-vine, 398\n\nSmooth sumach, 12", {}),
+    "a citation": ("«Aus bus» Li, Contr. Natl. Herb. 23: 85. 1924.", {}),
+    "a remark after the habitat": (
+        "«A. bus», L. Stem erect.--Deep water, Maine.",
+        {"A. bus": "erect"},
+    ),
+    "a table in a treatment": (
+        "«Aus bus» Li sp. nov.\n\n«Aus cus» | petals blue\n\nDescription. Petals red.",
+        {"Aus bus": "red"},
     ),
     "a key to species": ("«AUS» L.\n\nPetals 5.\n\nLeaves ovate ....... 1. «A. bus»", {"AUS": "5"}),
     "a variety that is not in the name": ("3. «A. bus», L., var. minor, Gray. Petals red.", {}),

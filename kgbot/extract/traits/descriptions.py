@@ -1,46 +1,16 @@
-"""Which sentences of a text describe which taxon.
-
-A description is one unbroken run of descriptive sentences. It follows its heading directly, or
-stands under the label "Description" further down in the entry. Anything that is not understood
-ends the entry, so that a missed heading loses traits and never gives them to the taxon before.
-"""
+"""Which sentences of a text describe which taxon."""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from typing import NamedTuple
 
+from kgbot.extract.traits.entries import FIGURE, LABEL, Entry
 from kgbot.extract.traits.headings import Paragraph, split_paragraphs
-from kgbot.extract.traits.lists import any_of, lists
-from kgbot.extract.traits.sentences import Sentence, split_sentences
-from kgbot.extract.traits.terms import ORGAN, STATE, TAXON_MARK, Vocabulary
+from kgbot.extract.traits.sentences import Sentence
+from kgbot.extract.traits.terms import TAXON_MARK, Vocabulary
 from kgbot.records import Mention
 
-_SECTIONS = lists("sections")
-_MARKS = r"[\s_*#\[]*"
-_DESCRIPTION = re.compile(
-    rf"{_MARKS}{any_of(_SECTIONS['description'])}[_*]*(?:[.:][\s_*—-]*|\s*[—–]\s*|\s*\n\s*|\s*\Z)",
-    re.I,
-)
-_FIGURE = re.compile(rf"{_MARKS}{any_of(_SECTIONS['figures'])}\b", re.I)
-_LABEL = re.compile(rf"{_MARKS}{any_of(_SECTIONS['others'])}\b", re.I)
-_LOWER_RANK = re.compile(rf"\b{any_of(_SECTIONS['infraspecific'])}\b|\bf\. [a-z]{{4}}", re.I)
-_LIKE_A_HEADING = re.compile(
-    rf"{_MARKS}(?:\d+[a-z]?\.\s|[A-Z][a-z]*\.? [a-z-]+[_*,]* \(?[A-Z])|.{{0,150}}\bnov\b", re.S
-)
-_SYNONYM = re.compile(r"\s*[_≡=]")
-_KEY_LEAD = re.compile(rf"\.\s?\.\s?\.\s?\.|…| \| |\t|[\d.]\s+[_*]*{TAXON_MARK}[^a-z]*\Z")
-_UNMARKED_START = re.compile(r"[\s_]*(?:\*+(?=\w))?[A-Z]")
-_YEAR = re.compile(r"\b(?:1[7-9]|20)\d\d\b")
-_LEAD = re.compile(r"[_*]*\s*(?::|--|[—–])\s*")
-_DASH = re.compile(r"(?<!\))(?:--|—)\s*\Z")
-# The rest of a hybrid's formula, or an epithet in capitals that was not taken into the name.
-_NAME_GOES_ON = re.compile(r"[_*]*\s*×|[ _*]+[A-ZÀ-Þ]{4,}[,.]? +\(?[A-Z][a-z]*\.")
-# Patterns over the kinds of a sentence's terms.
-_LIKE_A_NAME = re.compile(r"S+[OUP]*")
-_OPENS_WITH_NAME = re.compile(r"[SO],?P|S[CY]")
-_OF_WHOLE_PLANTS = ("duration", "life form", "pubescence", "habit")
-_LONGEST_HEADING = 300
+_CELL_BREAK = " | "
 _LONGEST_LABEL = 45
 
 
@@ -54,21 +24,20 @@ def find_descriptions(
 ) -> Iterator[Description]:
     names = [mention for mention in mentions if mention.scientific]
     masked = _masked(text, names)
-    entry: _Entry | None = None
-    labelled = False
+    entry: Entry | None = None
+    label = None
     for paragraph in split_paragraphs(text, names):
-        # What stands under "Type." or "Figure 1." is no heading, though it opens with a name.
-        is_content = (
-            labelled and not paragraph.numbered and not (paragraph.name and paragraph.name.act)
-        )
-        labelled = _is_bare_label(masked, paragraph)
-        if paragraph.name and not is_content and not (entry and entry.is_synonym(paragraph)):
+        name, is_content = paragraph.name, _is_content(paragraph, label)
+        label = _bare_label(masked, paragraph)
+        if entry and masked.find(_CELL_BREAK, paragraph.start, paragraph.end) >= 0:
+            entry.pass_table()
+        elif name and not is_content and not (entry and entry.is_synonym(paragraph)):
             if entry and entry.sentences:
                 yield Description(entry.subject, entry.sentences)
             doubtful = entry is not None and entry.is_rival(paragraph)
-            entry = _Entry(masked, paragraph, paragraph.name, vocabulary, doubtful)
-        elif entry:
-            entry.read(paragraph, is_content)
+            entry = Entry(masked, paragraph, name, vocabulary, doubtful)
+        elif entry and not is_content:
+            entry.read(paragraph)
     if entry and entry.sentences:
         yield Description(entry.subject, entry.sentences)
 
@@ -83,137 +52,16 @@ def _masked(text: str, names: Sequence[Mention]) -> str:
     return "".join([*pieces, text[done:]])
 
 
-def _is_bare_label(text: str, paragraph: Paragraph) -> bool:
+def _bare_label(text: str, paragraph: Paragraph) -> str | None:
+    """The paragraph, if it is only a label such as "Type." or "Figure 1."."""
     words = text[paragraph.start : min(paragraph.end, paragraph.start + 80)].strip()
-    is_label = _LABEL.match(words) or (_FIGURE.match(words) and not words.endswith("]"))
-    return bool(is_label) and len(words) <= _LONGEST_LABEL and not re.search(r"[.:]\s+\D", words)
+    is_label = LABEL.match(words) or (FIGURE.match(words) and not words.endswith("]"))
+    is_bare = len(words) <= _LONGEST_LABEL and not re.search(r"[.:]\s+\D", words)
+    return words if is_label and is_bare else None
 
 
-class _Entry:
-    def __init__(
-        self, text: str, heading: Paragraph, name: Mention, vocabulary: Vocabulary, doubtful: bool
-    ) -> None:
-        self.subject = name
-        self.sentences: list[Sentence] = []
-        self.closed = False
-        self._text, self._heading, self._vocabulary = text, heading, vocabulary
-        # Nothing but synonyms and figures has come since the heading, or since the last sentence.
-        self._adjacent = self._is_bare = True
-        # The description of a cultivar, or of a plant only compared to a species, is not its own.
-        is_other = name.cultivar or name.qualifier in ("cf.", "aff.")
-        if doubtful or is_other or _NAME_GOES_ON.match(text, name.end, heading.end):
-            self.closed = True
-        else:
-            self._read_heading()
-
-    def is_synonym(self, paragraph: Paragraph) -> bool:
-        """A name right under the heading that is set off from it, or plainly means the same."""
-        name, subject = paragraph.name, self.subject
-        if not name or not self._adjacent or not self.is_rival(paragraph):
-            return False
-        if self._is_italic(paragraph) and not self._is_italic(self._heading):
-            return True
-        if name.link.taxon and name.link.taxon == subject.link.taxon:
-            return True
-        is_marked = self._heading.numbered or bool(subject.act)
-        return is_marked and not name.name.startswith(f"{subject.name} ")
-
-    def is_rival(self, paragraph: Paragraph) -> bool:
-        """A name of the same rank before any description: a synonym, or the next entry."""
-        name = paragraph.name
-        if not name or name.act or paragraph.numbered or self.sentences:
-            return False
-        is_cited = _YEAR.search(self._text, name.end, paragraph.end)
-        if name.label != self.subject.label or not (is_cited or (self._adjacent and self._is_bare)):
-            return False
-        return not any(map(self._opens, self._split(name.end, paragraph.end)))
-
-    def read(self, paragraph: Paragraph, is_content: bool) -> None:
-        text, (start, end, name, _) = self._text, paragraph
-        if is_content or name or _FIGURE.match(text, start, end):
-            return
-        if self.closed:
-            self._adjacent = False
-        elif not self.sentences and (label := _DESCRIPTION.match(text, start, end)):
-            self._adjacent = True
-            self._extend(self._split(label.end(), end))
-        elif not (self._adjacent and self._continues(paragraph)):
-            self._interrupt(paragraph)
-
-    def _interrupt(self, paragraph: Paragraph) -> None:
-        text, (start, end, *_) = self._text, paragraph
-        if self.sentences:
-            self.closed = True
-        elif not (self._adjacent and _SYNONYM.match(text, start) and end - start < 120):
-            self._adjacent = False
-            labelled = _LABEL.match(text, start, end)
-            self.closed = not labelled and bool(_LIKE_A_HEADING.match(text, start, end))
-
-    def _read_heading(self) -> None:
-        """Passes over authors, common names and citations, to a description in the same line."""
-        name, end = self.subject, self._heading.end
-        lead = _LEAD.match(self._text, name.end, end)
-        sentences = self._split(lead.end() if lead else name.end, end)
-        for sentence in sentences:
-            may_open = bool(lead) or sentence.start > name.end
-            words = self._text[sentence.start : sentence.end]
-            if may_open and (self._opens(sentence) or sentence.turns_to_organs):
-                self.closed = self._is_in_key(sentence)
-                if not self.closed:
-                    self.sentences.append(sentence)
-                    self._extend(sentences)
-                return
-            if _LOWER_RANK.search(words) or (sentence.is_prose and not _YEAR.search(words)):
-                self.closed, self._is_bare = True, False
-                return
-            # In the old floras, a dash brings in the habitat.
-            if sentence.end - name.end > _LONGEST_HEADING or (may_open and _DASH.search(words)):
-                self._adjacent = False
-                return
-
-    def _opens(self, sentence: Sentence) -> bool:
-        """Near a heading, "Yellow root." is a common name, and "Brown 454" a collector's number."""
-        if not sentence.describes and sentence.kinds != STATE:
-            return False
-        terms = [self._vocabulary[phrase] for phrase in sentence.clauses[0].phrases]
-        if _LIKE_A_NAME.fullmatch(sentence.kinds):
-            return terms[0].character != "colour" and terms[-1].character in _OF_WHOLE_PLANTS
-        return not _OPENS_WITH_NAME.match(sentence.kinds)
-
-    def _is_in_key(self, first: Sentence) -> bool:
-        """A key to genera gives each a number, its bare name and a few words."""
-        bare = not re.search(r"\w", self._text[self.subject.end : first.start])
-        is_species = self.subject.label == "lat_species"
-        return self._heading.numbered and bare and not is_species and not self.subject.authorship
-
-    def _continues(self, paragraph: Paragraph) -> bool:
-        start, end, *_ = paragraph
-        if not _UNMARKED_START.match(self._text, start) or _KEY_LEAD.search(self._text, start, end):
-            return False
-        sentences = self._split(start, end)
-        first = next(sentences, None)
-        if not first or not self._opens(first):
-            return False
-        # A second paragraph on the same organ is of some other taxon.
-        if self._topic(first) in map(self._topic, self.sentences):
-            return False
-        self._extend(chain([first], sentences))
-        return True
-
-    def _extend(self, sentences: Iterator[Sentence]) -> None:
-        for sentence in sentences:
-            if sentence.kinds.startswith("(") or not (sentence.describes or sentence.fits_in):
-                self.closed = True
-                return
-            self.sentences.append(sentence)
-
-    def _topic(self, sentence: Sentence) -> tuple[str, ...]:
-        """The words up to the first organ."""
-        phrases = sentence.clauses[0].phrases[: sentence.kinds.find(ORGAN) + 1]
-        return tuple(self._vocabulary[phrase].text for phrase in phrases)
-
-    def _is_italic(self, paragraph: Paragraph) -> bool:
-        return self._text.startswith(("_", "*"), paragraph.start)
-
-    def _split(self, start: int, end: int) -> Iterator[Sentence]:
-        return split_sentences(self._text, start, end, self._vocabulary)
+def _is_content(paragraph: Paragraph, label: str | None) -> bool:
+    """What stands under a label is no heading, though it may open with a name."""
+    if not label or paragraph.numbered:
+        return False
+    return bool(FIGURE.match(label)) or not (paragraph.name and paragraph.name.act)

@@ -9,7 +9,7 @@ from kgbot.extract.traits.lists import any_of, lists
 from kgbot.records import Mention
 
 _SECTIONS = lists("sections")
-_NUMBER = r"(?:\d{1,4}[a-z]?|[IVXLC]{1,7})"
+_NUMBER = r"(?:\d{1,4}[a-z]?|[IVXLC]{1,7}|[a-h](?=\.))"
 _NUMBERING = rf"(?:(?i:{any_of(_SECTIONS['ranks'])})\s+)?\(?{_NUMBER}(?:\.\d+)*[.)]?[\s_*]+"
 _BEFORE_NAME = re.compile(rf"[\s_*#]*(?P<number>{_NUMBERING})?[×†]?\s?")
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n\s*")

@@ -26,7 +26,7 @@ class Predicate(NamedTuple):
 
     def limited(self, circumstance: str) -> "Predicate":
         words = f"{circumstance} {self.modifier or ''}".split()
-        return Predicate(*self[:2], " ".join(words[:_LONGEST_MODIFIER]), *self[3:])
+        return self._replace(modifier=" ".join(words[:_LONGEST_MODIFIER]))
 
 
 def read_predicates(run: Sequence[Term]) -> tuple[list[Predicate], int]:
@@ -59,7 +59,10 @@ def read_predicates(run: Sequence[Term]) -> tuple[list[Predicate], int]:
             if kind in (t.STATE, t.QUALIFIER) and text != "light":
                 value = "absent" if text in _ABSENT else text
                 found.append(Predicate(term.character, value, modifier, negated))
-            found += [Predicate(*m[:2], modifier, negated, *m[2:]) for m in term.measures]
+            found += [
+                Predicate(m.character, m.value, modifier, negated, m.minimum, m.maximum, m.unit)
+                for m in term.measures
+            ]
             adverbs = []
             if kind == ",":
                 frequency, negated = "", False

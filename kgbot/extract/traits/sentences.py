@@ -18,6 +18,7 @@ _OPENING = re.compile(r"D?[SQCJAN&T,]{0,12}O|D?[AN]*[SM]").match
 _PLACE = re.compile(r"[^O;]*[HP]|OF[^O;,]*[HP]").match
 _PROSE = re.compile(r"[^;(Y,]*(?:,[^;(Y,]*)?V").match
 _LATER_ORGAN = re.compile(r"[^HX]*?(?:;|,&)D?Q*O+A*[SMC]").match
+_ORGAN_FIRST = re.compile(r"[SQJ]*+O++(?!P)").match
 _UNKNOWN = re.compile(r"[UJPXH]").findall
 
 
@@ -58,8 +59,8 @@ class Sentence(NamedTuple):
         kinds = self.kinds
         if self.is_prose or _PLACE(kinds) or kinds.startswith(t.OTHER_TAXON):
             return False
-        if kinds.startswith(t.ORGAN):
-            return not kinds.startswith(t.NAME, 1)
+        if _ORGAN_FIRST(kinds):
+            return True
         return self._known_share() >= 0.5 and bool(re.search("[SM]", kinds))
 
     def _known_share(self) -> float:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from kgbot.extract.traits.clauses import SentenceReader
 from kgbot.extract.traits.descriptions import find_descriptions
+from kgbot.extract.traits.findings import character_of
 from kgbot.extract.traits.learning import learn
 from kgbot.extract.traits.measures import has_old_signs
 from kgbot.extract.traits.sentences import Sentence
@@ -45,9 +46,20 @@ def read_description(
         reader = SentenceReader(opens_description=number == 0)
         for start, end, phrases in sentence.clauses:
             statements = reader.read([vocabulary[phrase] for phrase in phrases])
-            for structure, (character, *rest) in dict.fromkeys(statements):
+            for structure, said in dict.fromkeys(statements):
                 yield Trait(
-                    start, end, subject, structure.name, character, *rest, structure.part_of
+                    start,
+                    end,
+                    subject,
+                    structure.name,
+                    character_of(structure, said),
+                    said.value,
+                    said.modifier,
+                    said.negated,
+                    said.minimum,
+                    said.maximum,
+                    said.unit,
+                    structure.part_of,
                 )
             if reader.has_left_subject:
                 break

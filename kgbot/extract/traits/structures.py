@@ -30,6 +30,10 @@ class Structure(NamedTuple):
         return self.noun.rpartition(" ")[2]
 
     @property
+    def is_region(self) -> bool:
+        return self.noun in _ORGANS["regions"]
+
+    @property
     def is_part(self) -> bool:
         return self.head in _PARTS
 
@@ -65,7 +69,7 @@ class Context:
         elif others:
             whole, which = Structure(" ".join(others), which), ""
         else:
-            whole = owner if owner and owner.noun not in _ORGANS["regions"] else self._whole(head)
+            whole = owner if owner and not owner.is_region else self._whole(head)
         if head == "blade" and (leaf := self._leaf(whole)):
             return Structure("leaf blade", which or leaf.qualifiers)
         return Structure(head, which, None if whole == PLANT else whole.name)
@@ -78,7 +82,7 @@ class Context:
             sides = [s for s in self.subjects if s.qualifiers in _SIDES]
             return sides[-1]._replace(qualifiers=which) if sides else self._surface(which)
         earlier = [s for s in self.subjects if s.qualifiers.partition(" ")[0] in kind]
-        earlier = earlier or [s for s in self.subjects if s.noun not in _ORGANS["regions"]]
+        earlier = earlier or [s for s in self.subjects if not s.is_region]
         if earlier and earlier[-1] != PLANT:
             return earlier[-1]._replace(qualifiers=which)
         noun = _IMPLIED.get(qualifiers[-1].text)
