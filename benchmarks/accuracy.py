@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
+from benchmarks.data import data_folder
 from benchmarks.recognition import Row, Suite
 from kgbot.output.tables import write_columns
 from kgbot.training.report import SCORE_COLUMNS, score_cells, write_mistakes
@@ -60,8 +61,6 @@ def parse_arguments() -> Namespace:
     )
     arguments = parser.parse_args()
     arguments.only = arguments.only.split(",")
-    if "KGBOT_DATA" not in os.environ:
-        parser.error("KGBOT_DATA must name the data folder")
     if not set(arguments.only) <= set(PARTS):
         parser.error(f"--only takes any of {','.join(PARTS)}")
     if arguments.errors and arguments.split != "dev":
@@ -75,7 +74,7 @@ def parse_arguments() -> Namespace:
 
 def main() -> None:
     arguments = parse_arguments()
-    suite = Suite(Path(os.environ["KGBOT_DATA"]), arguments.model)
+    suite = Suite(data_folder(), arguments.model)
     rows = list(measure(suite, arguments.only, arguments.split == "dev", arguments.ncbi))
     write_columns(["set", *SCORE_COLUMNS, "scientific", "vernacular"], map(cells, rows), sys.stdout)
     if judged := [pair for row in rows for pair in row.judged]:

@@ -8,11 +8,8 @@ columns. The plants are the shipped species, a tenth of them renamed, with inven
 
 import os
 import random
-import subprocess
-import sys
 import tempfile
 import threading
-import time
 import zipfile
 from argparse import ArgumentParser
 from collections.abc import Iterator
@@ -21,6 +18,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 from itertools import chain, islice
 from pathlib import Path
 
+from benchmarks.timing import measure
 from kgbot.backbone.lookup import open_backbone
 
 _HEADER = ["ID", "parentID", "status", "scientificName", "authorship", "rank", "link", "remarks"]
@@ -85,18 +83,9 @@ def write_release(path: Path, names: int) -> None:
                 table.write("".join("\t".join(row) + ending for row in batch).encode())
 
 
-def measure(label: str, *arguments: str, text: str = "") -> None:
-    """Through a small process: a child starts with its parent's peak memory."""
-    runner = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
-        "used = resource.getrusage(resource.RUSAGE_CHILDREN);"
-        "print(f'{used.ru_utime + used.ru_stime:.2f} CPU s, {used.ru_maxrss >> 10} MB', end='')"
-    )
-    start = time.monotonic()
-    command = [sys.executable, "-c", runner, sys.executable, "-m", "kgbot", *arguments]
-    done = subprocess.run(command, input=text, stdout=subprocess.PIPE, text=True, check=True)
-    *output, used = done.stdout.split("\n")
-    print(*output, f"{label}: {used}, {time.monotonic() - start:.2f} s on the clock", sep="\n")
+def report(label: str, *arguments: str) -> None:
+    wall, cpu, memory = measure(*arguments, stdin=_SENTENCE)
+    print(f"{label}: {cpu:.2f} CPU s, {memory:.0f} MB, {wall:.2f} s on the clock", flush=True)
 
 
 def main() -> None:
@@ -113,9 +102,9 @@ def main() -> None:
         server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder))
         threading.Thread(target=server.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}"
-        measure("Installing", "backbone", "install", "col", "--url", url, "-w", workspace)
-        measure("Tagging without it", "tag", "-", text=_SENTENCE)
-        measure("Tagging with it", "tag", "-", "-w", workspace, text=_SENTENCE)
+        report("Installing", "backbone", "install", "col", "--url", url, "-w", workspace)
+        report("Tagging without it", "tag", "-")
+        report("Tagging with it", "tag", "-", "-w", workspace)
 
 
 if __name__ == "__main__":

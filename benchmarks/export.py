@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 import kgbot
-from benchmarks.workspaces import measure
+from benchmarks.timing import measure
 
 
 def main() -> None:

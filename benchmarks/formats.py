@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pypdfium2
 
-from benchmarks.linking import data_folder
+from benchmarks.data import data_folder
 from kgbot.pipeline import Settings, load_pipeline
 from kgbot.read.formats import read_input
 from kgbot.read.inputs import find_inputs

@@ -7,7 +7,8 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks.workspaces import generate, measure
+from benchmarks.timing import measure
+from benchmarks.workspaces import generate
 
 
 def main() -> None:

@@ -13,7 +13,8 @@ import tempfile
 from itertools import islice
 from pathlib import Path
 
-from benchmarks.workspaces import command, generate, measure, paragraphs, triples
+from benchmarks.timing import command, measure
+from benchmarks.workspaces import generate, paragraphs, triples
 
 
 def main() -> None:

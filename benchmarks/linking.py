@@ -6,13 +6,13 @@ python -m benchmarks.linking --split test              to report
 
 import argparse
 import csv
-import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from marisa_trie import RecordTrie
 
+from benchmarks.data import data_folder
 from kgbot.backbone.lookup import Backbone, open_backbone
 from kgbot.extract.pairs import find_pairs
 from kgbot.linking.abbreviations import NO_GENUS
@@ -26,12 +26,6 @@ from kgbot.training.corpora.gold import botanical_ner
 from kgbot.training.corpora.ncbi import Group, Taxonomy
 from kgbot.training.corpora.s1000 import read_s1000
 from kgbot.training.spacing import marked_text
-
-
-def data_folder() -> Path:
-    if "KGBOT_DATA" not in os.environ:
-        raise SystemExit("Set KGBOT_DATA to the folder of corpora and books.")
-    return Path(os.environ["KGBOT_DATA"])
 
 
 def share(part: int, whole: int) -> str:

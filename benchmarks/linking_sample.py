@@ -8,7 +8,8 @@ import argparse
 import random
 from collections.abc import Iterator
 
-from benchmarks.linking import data_folder, gold_mentions, share
+from benchmarks.data import data_folder
+from benchmarks.linking import gold_mentions, share
 from kgbot.pipeline import Pipeline, Settings, load_pipeline
 from kgbot.records import Document, Mention
 from kgbot.training.corpora.documents import EVALUATION_BOOKS, book_text

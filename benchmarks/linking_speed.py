@@ -6,7 +6,8 @@ python -m benchmarks.linking_speed
 import time
 from collections.abc import Sequence
 
-from benchmarks.linking import data_folder, share
+from benchmarks.data import data_folder
+from benchmarks.linking import share
 from kgbot.backbone.lookup import open_backbone
 from kgbot.extract.pairs import find_pairs
 from kgbot.linking.linker import Linker

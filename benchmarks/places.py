@@ -11,7 +11,6 @@ two alpine books in KGBOT_DATA unless files are given, with CH.zip added.
 """
 
 import multiprocessing
-import os
 import re
 import tempfile
 import time
@@ -22,6 +21,7 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
+from benchmarks.data import data_folder
 from kgbot.extract.places.dumps import add_dump
 from kgbot.output.tables import one_line
 from kgbot.pipeline import Pipeline, Settings, load_pipeline
@@ -238,7 +238,7 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_intermixed_args()
-    (scores if arguments.task == "scores" else sample)(Path(os.environ["KGBOT_DATA"]), arguments)
+    (scores if arguments.task == "scores" else sample)(data_folder(), arguments)
 
 
 if __name__ == "__main__":

@@ -8,19 +8,19 @@ of exactly this taxon, in its base form.
 """
 
 import argparse
-import os
 import random
 import tempfile
 from collections import Counter
 from pathlib import Path
 
 import kgbot
+from benchmarks.data import data_folder
 from kgbot.publish.archives import lacking
 from kgbot.publish.names.proposals import gather
 
 
 def build(folder: Path) -> Path:
-    data = Path(os.environ["KGBOT_DATA"])
+    data = data_folder()
     books = [data / "documents" / name for name in ("botany-de", "dta-tei")]
     return kgbot.build(books, folder, metadata=data / "documents-metadata.csv", jobs=1).folder
 

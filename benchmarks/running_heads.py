@@ -9,7 +9,7 @@ python -m benchmarks.running_heads
 import html
 import re
 
-from benchmarks.linking import data_folder
+from benchmarks.data import data_folder
 from kgbot.read.furniture import find_furniture
 
 BOOKS = ("drude_pflanzengeographie_1890", "schleiden_pflanze_1848", "berg_ostasienbotanik_1866")

@@ -8,12 +8,12 @@
 "novels" are the second halves of the novels, and "books" the evaluation books, in KGBOT_DATA.
 """
 
-import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
 
+from benchmarks.data import data_folder
 from kgbot.output.tables import one_line
 from kgbot.pipeline import Settings, load_pipeline
 from kgbot.records import Document, Mention
@@ -70,7 +70,7 @@ def texts(arguments: Namespace) -> Iterator[tuple[str, str]]:
         paths, half = [Path(source)], arguments.half
         if source in ("novels", "books"):
             books = NOVELS.values() if source == "novels" else EVALUATION_BOOKS
-            paths = [Path(os.environ["KGBOT_DATA"], "documents", book) for book in books]
+            paths = [data_folder() / "documents" / book for book in books]
             half = half or ("second" if source == "novels" else None)
         for document in read_documents(paths):
             text = "".join(readable_parts(document))

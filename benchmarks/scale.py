@@ -14,7 +14,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from benchmarks.workspaces import generate, measure
+from benchmarks.timing import measure
+from benchmarks.workspaces import generate
 
 MEGABYTE = 1_000_000
 

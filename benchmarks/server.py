@@ -28,7 +28,8 @@ from urllib.parse import urlencode
 import psutil
 import requests
 
-from benchmarks.workspaces import command, generate
+from benchmarks.timing import command
+from benchmarks.workspaces import generate
 from kgbot.graph.knowledge import KnowledgeGraph
 from kgbot.graph.saved import saved_queries
 

@@ -1,15 +1,10 @@
 """What the benchmarks and tests of the build share: collections, and graphs to compare."""
 
-import os
 import random
-import subprocess
-import sys
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
-import psutil
-
+from benchmarks.data import data_folder
 from kgbot.graph.knowledge import KnowledgeGraph
 
 
@@ -19,12 +14,8 @@ def triples(folder: Path) -> set[str]:
     return {str(q) for q in snapshot.store if not q.predicate.value.endswith("#endedAtTime")}
 
 
-def command(*arguments: object) -> list[str]:
-    return [sys.executable, "-m", "kgbot", *map(str, arguments)]
-
-
 def books() -> list[Path]:
-    documents = Path(os.environ["KGBOT_DATA"]) / "documents"
+    documents = data_folder() / "documents"
     return sorted(documents.glob("botany-*/*.txt"))
 
 
@@ -49,29 +40,3 @@ def generate(folder: Path, files: int, size: int) -> Path:
             while stream.tell() < size:
                 stream.write(f"{next(source)}\n\n".encode())
     return folder
-
-
-def measure(*arguments: object) -> tuple[float, float, float]:
-    """Run kgbot: wall seconds, CPU seconds, and the peak of all its processes together in MB.
-
-    Memory is the proportional set size, so that pages shared by workers count once.
-    """
-    before, start, peak = os.times(), time.perf_counter(), 0
-    process = psutil.Popen(command(*arguments), stderr=subprocess.DEVNULL)
-    while True:
-        try:
-            if status := process.wait(0.25):
-                raise SystemExit(f"kgbot {arguments[0]} ended with status {status}")
-            break
-        except psutil.TimeoutExpired:
-            peak = max(peak, _memory(process))
-    wall, after = time.perf_counter() - start, os.times()
-    cpu = sum(after[2:4]) - sum(before[2:4])
-    return wall, cpu, peak / 1e6
-
-
-def _memory(process: psutil.Process) -> int:
-    try:
-        return sum(p.memory_full_info().pss for p in [process, *process.children(recursive=True)])
-    except psutil.Error:
-        return 0

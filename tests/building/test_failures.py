@@ -10,7 +10,8 @@ from functools import partial
 
 import pytest
 
-from benchmarks.workspaces import command, triples
+from benchmarks.timing import command
+from benchmarks.workspaces import triples
 from kgbot.building import reading
 from kgbot.building.build import build
 from kgbot.building.stream import analysed

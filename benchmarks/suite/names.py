@@ -1,0 +1,144 @@
+"""Sections on finding and linking names."""
+
+import json
+import random
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import kgbot
+from benchmarks import peers
+from benchmarks.linking_spelling import misread
+from benchmarks.suite.calls import analysing, calling, new_server, total, typical
+from benchmarks.suite.figures import CLI, HTTP, PEER, PYTHON, Figure
+from benchmarks.suite.inputs import LANGUAGES, SENTENCE, SENTENCES, Book, Inputs, megabytes, pieces
+from benchmarks.timing import Cost, in_new_process, measure, measure_program, median_cost
+from kgbot.pipeline import STAGES
+
+_STARTS, _REPEATS = 5, 3
+_PARAGRAPH_BYTES, _PARAGRAPHS = 600, 200
+_NAMES_A_REQUEST = 10_000
+_MISSPELT = 5000
+
+
+def start(inputs: Inputs) -> Iterator[Figure]:
+    commands = {
+        "`--help`": ["--help"],
+        "Tag a sentence from stdin": ["tag", "-"],
+        "Tag a sentence from a file": ["tag", inputs.file("sentence.txt", SENTENCE)],
+        "Link a name": ["link", "Bellis perennis"],
+    }
+    starts = range(inputs.scaled(_STARTS))
+    for case, arguments in commands.items():
+        yield Figure(case, CLI, median_cost(measure(*arguments, stdin=SENTENCE) for _ in starts))
+    script = [sys.executable, "-c", f"import kgbot; kgbot.tag({SENTENCE!r})"]
+    yield Figure(
+        "Import, and tag a sentence", PYTHON, median_cost(measure_program(script) for _ in starts)
+    )
+    text = " ".join(book.text for book in inputs.books)
+    paragraphs = pieces(text, len(text) // _PARAGRAPH_BYTES)
+    paragraphs = random.Random(0).sample(paragraphs, inputs.scaled(_PARAGRAPHS))
+    case = "Tag a paragraph, models loaded"
+    yield Figure(case, PYTHON, median_cost(in_new_process(analysing, paragraphs)))
+    with new_server(inputs.empty_workspace()) as server:
+        yield Figure(case, HTTP, typical([server.post("/api/tag", text=p) for p in paragraphs]))
+
+
+def tag(inputs: Inputs) -> Iterator[Figure]:
+    repeats = range(inputs.scaled(_REPEATS))
+    for language, name in LANGUAGES.items():
+        books, sample, spacy = (
+            inputs.books_in(language),
+            inputs.sample(language),
+            inputs.spacy[language],
+        )
+        yield spacy
+        cost = in_new_process(_thesis_tagging, sample)
+        yield Figure(
+            f"{name}: the thesis's network", PEER, cost, spacy.amount, "MB", spacy.cost.cpu
+        )
+        if inputs.taxonfinder:
+            cost = peers.taxonfinder(inputs.taxonfinder, [book.path for book in books])
+            yield inputs.on_books(f"{name}: TaxonFinder", PEER, cost, books)
+        cost = median_cost(_by_command(books) for _ in repeats)
+        yield inputs.on_books(f"{name}: `kgbot tag`", CLI, cost, books)
+        sentence = Book(language, "", inputs.file("sentence.txt", SENTENCES[language]))
+        start_up = median_cost(_by_command([sentence]) for _ in repeats)
+        cost = Cost(cost.wall - start_up.wall, cost.cpu - start_up.cpu)
+        yield inputs.on_books(f"{name}: `kgbot tag`, less start-up", CLI, cost, books)
+        cost = median_cost(_by_call(books) for _ in repeats)
+        yield inputs.on_books(f"{name}: `kgbot.tag()`", PYTHON, cost, books)
+    book = [inputs.book]
+    yield inputs.on_books("One book", CLI, _by_command(book), book)
+    yield inputs.on_books("One book", PYTHON, _by_call(book), book)
+    with new_server(inputs.empty_workspace()) as server:
+        cost = server.post("/api/tag", text=inputs.book.text)
+    yield inputs.on_books("One book", HTTP, cost, book)
+    cost = measure("tag", "--format", "jsonl", "--jobs", 2, *(book.path for book in inputs.books))
+    yield inputs.on_books("All four books, `--jobs 2`", CLI, cost, inputs.books)
+
+
+def stages(inputs: Inputs) -> Iterator[Figure]:
+    books = [inputs.books[0], inputs.book]
+    for stage in ("", *STAGES):
+        _by_call([], stage)  # Places indexes its towns once on a machine.
+        case = f"`--with {stage}`" if stage else "No stage"
+        yield inputs.on_books(case, CLI, _by_command(books, stage), books)
+        yield inputs.on_books(case, PYTHON, _by_call(books, stage), books)
+        with new_server(inputs.empty_workspace(stage)) as server:
+            cost = total([server.post("/api/tag", text=book.text) for book in books])
+        yield inputs.on_books(case, HTTP, cost, books)
+
+
+def short(inputs: Inputs) -> Iterator[Figure]:
+    texts, folder, workspace = inputs.short_texts, inputs.short_documents(), inputs.new_path("kg")
+
+    def figure(case: str, way: str, cost: Cost) -> Figure:
+        spacy = inputs.on_books(case, way, cost, inputs.books).spacy
+        return Figure(case, way, cost, len(texts), "documents", spacy)
+
+    case = f"Tag documents of {1e6 * megabytes(texts) / len(texts):.0f} bytes"
+    yield figure(case, CLI, measure("tag", "--format", "jsonl", folder))
+    yield figure(case, PYTHON, total(in_new_process(analysing, texts)))
+    lines = inputs.file("short.jsonl", "\n".join(json.dumps({"text": text}) for text in texts))
+    with new_server(inputs.empty_workspace()) as server:
+        yield figure(case, HTTP, server.upload(lines))
+    yield figure("Build", CLI, measure("build", folder, "-w", workspace))
+    yield Figure("Build again, nothing changed", CLI, measure("build", folder, "-w", workspace))
+    min(folder.iterdir()).write_text(SENTENCE, "utf-8")
+    yield Figure("Build again, one file changed", CLI, measure("build", folder, "-w", workspace))
+
+
+def link(inputs: Inputs) -> Iterator[Figure]:
+    chance, exact = random.Random(2), inputs.names
+    misspelt = [misread(name, chance) for name in exact[: inputs.scaled(_MISSPELT)]]
+    for case, names in (("Exact names", exact), ("Misspelt names", misspelt)):
+        file = inputs.file("names.csv", "\n".join(["name", *names]))
+        yield Figure(case, CLI, measure("link", "--file", file), len(names), "names")
+        yield Figure(case, PYTHON, in_new_process(linking, names), len(names), "names")
+        batches = [
+            names[at : at + _NAMES_A_REQUEST] for at in range(0, len(names), _NAMES_A_REQUEST)
+        ]
+        with new_server(inputs.empty_workspace()) as server:
+            cost = total([server.post("/api/link", names=batch) for batch in batches])
+        yield Figure(case, HTTP, cost, len(names), "names")
+
+
+def linking(names: Sequence[str], workspace: Path | None = None) -> Cost:
+    kgbot.link("Bellis perennis", workspace=workspace)
+    return calling(lambda: kgbot.link_all(names, workspace=workspace))
+
+
+def _by_command(books: Sequence[Book], stage: str = "") -> Cost:
+    paths = [book.path for book in books]
+    return measure("tag", "--format", "jsonl", "--jobs", 1, "--with", stage, *paths)
+
+
+def _by_call(books: Sequence[Book], stage: str = "") -> Cost:
+    return total(in_new_process(analysing, [book.text for book in books], stage))
+
+
+def _thesis_tagging(passages: Sequence[str]) -> Cost:
+    from benchmarks.suite import thesis
+
+    return thesis.tagging(passages)

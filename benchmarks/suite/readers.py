@@ -1,0 +1,93 @@
+"""The section on reading formats."""
+
+import csv
+import html
+import json
+import zipfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import pypdfium2
+from openpyxl import Workbook
+
+from benchmarks.data import data_folder
+from benchmarks.formats import EDITIONS
+from benchmarks.suite.calls import new_server
+from benchmarks.suite.figures import CLI, HTTP, PYTHON, Figure
+from benchmarks.suite.inputs import Inputs, megabytes, pieces
+from benchmarks.timing import Cost, in_new_process, measure, timed
+from kgbot.read import ocr
+from kgbot.read.formats import read_input
+from kgbot.read.inputs import find_inputs
+
+_REAL = {
+    **EDITIONS,
+    "JATS": "phytokeys-taxpub",
+    "ABBYY": "formats/biofid.abbyy.xml",
+    "ALTO": "formats/sample.alto2.xml",
+    "DjVu XML": "formats/bhl.djvu.xml",
+    "hOCR": "formats/grenzboten-1841.hocr",
+    "PAGE": "formats/gartenbau-1882.page.xml",
+}
+_PARAGRAPHS = 2000
+_SCANNED_PAGE, _SCAN_DPI = 50, 300
+_WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+
+
+def read(inputs: Inputs) -> Iterator[Figure]:
+    real = {name: data_folder() / "documents" / path for name, path in _REAL.items()}
+    paragraphs = pieces(inputs.book.text, inputs.scaled(_PARAGRAPHS))
+    files = real | dict(_written(inputs, paragraphs))
+    if ocr.available():
+        files["image"] = inputs.new_path("page.png")
+        page = pypdfium2.PdfDocument(real["PDF"])[_SCANNED_PAGE]
+        page.render(scale=_SCAN_DPI / 72).to_pil().save(files["image"])
+    sizes = {}
+    for name, path in files.items():
+        sizes[name], cost = in_new_process(_reading, path)
+        yield Figure(f"Read {name}", PYTHON, cost, sizes[name], "MB")
+    case = "Read and tag the PDF"
+    yield Figure(case, CLI, measure("tag", "--format", "jsonl", real["PDF"]), sizes["PDF"], "MB")
+    with new_server(inputs.empty_workspace()) as server:
+        yield Figure(case, HTTP, server.upload(real["PDF"]), sizes["PDF"], "MB")
+
+
+def _reading(path: Path) -> tuple[float, Cost]:
+    texts, cost = timed(lambda: [d.text for each in find_inputs([path]) for d in read_input(each)])
+    return megabytes(texts), cost
+
+
+def _written(inputs: Inputs, paragraphs: Sequence[str]) -> Iterator[tuple[str, Path]]:
+    yield "Markdown", inputs.file("book.md", "\n\n".join(paragraphs))
+    lines = (json.dumps({"text": paragraph}) for paragraph in paragraphs)
+    yield "JSON Lines", inputs.file("book.jsonl", "\n".join(lines))
+    rows = [[cell] for cell in ("text", *paragraphs)]
+    with (path := inputs.new_path("book.csv")).open("w", encoding="utf-8", newline="") as stream:
+        csv.writer(stream).writerows(rows)
+    yield "CSV", path
+    workbook = Workbook()
+    for row in rows:
+        workbook.active.append(row)
+    workbook.save(path := inputs.new_path("book.xlsx"))
+    yield "xlsx", path
+    for name, members in _packages(paragraphs).items():
+        path = inputs.new_path(f"book.{name.lower()}")
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as package:
+            for member, content in members.items():
+                package.writestr(member, content)
+        yield name, path
+
+
+def _packages(paragraphs: Sequence[str]) -> dict[str, dict[str, str]]:
+    escaped = list(map(html.escape, paragraphs))
+    runs = "".join(f"<p><r><t>{text}</t></r></p>" for text in escaped)
+    return {
+        "DOCX": {"word/document.xml": f'<document xmlns="{_WORD}"><body>{runs}</body></document>'},
+        "EPUB": {
+            "META-INF/container.xml": '<container><rootfile full-path="content.opf"/></container>',
+            "content.opf": '<package><manifest><item id="a" href="a.html"/></manifest>'
+            '<spine><itemref idref="a"/></spine></package>',
+            "a.html": "".join(f"<p>{text}</p>" for text in escaped),
+        },
+        "zip": {f"{number}.txt": text for number, text in enumerate(paragraphs)},
+    }
