@@ -91,7 +91,7 @@ class _Run:
         files = ledger.files()
         known = {file.path: key for key, file in files.items()}
         sizes = {key: file.size for key, file in files.items()}
-        exclude = [folder, *self._options.metadata]
+        exclude = [str(folder), *self._options.metadata]
         inputs = list(find_inputs(paths, known=known, sizes=sizes, exclude=exclude))
         if paths and not inputs:
             raise InputError(f"There are no documents in {', '.join(map(str, paths))}.")

@@ -16,6 +16,7 @@ from kgbot.graph.description import describe_build, describe_dataset
 from kgbot.graph.draft import Draft
 from kgbot.graph.iris import Iris
 from kgbot.graph.snapshots import Snapshot, clear_away
+from kgbot.linking.linker import Linker
 from kgbot.records import Source
 from kgbot.workspace.decisions import Decision, in_force, timestamp
 from kgbot.workspace.ledger import Ledger, Version
@@ -79,11 +80,12 @@ def publish(ledger: Ledger, backbone: Backbone, threads: int = 1) -> None:
 def _next_publication(workspace: Workspace, backbone: Backbone, log: list[Decision]) -> Publication:
     previous, settings = workspace.publication, workspace.settings
     base = settings.base or DEFAULT_BASE
+    names = backbone.fingerprint, Linker(backbone).fingerprint, _withheld_names(log)
     return Publication(
         number=previous.number + 1 if previous else 1,
         base=base,
         time=timestamp(),
-        taxa=repr((graph_stamp(base), backbone.fingerprint, _withheld_names(log))),
+        taxa=repr((graph_stamp(base), *names)),
         decided=log[-1].id if log else 0,
         sources=(*backbone.sources, GEONAMES) if "places" in settings.stages else backbone.sources,
         description=b"",

@@ -7,18 +7,22 @@ from kgbot.backbone.lookup import Backbone
 from kgbot.graph.iris import Iris
 from kgbot.graph.ntriples import Statements, literal, lookup_form, node, optional, term
 from kgbot.graph.vocabulary import ID_ADDRESSES
+from kgbot.linking.linker import Linker
 from kgbot.records import Taxon
 
 Pair = tuple[str, str]
 
+UNVETTED = "naturtag-further"
+
 
 class TaxonEmitter:
-    """Names from copyleft sources are left out: they enter a graph only where a text has them."""
+    """Names from copyleft or unvetted sources enter a graph only where a text attests them."""
 
     def __init__(self, backbone: Backbone, iris: Iris, withheld: Collection[str] = ()) -> None:
         self._backbone = backbone
         self._iris = iris
-        self._copyleft = {source.key for source in backbone.sources if source.copyleft}
+        self._linker = Linker(backbone)
+        self._left_out = {UNVETTED, *(source.key for source in backbone.sources if source.copyleft)}
         self._withheld = set(map(lookup_form, withheld))
 
     def describe(self, taxon: Taxon, ancestors: Sequence[str]) -> Statements:
@@ -39,23 +43,32 @@ class TaxonEmitter:
             ("skos:broader", broader[0]) if broader else ("skos:topConceptOf", node(iris.scheme)),
             *(("skos:broaderTransitive", ancestor) for ancestor in broader),
             *outside_matches(taxon),
-            *dict.fromkeys(self._listed_names(taxon)),
+            *dict.fromkeys(self._listed_names(taxon, ancestors)),
         )
         return out
 
-    def _listed_names(self, taxon: Taxon) -> Iterator[Pair]:
-        for usage in self._backbone.names(taxon):
-            if usage.status == "misapplied" or usage.source in self._copyleft:
-                continue
-            if not self._withheld or lookup_form(usage.name) not in self._withheld:
-                yield from alternative_name(taxon, usage.name, usage.language)
+    def _listed_names(self, taxon: Taxon, ancestors: Sequence[str]) -> Iterator[Pair]:
+        """A table may list "arrowroot" for the yarrow, but a search for it must not lead there."""
+        names = dict.fromkeys(
+            (usage.name, usage.language)
+            for usage in self._backbone.names(taxon)
+            if usage.status != "misapplied" and usage.source not in self._left_out
+        )
+        for name, language in names:
+            if not self._withheld or lookup_form(name) not in self._withheld:
+                meant = self._linker.link_names([name], language)[0].taxon if language else taxon
+                finds = meant is not None and (meant.key == taxon.key or meant.key in ancestors)
+                yield from alternative_name(taxon, name, language, finds)
 
 
-def alternative_name(taxon: Taxon, name: str, language: str | None) -> tuple[Pair, ...]:
-    if name == taxon.name:
-        return ()
-    label, lookup = literal(name, language), literal(lookup_form(name))
-    return ("kg:hasAlternativeName", label), ("skos:altLabel", label), ("kg:lookupName", lookup)
+def alternative_name(
+    taxon: Taxon, name: str, language: str | None, finds_it: bool = True
+) -> Iterator[Pair]:
+    if name != taxon.name:
+        label = literal(name, language)
+        yield from (("kg:hasAlternativeName", label), ("skos:altLabel", label))
+        if finds_it:
+            yield "kg:lookupName", literal(lookup_form(name))
 
 
 def outside_matches(taxon: Taxon, only: str | None = None) -> Iterator[Pair]:

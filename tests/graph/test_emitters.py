@@ -15,7 +15,7 @@ from kgbot.graph.iris import Iris
 from kgbot.graph.ntriples import address
 from kgbot.graph.result import Result
 from kgbot.graph.saved import find_query, saved_queries
-from kgbot.graph.taxa import outside_matches
+from kgbot.graph.taxa import UNVETTED, outside_matches
 from kgbot.graph.vocabulary import KG, PREFIXES
 from kgbot.records import (
     Analysis,
@@ -127,7 +127,9 @@ def test_the_ontology_defines_every_term_in_the_source_and_the_queries():
 def test_a_mention_has_its_own_page_whatever_name_is_asked_for(triples):
     store = load(triples)
     by_vernacular = ask(store, "who-wrote-of", plant="Mountain-Tobacco")
-    assert {row[:5] for row in by_vernacular} == {(1871, "A. Walker", "A tour", "V", 2)}
+    assert {row[:6] for row in by_vernacular} == {
+        (1871, "A. Walker", "A tour", "V", "Arnica montana", 2)
+    }
     assert [row.page for row in ask(store, "who-wrote-of", plant="Bellis")] == ["8"]
     assert not ask(store, "who-wrote-of", plant="Bellis", before=1871)
 
@@ -172,8 +174,8 @@ def test_a_copyleft_name_enters_only_where_the_text_has_it():
     copyleft = {source.key for source in backbone.sources if source.copyleft}
     mention = plant("Bellis perennis", "Bellis perennis")
     usages = backbone.names(mention.link.taxon)
-    free = {usage.name for usage in usages if usage.source not in copyleft}
-    bound = min({usage.name for usage in usages} - free)
+    free = {usage.name for usage in usages if usage.source not in {*copyleft, UNVETTED}}
+    bound = min({usage.name for usage in usages if usage.source in copyleft} - free)
     attesting = plant("Bellis perennis", "Bellis perennis", "de_species", "vernacular", bound)
 
     def labels(found):
@@ -183,6 +185,13 @@ def test_a_copyleft_name_enters_only_where_the_text_has_it():
 
     assert labels(mention) == free - {"Bellis perennis"}
     assert labels(attesting) - labels(mention) == {bound}
+
+
+def test_a_listed_name_finds_only_the_plant_that_it_usually_means():
+    found = Analysis((plant("Bellis perennis", "Achillea millefolium"),))
+    store = load(document_graph(Document("d", TEXT), found, open_backbone()))
+    for name, rows in {"yarrow": 1, "Gemeine Schafgarbe": 1, "arrowroot": 0, "soldier": 0}.items():
+        assert len(ask(store, "passages", plant=name)) == rows, name
 
 
 PIECES = ['"', "\\", "> <a:b> <a:c> .\n", "\r", "..", "/", "%", "%2F", "#", "?", " ", "ü", "\u2028"]
