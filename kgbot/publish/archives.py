@@ -11,7 +11,6 @@ from typing import NamedTuple
 import yaml
 from jinja2 import Environment, PackageLoader
 
-from kgbot import __version__
 from kgbot.backbone.installed import installed_checklists
 from kgbot.backbone.lookup import Backbone
 from kgbot.errors import UsageError
@@ -171,7 +170,7 @@ def _description(contribution: Contribution, taxa: Iterable[Taxon]) -> str:
     used = {taxon.source for taxon in taxa}
     sources = [_credit(source) for source in contribution.backbone.sources if source.key in used]
     return (
-        f"Vernacular names that documents attest, found by kgbot {__version__}. "
+        "Vernacular names that documents attest, found by kgbot. "
         f"The classification follows {'; '.join(sources) or 'the Catalogue of Life'}."
     )
 
