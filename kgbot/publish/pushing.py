@@ -126,7 +126,7 @@ class Push:
         """MOVE would clear the target first, and not every store can undo that after a failure."""
         target, staged = (f"GRAPH {name} {{ ?s ?p ?o }}" for name in (self.graph, self._staging))
         self._update(
-            f"INSERT {{ {target} }} WHERE {{ {staged} }} ;\n"
+            f"ADD {self._staging} TO {self.graph} ;\n"
             f"DELETE {{ {target} }} WHERE {{ {target} FILTER NOT EXISTS {{ {staged} }} }}"
         )
 
