@@ -5,6 +5,7 @@ import io
 import logging
 import os
 import pkgutil
+import signal
 import sys
 from typing import Annotated
 
@@ -43,6 +44,8 @@ def _options(
 def main() -> None:
     # Work is spread over processes; numpy's own threads would only compete with them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Leaving by an exception removes half-written files and stops the workers.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     logging.basicConfig(format="kgbot: %(message)s")
     logging.getLogger("urllib3").setLevel(logging.ERROR)  # It would report every retry.
     if isinstance(sys.stdout, io.TextIOWrapper):
