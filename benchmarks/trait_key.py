@@ -11,13 +11,13 @@ Both were fixed before any clause was read. A clause is a set of (structure, val
 """
 
 import hashlib
-import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
+from benchmarks.data import data_folder
 from kgbot.records import Trait
 
 _SEED = "traits-1"
@@ -36,7 +36,7 @@ class Clause(NamedTuple):
 
 
 def clauses(held_out: bool) -> list[Clause]:
-    folder = Path(os.environ["KGBOT_DATA"], "labelled", "charaparser-fna", "gold")
+    folder = data_folder() / "labelled" / "charaparser-fna" / "gold"
     paths = sorted(
         folder.glob("*.xml"), key=lambda p: hashlib.sha256(f"{_SEED} {p.name}".encode()).digest()
     )

@@ -8,15 +8,14 @@
 The sample is for a reader who did not write the code: is each trait on the right taxon?
 """
 
-import os
 import re
 import time
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 from random import Random
 
+from benchmarks.data import data_folder
 from benchmarks.trait_key import Clause, Pair, clauses, trait_pair
 from kgbot.extract.traits.learning import learn
 from kgbot.extract.traits.sentences import split_sentences
@@ -103,7 +102,7 @@ def _same_name(ours: str, theirs: str) -> bool:
 
 
 def tagged(book: str) -> tuple[str, Sequence[Mention]]:
-    path = Path(os.environ["KGBOT_DATA"], "documents", "botany-en", _BOOKS[book])
+    path = data_folder() / "documents" / "botany-en" / _BOOKS[book]
     text = "".join(readable_parts(next(iter(read_documents([path])))))
     return text, load_pipeline(Settings()).analyse(Document(book, text)).mentions
 

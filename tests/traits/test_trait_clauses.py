@@ -110,3 +110,9 @@ def test_terms_are_learnt_from_the_document_alone(parse):
     assert {("glochid", "length", "2–3 mm"), ("bract", "shape", "scutellate")} <= learnt
     assert [t.value for t in parse(text, learning=False)] == ["erect"]
     assert [t.value for t in parse("Stems erect. Bracts scutellate.")] == ["erect"]
+
+
+@pytest.mark.parametrize("marking", ["spotted with yellow", "tinged yellow"])
+def test_a_marking_is_not_the_colour(parse, marking):
+    traits = parse(f"Corolla white, {marking}.")
+    assert [(t.character, t.value) for t in traits] == [("colour", "white"), ("marking", "yellow")]

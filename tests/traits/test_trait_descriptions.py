@@ -1,6 +1,8 @@
 import pytest
 
 import kgbot
+from kgbot.extract.traits.stage import find_traits
+from kgbot.records import Link, Mention, Span
 
 ENTRIES = {
     "the habitat ends it": (
@@ -74,6 +76,20 @@ def test_traits_hang_on_the_described_taxon(read, case, line_end):
     for name, trait in read(text.replace("\n", line_end)):
         found[name] = f"{found.get(name, '')} {trait.value}".strip()
     assert found == expected
+
+
+@pytest.mark.parametrize(
+    ("fields", "count"),
+    [
+        ({"link": Link(match="exact")}, 1),
+        ({"link": Link(match="synonym")}, 0),
+        ({"qualifier": "cf."}, 0),
+        ({"cultivar": "Alba"}, 0),
+    ],
+)
+def test_a_description_of_only_a_part_of_the_taxon_is_left(fields, count):
+    name = Mention(0, 3, "Aus", "Aus", "lat_genus", 1, "en", Span(0, 6), **fields)
+    assert len(list(find_traits("Aus L. Petals red.", [name]))) == count
 
 
 def test_the_saved_query_answers_from_a_flora(cli, examples, tmp_path):

@@ -44,6 +44,12 @@ _OF_WHOLE_PLANTS = ("duration", "life form", "pubescence", "habit")
 _LONGEST_HEADING = 300
 
 
+def _is_not_the_taxon(name: Mention) -> bool:
+    """A cultivar, a plant only compared to a species, or a genus since sunk into a larger one."""
+    is_sunk = name.label == "lat_genus" and name.link.match == "synonym"
+    return is_sunk or bool(name.cultivar) or name.qualifier in ("cf.", "aff.")
+
+
 class Entry:
     def __init__(
         self, text: str, heading: Paragraph, name: Mention, vocabulary: Vocabulary, doubtful: bool
@@ -54,10 +60,8 @@ class Entry:
         self._text, self._heading, self._vocabulary = text, heading, vocabulary
         # Nothing but synonyms and figures has come since the heading, or since the last sentence.
         self._adjacent = self._is_bare = True
-        # The description of a cultivar, or of a plant only compared to a species, is not its own.
-        is_other = name.cultivar or name.qualifier in ("cf.", "aff.")
         is_cut = _NAME_GOES_ON.match(text, name.end, heading.end)
-        if doubtful or is_other or is_cut or _INDEXED.match(text, name.end):
+        if doubtful or _is_not_the_taxon(name) or is_cut or _INDEXED.match(text, name.end):
             self.closed = True
         else:
             self._read_heading()

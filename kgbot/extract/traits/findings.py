@@ -59,4 +59,5 @@ class Findings:
         words = " ".join(filter(None, [marking.modifier, marking.value, "with"]))
         for colour in colours:
             if colour.character == "colour":
-                self.add([structure], colour.limited(words)._replace(negated=marking.negated))
+                marked = colour._replace(character="marking", negated=marking.negated)
+                self.add([structure], marked.limited(words))

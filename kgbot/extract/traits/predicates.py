@@ -58,7 +58,11 @@ def read_predicates(run: Sequence[Term]) -> tuple[list[Predicate], int]:
             # "Light" alone may be a weight, as of wood.
             if kind in (t.STATE, t.QUALIFIER) and text != "light":
                 value = "absent" if text in _ABSENT else text
-                found.append(Predicate(term.character, value, modifier, negated))
+                is_marking = (
+                    at > 0 and run[at - 1].character == "marking" and term.character == "colour"
+                )
+                character = "marking" if is_marking else term.character
+                found.append(Predicate(character, value, modifier, negated))
             found += [
                 Predicate(m.character, m.value, modifier, negated, m.minimum, m.maximum, m.unit)
                 for m in term.measures
