@@ -44,7 +44,7 @@ def serving(folder: Path) -> Iterator[str]:
         try:
             url = re.search(r"http://[\d.:]+", process.stderr.readline())[0]
             requests.post(f"{url}/api/tag", json={"text": "Rosa"}).raise_for_status()
-            time.sleep(3)  # The other workers are still starting.
+            wait_until_idle()  # The other workers are still starting.
             yield url
         finally:
             process.send_signal(signal.SIGINT)
@@ -84,6 +84,13 @@ def addresses(folder: Path) -> dict[str, list[str]]:
 
 def server_cpu() -> float:
     return sum(sum(p.cpu_times()[:2]) for p in psutil.Process().children(recursive=True))
+
+
+def wait_until_idle() -> None:
+    before = 0.0
+    while (now := server_cpu()) - before > 0.015:
+        before = now
+        time.sleep(0.5)
 
 
 def time_pages(url: str, groups: dict[str, list[str]]) -> None:

@@ -40,9 +40,8 @@ def build(inputs: Inputs) -> Iterator[Figure]:
     yield built("One book", [inputs.book], 2)
     yield built(ONE_CORE, inputs.books, 1)
     yield built("Four books, two cores", inputs.books, 2)
-    paths = [book.path for book in inputs.books]
-    cost = in_new_process(calling, partial(kgbot.build, jobs=2), paths, inputs.new_path("kg"))
-    yield inputs.on_books("Four books, two cores", PYTHON, cost, inputs.books)
+    cost = in_new_process(calling, kgbot.build, inputs.book.path, inputs.new_path("kg"))
+    yield inputs.on_books("One book", PYTHON, cost, [inputs.book])
     dumps.export(inputs.workspace, dump := inputs.new_path("graph.nt"))
     lines = dump.read_bytes().splitlines(keepends=True)[:_LOADED_TRIPLES]
     triples, store = b"".join(lines), Store(inputs.new_path("store"))

@@ -98,8 +98,12 @@ class Inputs:
         return folder
 
     @cached_property
+    def binomials(self) -> list[str]:
+        return real_binomials(open_backbone())
+
+    @cached_property
     def names(self) -> list[str]:
-        return random.Random(2).sample(real_binomials(open_backbone()), self.scaled(_NAMES))
+        return random.Random(2).sample(self.binomials, self.scaled(_NAMES))
 
     @cached_property
     def workspace(self) -> Path:

@@ -9,16 +9,19 @@ from pathlib import Path
 import kgbot
 from benchmarks import peers
 from benchmarks.linking_spelling import misread
-from benchmarks.suite.calls import analysing, calling, new_server, total, typical
+from benchmarks.suite.calls import Client, analysing, calling, new_server, total, typical
 from benchmarks.suite.figures import CLI, HTTP, PEER, PYTHON, Figure
 from benchmarks.suite.inputs import LANGUAGES, SENTENCE, SENTENCES, Book, Inputs, megabytes, pieces
 from benchmarks.timing import Cost, in_new_process, measure, measure_program, median_cost
+from kgbot.backbone.precedence import load_precedence
+from kgbot.output.tables import write_csv
 from kgbot.pipeline import STAGES
 
-_STARTS, _REPEATS = 5, 3
+_REPEATS = 3
+_SHORT_SAMPLED_EVERY = 5
 _PARAGRAPH_BYTES, _PARAGRAPHS = 600, 200
+_FEW_NAMES = 5000
 _NAMES_A_REQUEST = 10_000
-_MISSPELT = 5000
 
 
 def start(inputs: Inputs) -> Iterator[Figure]:
@@ -28,7 +31,7 @@ def start(inputs: Inputs) -> Iterator[Figure]:
         "Tag a sentence from a file": ["tag", inputs.file("sentence.txt", SENTENCE)],
         "Link a name": ["link", "Bellis perennis"],
     }
-    starts = range(inputs.scaled(_STARTS))
+    starts = range(inputs.scaled(_REPEATS))
     for case, arguments in commands.items():
         yield Figure(case, CLI, median_cost(measure(*arguments, stdin=SENTENCE) for _ in starts))
     script = [sys.executable, "-c", f"import kgbot; kgbot.tag({SENTENCE!r})"]
@@ -66,8 +69,7 @@ def tag(inputs: Inputs) -> Iterator[Figure]:
         start_up = median_cost(_by_command([sentence]) for _ in repeats)
         cost = Cost(cost.wall - start_up.wall, cost.cpu - start_up.cpu)
         yield inputs.on_books(f"{name}: `kgbot tag`, less start-up", CLI, cost, books)
-        cost = median_cost(_by_call(books) for _ in repeats)
-        yield inputs.on_books(f"{name}: `kgbot.tag()`", PYTHON, cost, books)
+        yield inputs.on_books(f"{name}: `kgbot.tag()`", PYTHON, _by_call(books), books)
     book = [inputs.book]
     yield inputs.on_books("One book", CLI, _by_command(book), book)
     yield inputs.on_books("One book", PYTHON, _by_call(book), book)
@@ -79,30 +81,32 @@ def tag(inputs: Inputs) -> Iterator[Figure]:
 
 
 def stages(inputs: Inputs) -> Iterator[Figure]:
-    books = [inputs.books[0], inputs.book]
+    books, every = [inputs.books_in(language)[0] for language in LANGUAGES], ",".join(STAGES)
+    # First, since places indexes its towns once on a machine.
+    workspace = inputs.empty_workspace(every)
     for stage in ("", *STAGES):
-        _by_call([], stage)  # Places indexes its towns once on a machine.
         case = f"`--with {stage}`" if stage else "No stage"
         yield inputs.on_books(case, CLI, _by_command(books, stage), books)
         yield inputs.on_books(case, PYTHON, _by_call(books, stage), books)
-        with new_server(inputs.empty_workspace(stage)) as server:
-            cost = total([server.post("/api/tag", text=book.text) for book in books])
-        yield inputs.on_books(case, HTTP, cost, books)
+    with new_server(workspace) as server:
+        cost = total([server.post("/api/tag", text=book.text) for book in books])
+    yield inputs.on_books("All three stages", HTTP, cost, books)
 
 
 def short(inputs: Inputs) -> Iterator[Figure]:
     texts, folder, workspace = inputs.short_texts, inputs.short_documents(), inputs.new_path("kg")
 
-    def figure(case: str, way: str, cost: Cost) -> Figure:
+    def figure(case: str, way: str, cost: Cost, count: int = len(texts)) -> Figure:
         spacy = inputs.on_books(case, way, cost, inputs.books).spacy
-        return Figure(case, way, cost, len(texts), "documents", spacy)
+        return Figure(case, way, cost, count, "documents", spacy * count / len(texts))
 
     case = f"Tag documents of {1e6 * megabytes(texts) / len(texts):.0f} bytes"
     yield figure(case, CLI, measure("tag", "--format", "jsonl", folder))
-    yield figure(case, PYTHON, total(in_new_process(analysing, texts)))
-    lines = inputs.file("short.jsonl", "\n".join(json.dumps({"text": text}) for text in texts))
+    sample = texts[::_SHORT_SAMPLED_EVERY]
+    yield figure(case, PYTHON, total(in_new_process(analysing, sample)), len(sample))
+    lines = inputs.file("short.jsonl", "\n".join(json.dumps({"text": text}) for text in sample))
     with new_server(inputs.empty_workspace()) as server:
-        yield figure(case, HTTP, server.upload(lines))
+        yield figure(case, HTTP, server.upload(lines), len(sample))
     yield figure("Build", CLI, measure("build", folder, "-w", workspace))
     yield Figure("Build again, nothing changed", CLI, measure("build", folder, "-w", workspace))
     min(folder.iterdir()).write_text(SENTENCE, "utf-8")
@@ -110,23 +114,42 @@ def short(inputs: Inputs) -> Iterator[Figure]:
 
 
 def link(inputs: Inputs) -> Iterator[Figure]:
-    chance, exact = random.Random(2), inputs.names
-    misspelt = [misread(name, chance) for name in exact[: inputs.scaled(_MISSPELT)]]
-    for case, names in (("Exact names", exact), ("Misspelt names", misspelt)):
-        file = inputs.file("names.csv", "\n".join(["name", *names]))
+    chance, few = random.Random(2), inputs.scaled(_FEW_NAMES)
+    others = chance.sample(sorted(set(inputs.binomials) - set(inputs.names)), 2 * few)
+    lists = {
+        "Exact names": inputs.names,
+        "Names with authors": [f"{name} (L.) Pers." for name in others[:few]],
+        "Misspelt names": [misread(name, chance) for name in others[few:]],
+        "Vernacular names": chance.sample(_vernacular_names(), few),
+    }
+    with new_server(inputs.empty_workspace()) as server:
+        served = {case: _linking_by_request(server, names) for case, names in lists.items()}
+    for case, names in lists.items():
+        file = inputs.new_path("names.csv")
+        with file.open("w", encoding="utf-8", newline="") as stream:
+            write_csv(([name] for name in ("name", *names)), stream)
         yield Figure(case, CLI, measure("link", "--file", file), len(names), "names")
         yield Figure(case, PYTHON, in_new_process(linking, names), len(names), "names")
-        batches = [
-            names[at : at + _NAMES_A_REQUEST] for at in range(0, len(names), _NAMES_A_REQUEST)
-        ]
-        with new_server(inputs.empty_workspace()) as server:
-            cost = total([server.post("/api/link", names=batch) for batch in batches])
-        yield Figure(case, HTTP, cost, len(names), "names")
+        yield Figure(case, HTTP, served[case], len(names), "names")
+
+
+def _linking_by_request(server: Client, names: Sequence[str]) -> Cost:
+    starts = range(0, len(names), _NAMES_A_REQUEST)
+    return total([server.post("/api/link", names=names[at:][:_NAMES_A_REQUEST]) for at in starts])
 
 
 def linking(names: Sequence[str], workspace: Path | None = None) -> Cost:
     kgbot.link("Bellis perennis", workspace=workspace)
     return calling(lambda: kgbot.link_all(names, workspace=workspace))
+
+
+def _vernacular_names() -> list[str]:
+    names = set()
+    for table in load_precedence(None).vernacular:
+        for index_name in (f"vernacular {language}" for language in LANGUAGES):
+            for key in index.keys.keys() if (index := table.index(index_name)) else ():
+                names.update(entry.name for entry in table.entries(index_name, key))
+    return sorted(names)
 
 
 def _by_command(books: Sequence[Book], stage: str = "") -> Cost:

@@ -2,20 +2,24 @@
 
 import csv
 import html
+import importlib
 import json
+import pkgutil
 import zipfile
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import pypdfium2
 from openpyxl import Workbook
 
+import kgbot.read
 from benchmarks.data import data_folder
 from benchmarks.formats import EDITIONS
 from benchmarks.suite.calls import new_server
 from benchmarks.suite.figures import CLI, HTTP, PYTHON, Figure
 from benchmarks.suite.inputs import Inputs, megabytes, pieces
-from benchmarks.timing import Cost, in_new_process, measure, timed
+from benchmarks.timing import in_new_process, measure, timed
 from kgbot.read import ocr
 from kgbot.read.formats import read_input
 from kgbot.read.inputs import find_inputs
@@ -42,19 +46,27 @@ def read(inputs: Inputs) -> Iterator[Figure]:
         files["image"] = inputs.new_path("page.png")
         page = pypdfium2.PdfDocument(real["PDF"])[_SCANNED_PAGE]
         page.render(scale=_SCAN_DPI / 72).to_pil().save(files["image"])
-    sizes = {}
-    for name, path in files.items():
-        sizes[name], cost = in_new_process(_reading, path)
-        yield Figure(f"Read {name}", PYTHON, cost, sizes[name], "MB")
+    figures = in_new_process(_reading, files)
+    yield from figures.values()
+    size = figures["PDF"].amount
     case = "Read and tag the PDF"
-    yield Figure(case, CLI, measure("tag", "--format", "jsonl", real["PDF"]), sizes["PDF"], "MB")
+    yield Figure(case, CLI, measure("tag", "--format", "jsonl", real["PDF"]), size, "MB")
     with new_server(inputs.empty_workspace()) as server:
-        yield Figure(case, HTTP, server.upload(real["PDF"]), sizes["PDF"], "MB")
+        yield Figure(case, HTTP, server.upload(real["PDF"]), size, "MB")
 
 
-def _reading(path: Path) -> tuple[float, Cost]:
-    texts, cost = timed(lambda: [d.text for each in find_inputs([path]) for d in read_input(each)])
-    return megabytes(texts), cost
+def _reading(files: dict[str, Path]) -> dict[str, Figure]:
+    for reader in pkgutil.iter_modules(kgbot.read.__path__):
+        importlib.import_module(f"kgbot.read.{reader.name}")
+    figures = {}
+    for name, path in files.items():
+        texts, cost = timed(partial(_texts, path))
+        figures[name] = Figure(f"Read {name}", PYTHON, cost, megabytes(texts), "MB")
+    return figures
+
+
+def _texts(path: Path) -> list[str]:
+    return [document.text for source in find_inputs([path]) for document in read_input(source)]
 
 
 def _written(inputs: Inputs, paragraphs: Sequence[str]) -> Iterator[tuple[str, Path]]:

@@ -9,7 +9,7 @@ from benchmarks.timing import Cost, in_new_process, measure
 from kgbot.training.corpora.gold import botanical_ner
 from kgbot.training.labelled import write_iob
 
-_EPOCHS = 5
+_EPOCHS = 3
 
 
 def train(inputs: Inputs) -> Iterator[Figure]:
