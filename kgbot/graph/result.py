@@ -128,7 +128,9 @@ def query_errors() -> Iterator[None]:
     except SyntaxError as error:
         # The parser goes on to list every token that it would have taken.
         place, _, expected = " ".join(str(error).split()).partition(": expected ")
-        hint = f" (expected {expected})" if 0 < len(expected) < 80 else ""
+        # It names CONSTRUCT wherever a query does not begin as one.
+        helps = 0 < len(expected) < 80 and expected != "CONSTRUCT"
+        hint = f" (expected {expected})" if helps else ""
         raise QueryError(f"The query is not valid SPARQL: {place}{hint}.") from error
     except BrokenPipeError:
         raise
