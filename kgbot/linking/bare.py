@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from kgbot.backbone.lookup import Backbone
+from kgbot.linking import entries
 from kgbot.linking.abbreviations import ABBREVIATED, NO_GENUS
 from kgbot.linking.lineage import Lineages, distinct
 from kgbot.linking.scientific import ScientificNames
@@ -18,9 +19,9 @@ _TWO_WORDS = re.compile(r"[A-Za-z]{2,} [A-Za-z]{3,}").fullmatch
 # Digits and bars are OCR's, and would end the name for the grammar.
 _BINOMIAL = re.compile(r"[\w|!]{3,} [a-z\d|!][\w|!-]+").fullmatch
 _NO_EPITHETS = (" sp", " spp", " spec", " species", " sps", " indet", " agg")
-_GLOSSED = re.compile(r"([^()]+) \(([^()]+)\)").fullmatch
-# As indexes list names: "Eiche, Stiel-", "Oak, White".
-_INVERTED = re.compile(r"([\w'-]+), ([\w' -]+)").fullmatch
+_DISAGREEING = "The two names mean different taxa."
+_LOWER_CASE_WORDS = re.compile(r"\b[a-z]{4,}\b(?!\. )").findall
+_SEVERAL_NAMES = unlinked("The entry seems to hold more than one name.")
 _NO_NAME = unlinked("No checklist or name table has this name.")
 
 
@@ -44,22 +45,41 @@ class BareNames:
         name = clean(name)
         if not 0 < len(name) <= _LONGEST_NAME:
             return _NO_NAME
-        link = self._one_name(name, [language] if language else self._languages)
+        languages = [language] if language else self._languages
+        link = self._one_name(name, languages)
         if link.taxon:
             return link
-        if inverted := _INVERTED(name):
-            uninverted = f"{inverted[2]} {inverted[1]}".replace("- ", "-")
-            return self._vernacular(uninverted, [language] if language else self._languages) or link
-        glossed = _GLOSSED(name)
-        return (glossed and self._glossed(glossed[1], glossed[2], language)) or link
+        if (tidy := entries.tidied(name)) != name:
+            link = self._one_name(tidy, languages)
+        if link.taxon:
+            return link
+        if (uninverted := entries.uninverted(tidy)) and (
+            vernacular := self._vernacular(uninverted, languages)
+        ):
+            return vernacular
+        names = entries.two_names(tidy)
+        two = names and self._two_names(names, language)
+        return two or (None if language or link.candidates else self._foreign(name)) or link
+
+    def _foreign(self, name: str) -> Link | None:
+        """Other languages count only for their everyday names, unless they are asked for."""
+        others = [code for code in self._backbone.languages if code not in self._languages]
+        known = [code for code in others if self._backbone.is_vernacular(name, code)]
+        usual = [code for code in known if self._senses(name, code).standing is Standing.USUAL]
+        return self._vernacular(name, usual) if usual else None
 
     def _one_name(self, name: str, languages: Sequence[str]) -> Link:
         """A name as listed comes first, of either kind; then a misspelling or a derived form."""
+        is_vernacular = any(self._backbone.is_vernacular(name, code) for code in languages)
+        if is_vernacular and not self._backbone.is_scientific(name):
+            return self._vernacular(name, languages) or _NO_NAME
         parsed = parse(name)
+        if parsed and " " in parsed.name and self._holds_an_epithet(parsed.authorship or ""):
+            return self._vernacular(name, languages) or _SEVERAL_NAMES
         listed = parsed and self._scientific.listed(parsed.name, parsed.authorship)
         if listed and parsed and _is_plainly_scientific(name, parsed, listed):
             return qualified(listed, parsed.qualifier)
-        if any(self._backbone.is_vernacular(name, language) for language in languages):
+        if is_vernacular:
             return self._vernacular(name, languages) or _NO_NAME
         scientific = _NO_NAME
         if parsed and ABBREVIATED(parsed.name):
@@ -71,14 +91,27 @@ class BareNames:
             return qualified(scientific, parsed.qualifier)
         return self._vernacular(name, languages) or scientific
 
-    def _glossed(self, name: str, gloss: str, language: str | None) -> Link | None:
+    def _holds_an_epithet(self, authorship: str) -> bool:
+        """The grammar reads whatever follows a name as its author, even a second name."""
+        return any(map(self._backbone.genera_with, _LOWER_CASE_WORDS(authorship)))
+
+    def _two_names(self, names: entries.TwoNames, language: str | None) -> Link | None:
+        first, second = self.link(names.first, language), self.link(names.second, language)
+        if first.taxon and first.taxon == second.taxon:
+            return max(first, second, key=lambda link: link.score)
+        if first.taxon and second.taxon and "vernacular" not in (first.match, second.match):
+            return unlinked(_DISAGREEING, [first.taxon, second.taxon])
+        if names.equated and first.taxon and not (second.taxon or second.candidates):
+            return first
+        return self._glossed([first, second])
+
+    def _glossed(self, links: Sequence[Link]) -> Link | None:
         """A scientific and a vernacular name together, as in "daisy (Bellis perennis)"."""
-        links = [self.link(part, language) for part in (name, gloss)]
         common, scientific = sorted(links, key=lambda link: link.match not in (None, "vernacular"))
         if not scientific.taxon or common.match not in (None, "vernacular"):
             return None
         if common.taxon and not self._lineages.covering([common.taxon, scientific.taxon]):
-            return unlinked("The two names mean different taxa.", [scientific.taxon, common.taxon])
+            return unlinked(_DISAGREEING, [scientific.taxon, common.taxon])
         # After a scientific name, unknown words in brackets are its author.
         is_author = scientific is links[0] and not (common.taxon or common.candidates)
         if scientific.match == "vernacular" or is_author:

@@ -1,7 +1,7 @@
 """Names settled by the rest of their document: by pairs, and by the scientific names in it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from kgbot.linking.equivalence import Equivalence, paired_link
@@ -13,7 +13,10 @@ from kgbot.records import Link, Mention, NamePair, Taxon
 
 # A word that a document gives to more taxa than this is a general one.
 _MOST_SENSES = 8
-_ONLY_IN_PLACE = (Standing.UNSPECIFIC, Standing.ABBREVIATED)
+_ONLY_IN_PLACE = (Standing.UNSPECIFIC, Standing.EQUIVOCAL, Standing.ABBREVIATED)
+
+# A pair, as the indexes of its name and its anchor, and its kind.
+_Ends = tuple[int, int, str]
 
 
 class Context:
@@ -48,7 +51,7 @@ class Context:
             if kind == "synonym":
                 self._take_synonym(name, other)
                 self._take_synonym(other, name)
-        settled = {name for name, other, kind in ends if self._take_pair(name, other, kind)}
+        settled = {end[0] for end in self._without_run_ons(ends) if self._take_pair(*end)}
         # A name's mentions share one record, and comparing records by value is slow.
         different = {id(senses): senses for senses in self._senses.values()}
         self._named_senses = {key: self._named_among(senses) for key, senses in different.items()}
@@ -70,6 +73,18 @@ class Context:
         if self._links[other].taxon and not self._links[name].taxon:
             reason = f"The text equates it with {self._mentions[other].name}."
             self._links[name] = revised(self._links[other], "pair", 0.85, reason)
+
+    def _without_run_ons(self, ends: Sequence[_Ends]) -> Iterator[_Ends]:
+        """In "chicory, called succory, plantain, dock", other plants begin with the plantain."""
+        ended = set()
+        for name, other, kind in ends:
+            if kind == "also-called" and name in self._senses and other in self._senses:
+                own, meant = self._senses[name], self._senses[other].link.taxon
+                taxon = own.link.taxon if own.standing is Standing.USUAL else None
+                if taxon and meant and not self._lineages.covering([taxon, meant]):
+                    ended.add(other)
+            if other not in ended:
+                yield name, other, kind
 
     def _take_pair(self, name: int, other: int, kind: str) -> bool:
         """Whether the pair decided the name."""
@@ -156,6 +171,9 @@ class Context:
             return False
         if not contains(own, taxon):
             return not self._is_named(own)
+        if is_species(own):
+            # Indian hemp somewhere in the text does not make all hemp that subspecies.
+            return False
         # Where the document names other oaks too, "oak" is the genus.
         named = self._named[genus_name(own)].different if genus_name(own) in self._named else ()
         return all(contains(taxon, t) for t in named if is_species(t) and contains(own, t))

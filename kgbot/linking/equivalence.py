@@ -28,6 +28,10 @@ class Equivalence:
             return None
         # "X (Y)" and "Y, also called X" define X. Other wordings also serve for lists and hosts.
         defines = kind == "also-called" or (kind == "parenthesis" and name.start < partner.start)
+        # Lycopersicon was sunk in Solanum, which does not make every Solanum a tomato.
+        sunk = taxon and partner_link.match == "synonym" and taxon.rank == "genus"
+        if sunk and own and taxon and own != taxon and self._lineages.contains(taxon, own):
+            return senses.link
         if taxon and self._can_mean(senses, taxon, kind, defines):
             reason = f"The text gives it as a name of {partner.name} ({kind})."
             return paired_link(senses, taxon, round(partner_link.score * 0.95, 2), reason)

@@ -42,6 +42,9 @@ class Lineages:
     def at_rank(self, taxon: Taxon, rank: str) -> Taxon | None:
         return next((above for above in self.of(taxon).values() if above.rank == rank), None)
 
+    def is_vascular(self, taxon: Taxon) -> bool:
+        return any(above.name == "Tracheophyta" for above in self.of(taxon).values())
+
     def share(self, one: Taxon, other: Taxon, rank: str) -> bool:
         above = self.at_rank(one, rank)
         return above is not None and self.contains(above, other)

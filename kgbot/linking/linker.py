@@ -84,7 +84,8 @@ class Linker:
     def link_names(self, names: Iterable[str], language: str | None = None) -> list[Link]:
         """Bare names, scientific (with or without author) or vernacular, each by itself."""
         given = list(names)
-        different = list(dict.fromkeys(given))
+        # Neighbours in the alphabet share their genus, and their path through the tables.
+        different = sorted(set(given))
         links = [self._bare.link(name, language) for name in different]
         if self._online:
             citations = {

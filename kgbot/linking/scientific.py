@@ -10,11 +10,17 @@ from kgbot.linking.spelling import CONFUSION, VARIANT, Speller
 from kgbot.linking.verdicts import revised, unlinked
 from kgbot.records import Link, Taxon, Usage
 from kgbot.text.folding import scientific_key
+from kgbot.text.wordlists import word_lists
 
+_LISTS = word_lists("kgbot.linking", "scientific")
 _MISAPPLIED = re.compile(r"\b(?:auct|auctt|sensu)\b(?! (?:lato|stricto))").search
+# Surnames alone: no bracketed author, and no word such as "non" or "hort.".
+_PLAIN_AUTHORS = re.compile(r"(?:[A-ZÀ-Þ][\w'-]*+|et|ex|and|f|fil|de|v[ao]n|[ .,&\d])++").fullmatch
+_SECTION = re.compile(r"(\w+) (?:subg|subgen|sect|subsect|ser)\. ").match
 # Among namesakes, a bare name means the principal rank: the genus Rosa, not its section.
 _PRINCIPAL_RANKS = ("species", "genus", "family", "order", "class", "phylum", "kingdom")
 _SPECIES_TO_PLACE_A_GENUS = 3
+_SHORTEST_FAMILY_STEM = 5
 _UNKNOWN = Link(reasons=("No checklist has this name.",))
 
 
@@ -35,7 +41,7 @@ class ScientificNames:
         usages = self._backbone.scientific(name)
         if not usages:
             return None
-        if authorship:
+        if authorship and (" " in name or authorship.rstrip(".") not in _LISTS["before_linnaeus"]):
             return self._by_author(usages, authorship)
         plain = len(usages) == 1 and usages[0].status != "misapplied"
         link = self._to(usages[0]) if plain else self._among(usages)
@@ -48,6 +54,10 @@ class ScientificNames:
         return self._backbone.foreign(genus) and not self._backbone.prior(taxon)
 
     def unlisted(self, name: str, authorship: str | None = None, new: bool = False) -> Link:
+        if section := _SECTION(name):
+            genus = self.listed(section[1])
+            candidates = [genus.taxon] if genus and genus.taxon else []
+            return unlinked("No checklist has this part of the genus.", candidates)
         words = scientific_key(name).split()
         if len(words) == 3 and words[1] == words[2]:
             species = self.link(f"{words[0]} {words[1]}", authorship, new)
@@ -65,6 +75,8 @@ class ScientificNames:
     def _uninomial(self, word: str, authorship: str | None) -> Link:
         if epithets := self._speller.epithets(word):
             return self._former_genus(word, epithets)
+        if word.endswith("aceae") and (family := self._former_family(word)):
+            return family
         run_together = (f"{word[:at]} {word[at:]}" for at in range(4, min(len(word) - 4, 20)))
         spellings = [
             (CONFUSION, name) for name in run_together if self._backbone.is_scientific(name)
@@ -90,6 +102,20 @@ class ScientificNames:
             return unlinked("The checklists have this genus only in synonyms of species.", genera)
         reason = f"All {len(species)} species listed under this genus are now in {genera[0].name}."
         return Link(genera[0], "synonym", 0.8, genus.capitalize(), (), (reason,))
+
+    def _former_family(self, name: str) -> Link | None:
+        """A family's name goes with the genus that it is formed from."""
+        stem = name.removesuffix("aceae")
+        if len(stem) < _SHORTEST_FAMILY_STEM:
+            return None
+        links = (self.listed(stem + ending) for ending in ("", *sorted(_LISTS["genus_endings"])))
+        genera = [link.taxon for link in links if link and link.taxon and link.match == "exact"]
+        families = distinct(filter(None, (self._lineages.at_rank(g, "family") for g in genera)))
+        # Among algae and fungi, old names with this ending often stood for whole classes.
+        if len(families) != 1 or not self._lineages.is_vascular(families[0]):
+            return None
+        reason = f"The name is formed from {genera[0].name}, which is now in {families[0].name}."
+        return Link(families[0], "synonym", 0.8, name.capitalize(), (), (reason,))
 
     def _infraspecific(self, words: Sequence[str], authorship: str | None) -> Link:
         """An unknown variety may be a species today, so its species is only a candidate."""
@@ -135,8 +161,14 @@ class ScientificNames:
         refuted = {usage.taxon.key for usage, _ in cited}
         if possible := [usage for usage in usages if usage.taxon.key not in refuted]:
             return self._among(possible)
-        reason = f"The checklists have this name from {cited[0][1]}, not from {authorship}."
-        return unlinked(reason, distinct(usage.taxon for usage in usages))
+        listed_author = cited[0][1]
+        reason = f"The checklists have this name from “{listed_author}”, not from “{authorship}”."
+        taxa = distinct(usage.taxon for usage in usages)
+        recombined = " " in usages[0].name and all(author.startswith("(") for _, author in cited)
+        if recombined and len(taxa) == 1 and _PLAIN_AUTHORS(authorship):
+            reason += " Several authors often made the same combination, but it may be a homonym."
+            return revised(self._among(usages), None, 0.6, reason)
+        return unlinked(reason, taxa)
 
     def _among(self, usages: Sequence[Usage], *reasons: str) -> Link:
         """The first source with the name decides, and in it an accepted name beats a synonym."""

@@ -155,7 +155,9 @@ class Speller:
         return sorted(_near(name, self._genera_like(name), CONFUSION))
 
     def _is_epithet(self, epithet: str, forms: Sequence[str]) -> bool:
-        return any(map(self._backbone.genera_with, (epithet, *forms)))
+        # A plural in "-ae" names a series of species: Crataegus Coccineae.
+        singular = epithet[:-1] if epithet.endswith("ae") else epithet
+        return any(map(self._backbone.genera_with, dict.fromkeys((epithet, singular, *forms))))
 
     def _genera(self, genus: str, epithet: str) -> list[tuple[float, str]]:
         budget = _budget(genus) if len(genus) > 5 else SLIP

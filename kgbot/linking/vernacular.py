@@ -6,6 +6,8 @@ from enum import IntEnum, auto
 from functools import cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from kgbot.backbone.lookup import Backbone
 from kgbot.linking import derivation
 from kgbot.linking.lineage import Lineages, distinct, genus_name
@@ -25,6 +27,7 @@ _DOMINANCE = 10
 _KNOWN, _WELL_KNOWN = 1_000, 5_000
 # A name of this many characters is no phrase that occurs by chance.
 _DISTINCTIVE_LENGTH = 14
+_SHORTEST_RARE_NAME = 4
 # Old books write "Caryophylleen" for the family; today's name with that ending is a tribe's.
 _RANKS_NOT_BORROWED = ("tribe", "subtribe", "suborder")
 
@@ -35,6 +38,7 @@ class Standing(IntEnum):
     ABBREVIATED = auto()
     UNLISTED = auto()
     LISTED = auto()
+    EQUIVOCAL = auto()
     UNSPECIFIC = auto()
     USUAL = auto()
 
@@ -77,15 +81,22 @@ class VernacularNames:
         """A user's own table decides first, then the table of usual senses, then all the others."""
         usages = self._backbone.vernacular(name, language)
         own = [usage for usage in usages if usage.source in self._backbone.own_sources]
-        if not own and key in _unspecific(language):
+        if not own and key in _keys("unspecific", language):
             return Senses(key, Standing.UNSPECIFIC, _UNSPECIFIC)
         if not usages:
             return None
         taxa = distinct(usage.taxon for usage in usages)
+        if not own and key in _keys("equivocal", language):
+            reason = "The word more often means something other than a plant."
+            return Senses(key, Standing.EQUIVOCAL, unlinked(reason, taxa), taxa)
         source = own[0].source if own else _USUAL_SENSES
         if deciding := [usage for usage in usages if usage.source == source]:
             link = self._one_or_genus(_as_spelt(name, deciding), 0.9)
-            return Senses(key, Standing.USUAL, link, taxa)
+            vetted = distinct(usage.taxon for usage in usages if usage.source != _UNVETTED)
+            return Senses(key, Standing.USUAL, link, vetted)
+        if len(name) < _SHORTEST_RARE_NAME:
+            reason = "So short a word is more often an abbreviation than this little-known name."
+            return Senses(key, Standing.EQUIVOCAL, unlinked(reason, taxa), taxa)
         link = self._likeliest(name, language, usages)
         if name[0].isupper() and self._backbone.is_scientific(name):
             genus = next(self._borrowed(name.lower(), language), link)
@@ -110,6 +121,14 @@ class VernacularNames:
             return unlinked(
                 "One table alone lists this sense, which may not be the usual one.", taxa
             )
+        return self._widened(link)
+
+    def _widened(self, link: Link) -> Link:
+        """Tables give a species' name to its typical subspecies; a text means the species."""
+        words = link.taxon.name.split() if link.taxon else []
+        is_autonym = len(words) == 4 and words[1] == words[3]
+        if link.taxon and is_autonym and (species := self._lineages.at_rank(link.taxon, "species")):
+            return replace(link, taxon=species)
         return link
 
     def _dominant(self, usages: Sequence[Usage]) -> Taxon | None:
@@ -135,6 +154,8 @@ class VernacularNames:
         if len(sources) > 1:
             return False
         *modifiers, head = name_words(name.replace("-", " "))
+        if len(modifiers) == 1 and modifiers[0] in derivation.listed_words("describing", "en"):
+            return self._is_everyday(head)
         if modifiers and self._is_kind_of(head, taxon):
             return False
         telling = head.removesuffix("s").endswith(derivation.listed_words("telling", "en"))
@@ -144,6 +165,9 @@ class VernacularNames:
         if telling or len(name) >= _DISTINCTIVE_LENGTH:
             return False
         return seen < (_KNOWN if modifiers else _WELL_KNOWN)
+
+    def _is_everyday(self, word: str) -> bool:
+        return _USUAL_SENSES in self._backbone.vernacular_sources(word, "en")
 
     def _is_kind_of(self, head: str, taxon: Taxon) -> bool:
         """Whether the taxon is related to the everyday plant that ends its name."""
@@ -222,12 +246,14 @@ class VernacularNames:
 
 
 @cache
-def _unspecific(language: str) -> frozenset[str]:
-    return frozenset(derivation.listed_keys("unspecific", language))
+def _keys(kind: str, language: str) -> frozenset[str]:
+    return frozenset(derivation.listed_keys(kind, language))
 
 
 def _is_abbreviated(name: str) -> bool:
     """As floras write a species under its genus ("Zitter-P."), or a list its first parts."""
+    if name.lower().endswith(("-leaved", "-flowered", "-fruited")):
+        return True
     return name.endswith((".", "-")) or (name[-1:].isupper() and name[-2:-1] in (" ", "-"))
 
 

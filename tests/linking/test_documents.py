@@ -83,3 +83,22 @@ def test_a_pair_with_an_adjective_leaves_the_plain_word_alone(accepted):
         "Die süße {Kartoffel} (<Ipomoea batatas>) ist keine {Kartoffel}. Vgl. <Solanum tuberosum>."
     )
     assert accepted(text, "de")[::2] == ["Ipomoea batatas", "Solanum tuberosum"]
+
+
+def test_a_word_with_a_commoner_meaning_links_only_beside_its_partner(accepted):
+    text = "We pulled {mercury} (<Mercurialis annua>), which {Mercury} rules."
+    assert accepted(text) == ["Mercurialis annua", "Mercurialis annua", None]
+
+
+def test_a_subspecies_does_not_take_over_the_name_of_its_species(accepted):
+    text = "Indischer {Hanf} (<Cannabis indica>) wächst hier nicht, aber {Hanf} schon."
+    assert accepted(text, "de")[-1] == "Cannabis sativa"
+
+
+def test_a_sunk_genus_does_not_widen_its_partner(accepted):
+    assert accepted("Die {Tomate} (<Lycopersicon>) reift.", "de")[0] == "Solanum lycopersicum"
+
+
+def test_a_list_of_other_names_ends_where_other_plants_begin(accepted):
+    text = "Take {chicory}, commonly called {blueweedling}, {plantain}, {hartsblade}."
+    assert accepted(text) == ["Cichorium intybus", "Cichorium intybus", "Plantago", None]

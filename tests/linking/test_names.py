@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kgbot.linking.spelling import distance
+from kgbot.workspace.curation import SURE_SCORE
 
 
 @pytest.mark.parametrize(
@@ -32,6 +33,10 @@ from kgbot.linking.spelling import distance
         ("Achi1lea rnillefolium", "Achillea millefolium", "fuzzy"),
         ("Taraxacnm officiuale", "Taraxacum officinale", "fuzzy"),
         ("Achillea mille folium", "Achillea millefolium", "fuzzy"),
+        ("Rosa Tourn.", "Rosa", "exact"),
+        ("Alismaceae", "Alismataceae", "synonym"),
+        ("Cichoriaceae", "Asteraceae", "synonym"),
+        ("Azalea viscosa", "Rhododendron viscosum", "synonym"),
     ],
 )
 def test_scientific_names(linker, name, expected, match):
@@ -60,6 +65,13 @@ def test_scientific_names(linker, name, expected, match):
         "Oenanthe oenanthe",
         "Escherichia coli",
         "Fagus sylvicola",
+        "Alnus incana (Mill.) DC.",
+        "Alnus incana hort.",
+        "Abies alba Michx.",
+        "Alsine",
+        "Diatomaceae",
+        "Crataegus microcarpae",
+        "Carex sect. Acutae",
         "Bellis something else entirely",
         "",
         "a" * 5000,
@@ -91,6 +103,16 @@ def test_names_that_stay_unlinked_say_why(linker, name):
         ("de", "Gletscherrose", None),
         ("de", "Flechten", None),
         ("de", "Zitter-P.", None),
+        ("de", "Haide", None),
+        ("de", "Alpenweiden", None),
+        ("de", "Wilde Möhre", "Daucus carota"),
+        ("en", "Ber", None),
+        ("en", "tall ferns", None),
+        ("en", "heart-leaved", None),
+        ("en", "common ragwort", "Jacobaea vulgaris"),
+        (None, "pomme de terre", "Solanum tuberosum"),
+        (None, "faggio", "Fagus"),
+        ("en", "faggio", None),
         ("en", "mint", "Mentha"),
         ("en", "tomatoes", "Solanum lycopersicum"),
         ("en", "oak trees", "Quercus"),
@@ -110,6 +132,13 @@ def test_names_that_stay_unlinked_say_why(linker, name):
 )
 def test_vernacular_names(linker, language, name, expected):
     assert linker.link_names([name], language)[0].accepted_name == expected
+
+
+def test_another_combining_author_makes_an_unsure_link(linker):
+    (link,) = linker.link_names(["Alnus incana DC."])
+    assert link.accepted_name == "Alnus incana"
+    assert link.score < SURE_SCORE
+    assert "homonym" in link.reasons[0]
 
 
 def test_an_ambiguous_name_has_its_candidates(linker):
