@@ -2,7 +2,7 @@
 
 import hashlib
 import importlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
@@ -17,6 +17,7 @@ from kgbot.linking.linker import Linker
 from kgbot.parts import Part, join, restore, split
 from kgbot.recognize.plants import PlantRecognizer
 from kgbot.records import Analysis, Document, Record
+from kgbot.shipped import source_digest
 from kgbot.text.language import sentence_languages
 from kgbot.text.tokens import Tokens, tokenize
 
@@ -56,7 +57,8 @@ class Pipeline:
         """Changes whenever the same text could be analysed differently."""
         parts = [self.backbone.fingerprint, self.recognizer.fingerprint, self.linker.fingerprint]
         parts += [stage.fingerprint for stage in self.stages]
-        return hashlib.sha256("\n".join([__version__, *parts]).encode()).hexdigest()[:16]
+        parts += [__version__, source_digest("text", "backbone", "recognize", "extract")]
+        return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
 
     def analyse(self, document: Document) -> Analysis:
         return join(map(self.analyse_part, split(document)))

@@ -1,5 +1,7 @@
-"""Where the data that comes with kgbot lies."""
+"""What comes with kgbot: where its data lies, and which code this is."""
 
+import hashlib
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
@@ -10,3 +12,14 @@ def shipped(folder: Literal["gazetteers", "models", "ontology", "queries"]) -> P
     """The wheel holds these folders inside the package; a checkout has them beside it."""
     in_wheel = _PACKAGE / "data" / folder
     return in_wheel if in_wheel.is_dir() else _PACKAGE.parent / folder
+
+
+@cache
+def source_digest(*packages: str) -> str:
+    """Changes with any rule or word list of these subpackages, even under one version number."""
+    digest = hashlib.sha256()
+    for package in packages:
+        for path in sorted((_PACKAGE / package).rglob("*"), key=str):
+            if path.suffix in (".py", ".toml", ".tsv", ".txt"):
+                digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]

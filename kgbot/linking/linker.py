@@ -1,9 +1,7 @@
 """The linker: every name's meaning by itself, then what its document says of it."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
-from pathlib import Path
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -17,6 +15,7 @@ from kgbot.linking.scientific import ScientificNames
 from kgbot.linking.verdicts import qualified
 from kgbot.linking.vernacular import Senses, VernacularNames
 from kgbot.records import Link, Mention, NamePair
+from kgbot.shipped import source_digest
 
 if TYPE_CHECKING:
     from kgbot.linking.online import OnlineCatalogue
@@ -41,13 +40,9 @@ class Linker:
         self._bare = BareNames(backbone, self._names, self._senses, self._lineages)
         self._online = _catalogue(backbone) if online else None
 
-    @cached_property
+    @property
     def fingerprint(self) -> str:
-        """Changes with the linker's word lists, and with going online."""
-        digest = hashlib.sha256(b"online" if self._online else b"offline")
-        for path in sorted((Path(__file__).parent / "data").glob("*.toml")):
-            digest.update(path.read_bytes())
-        return digest.hexdigest()[:16]
+        return f"{source_digest('linking')} {'online' if self._online else 'offline'}"
 
     @property
     def offline_fallback(self) -> bool:

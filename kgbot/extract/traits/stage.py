@@ -1,6 +1,5 @@
 """The stage `traits`."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -21,9 +20,7 @@ class Stage:
     """Finds the descriptions of taxa, and reads their clauses as traits."""
 
     def __init__(self, workspace: Path | None = None) -> None:
-        files = sorted((Path(__file__).parent / "data").glob("*.toml"))
-        digest = hashlib.sha256(b"".join(path.read_bytes() for path in files))
-        self.fingerprint = f"traits {digest.hexdigest()[:16]}"
+        self.fingerprint = "traits"
 
     def run(self, tokens: Tokens, languages: Sequence[str], analysis: Analysis) -> Analysis:
         return replace(analysis, traits=tuple(find_traits(tokens.text, analysis.mentions)))
