@@ -90,8 +90,11 @@ def test_review_by_keyboard(page, writable):
     press_and_load(page, "x")
     expect(page.locator("h1")).not_to_have_text("Bellis fictissima")
     expect(page.locator("#history")).to_contain_text("reject")
+    writable.wait_until('FILTER NOT EXISTS { ?mention kg:text "Bellis fictissima" }')
     press_and_load(page, "u")
     expect(page.locator("h1")).to_have_text("Bellis fictissima")
+    expect(page.locator("[name=mention]:checked")).to_be_focused()
+    page.wait_for_load_state()
     for key in ("ArrowDown", "o", "l"):
         page.keyboard.press(key)
     page.keyboard.type("Bellis sylvestris")

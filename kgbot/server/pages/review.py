@@ -29,6 +29,7 @@ def review(
     status: ReviewStatus | None = None,
     position: Annotated[int, Query(ge=0, le=10_000_000)] = 0,
     name: str | None = None,
+    undone: bool = False,
 ) -> Response:
     """The queue shifts as it is worked through, so a `name` there counts before its `position`."""
     workspace = corpus.workspace
@@ -48,15 +49,19 @@ def review(
     )
     named = [] if current is None else _named(corpus, queue[current].name)
     found = () if current is None else _undecided(corpus, queue[current], named)
+    citations = [cite(corpus, occurrence) for occurrence in islice(found, _OCCURRENCES)]
+    behind = has_unpublished_decisions(workspace) or workspace.snapshot != corpus.snapshot.folder
+    is_back = current is not None and queue[current].name == name and bool(citations)
     return render(
         request,
         "review",
         queue=queue,
         current=current,
         chosen=status,
-        behind=has_unpublished_decisions(workspace),
+        behind=behind,
+        awaited=name if undone and behind and not is_back else None,
         alike=len(named),
-        citations=[cite(corpus, occurrence) for occurrence in islice(found, _OCCURRENCES)],
+        citations=citations,
     )
 
 

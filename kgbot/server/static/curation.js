@@ -41,8 +41,10 @@ export const mine = {
 
 export async function decide(body, path = "") {
   const response = await call(path, body);
-  if (response) mine.keep([...mine.all(), { id: (await response.json()).id, page: location.href }]);
-  return Boolean(response);
+  if (!response) return false;
+  const { id, name } = await response.json();
+  mine.keep([...mine.all(), { id, name, page: location.href }]);
+  return true;
 }
 
 export function withhold(subject, description) {

@@ -37,7 +37,11 @@ async function undo(id) {
   const made = mine.all().find((decision) => decision.id === id);
   if (!(await call(`/${id}/undo`, {}))) return;
   mine.keep(mine.all().filter((decision) => decision.id !== id));
-  location.assign(made?.page.includes("/review") ? made.page : location.href);
+  const page = new URL(made?.page ?? location.href);
+  if (!made || page.pathname !== "/review") return location.reload();
+  page.searchParams.set("name", made.name);
+  page.searchParams.set("undone", "true");
+  location.assign(page);
 }
 
 async function showHistory(before) {
