@@ -1,4 +1,4 @@
-"""The stages in order: tokenize, recognize, pair, link, and whatever further stages are asked for."""
+"""The stages in order: tokenize, recognize, pair, link, and the further ones that are asked for."""
 
 import hashlib
 import importlib
