@@ -26,7 +26,7 @@ from kgbot.publish import dumps
 ONE_CORE = "Four books, one core"
 _LOADED_TRIPLES = 100_000
 _CHECKLIST_NAMES = 200_000
-_LARGE_MEGABYTES, _ONE_FILE_MEGABYTES = 500, 40
+_LARGE_MEGABYTES, _ONE_FILE_MEGABYTES = 500, 100
 
 
 def build(inputs: Inputs) -> Iterator[Figure]:

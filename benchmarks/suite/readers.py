@@ -26,7 +26,7 @@ from kgbot.read.inputs import find_inputs
 
 _REAL = {
     **EDITIONS,
-    "JATS": "phytokeys-taxpub",
+    "JATS": "phytokeys-taxpub/10.3897_phytokeys.83.13490.xml",
     "ABBYY": "formats/biofid.abbyy.xml",
     "ALTO": "formats/sample.alto2.xml",
     "DjVu XML": "formats/bhl.djvu.xml",

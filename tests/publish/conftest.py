@@ -1,16 +1,13 @@
 import shutil
-import socket
-import subprocess
 import sys
 import threading
-import time
-from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 
 import kgbot
+from benchmarks.loopback import free_port, running
 
 VIRTUOSO_INI = """
 [Database]
@@ -61,34 +58,9 @@ def workspace(built, tmp_path):
     return shutil.copytree(built, tmp_path / "kg")
 
 
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
 def program(name):
     path = shutil.which(name, path=str(Path(sys.executable).parent)) or shutil.which(name)
     return path or pytest.skip(f"the program {name} is not installed")
-
-
-@contextmanager
-def running(command, port, folder):
-    with (folder / "output").open("w") as output:
-        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
-    try:
-        deadline = time.monotonic() + 180
-        while True:
-            assert process.poll() is None, (folder / "output").read_text()
-            assert time.monotonic() < deadline, f"{command[0]} did not start"
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0:
-                    break
-            time.sleep(0.1)
-        yield f"http://127.0.0.1:{port}"
-    finally:
-        process.kill()
-        process.wait()
 
 
 @pytest.fixture
