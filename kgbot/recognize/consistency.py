@@ -9,9 +9,9 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from kgbot.recognize.features import HYPHEN
+from kgbot.recognize.features import CAPITAL, HYPHEN, INITIAL, STOP, WORD
 from kgbot.recognize.listed import overlaid
-from kgbot.recognize.names import Name
+from kgbot.recognize.names import SPECIES, Name
 from kgbot.recognize.scientific import ParsedName
 from kgbot.recognize.tagger import Bits, Tagged
 from kgbot.text.tokens import Tokens
@@ -59,7 +59,7 @@ def consistent(
         for span in spread
         if (inner := stops.get(span.stop)) and free[span.first : inner.first].all()
     ]
-    return overlaid([*kept, *spread], longer, len(types))
+    return overlaid([*kept, *spread, *abbreviated_species(kept, tokens, bits)], longer, len(types))
 
 
 def _occurrences(
@@ -68,6 +68,8 @@ def _occurrences(
     may_start: Mask,
     hyphen: Mask,
 ) -> Iterator[Tagged]:
+    if not names:
+        return
     types, size = tokens.types, len(tokens.forms)
     lengths = sorted({len(key) for key in names}, reverse=True)
     single = np.zeros(size, np.bool_)
@@ -75,8 +77,9 @@ def _occurrences(
     opening = single.copy()
     opening[[key[0] for key in names]] = True
     firsts = np.flatnonzero(opening[types] & may_start)
-    pairs = [key[0] * size + key[1] for key in names if len(key) > 1]
-    paired = np.isin(types[firsts] * size + types[(firsts + 1) % len(types)], pairs)
+    second = np.zeros(size, np.bool_)
+    second[[key[1] for key in names if len(key) > 1]] = True
+    paired = second[types[(firsts + 1) % len(types)]]
     for first in firsts[single[types[firsts]] | paired].tolist():
         ahead = tuple(types[first : first + lengths[0]].tolist())
         for length in lengths:
@@ -84,6 +87,24 @@ def _occurrences(
             if length <= len(ahead) and ahead[:length] in names and not hyphen[stop % len(types)]:
                 yield Tagged(first, stop, *names[ahead[:length]])
                 break
+
+
+def abbreviated_species(spans: Sequence[Tagged], tokens: Tokens, bits: Bits) -> Iterator[Tagged]:
+    """Each "G. intraradices" of a document that has "Glomus intraradices", listed or not."""
+    likely = np.flatnonzero(
+        (bits[:-2] & INITIAL > 0) & (bits[1:-1] & STOP > 0) & (bits[2:] & (WORD | CAPITAL) == WORD)
+    )
+    covered = {span.first for span in spans}
+    initials = [at for at in likely.tolist() if at not in covered]
+    spelt = {
+        (words[0][0], words[1]): span.confidence
+        for span in (spans if initials else ())
+        if span.label == SPECIES and len(words := tokens.words(span.first, span.stop)) > 1
+    }
+    for at in initials:
+        initial, _, epithet = tokens.words(at, at + 3)
+        if confidence := spelt.get((initial, epithet)):
+            yield Tagged(at, at + 3, SPECIES, confidence)
 
 
 def defined_abbreviations(names: Sequence[Name], tokens: Tokens) -> Iterator[Name]:
@@ -96,7 +117,7 @@ def defined_abbreviations(names: Sequence[Name], tokens: Tokens) -> Iterator[Nam
     if not defined:
         return
     taken = {at for name in names for at in range(name.first, name.extent)}
-    for at in np.flatnonzero(np.isin(tokens.types, list(defined))).tolist():
+    for at in np.flatnonzero(np.isin(tokens.types, list(defined), kind="table")).tolist():
         definitions = defined[tokens.types.item(at)]
         latest = bisect_left(definitions, at, key=lambda name: name.first) - 1
         if latest >= 0 and at not in taken:

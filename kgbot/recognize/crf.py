@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 Probabilities = NDArray[np.float64]
 
-# Where O leads every other tag by this much, the token is taken as O and the chain is cut there.
-_CERTAIN_LEAD = 8.0
+# Where O leads every name by this much, the token is taken as O and the chain is cut there.
+_CERTAIN_LEAD = 7
+_EXTREME = 60.0
 
 
 class Chain(NamedTuple):
@@ -25,15 +26,15 @@ class Chain(NamedTuple):
 
         `opens` marks the first token of each sequence in `emissions`.
         """
-        best = emissions[:, 1:].max(axis=1)
-        open_ = np.flatnonzero(emissions[:, 0] - best < _CERTAIN_LEAD)
+        open_ = _doubtful(emissions, opens)
         starts = opens[open_] | (np.diff(open_, prepend=-2) > 1)
         firsts = np.flatnonzero(starts)
         lengths = np.diff(firsts, append=len(open_))
         order = np.argsort(-lengths, kind="stable")
         firsts, lengths = firsts[order], lengths[order]
         lasts = firsts + lengths - 1
-        weights = np.exp(emissions[open_] - best[open_, None], dtype=np.float64)
+        scores = emissions[open_].astype(np.float64)
+        weights = np.exp((scores - scores[:, :1]).clip(-_EXTREME, _EXTREME))
         closes = np.append(opens[1:], True)
         forward, backward = np.empty_like(weights), np.empty_like(weights)
         before = np.where(opens[open_[firsts], None], self.start, self.transitions[0])
@@ -48,5 +49,23 @@ class Chain(NamedTuple):
         return open_, starts, _normalised(forward * backward)
 
 
+def _doubtful(emissions: NDArray[np.float32], opens: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """The tokens that some name, begun there or earlier, could reach within the certain lead.
+
+    Leads are whole numbers, so that their running sum is the same wherever a sequence stands.
+    """
+    by_tag = np.ascontiguousarray(emissions.T)
+    to_begin, to_go_on = (
+        np.floor(by_tag[0] - by_tag[first::2].max(axis=0)).astype(np.intp) for first in (1, 2)
+    )
+    to_go_on[opens] = _CERTAIN_LEAD
+    # A name's later words can make up for a weak first one.
+    to_begin[:-1] += np.minimum(to_go_on[1:], 0)
+    to_begin[:-2] += np.minimum(to_go_on[2:], 0) * ~opens[1:-1]
+    spent = np.maximum(to_go_on, 0).cumsum()
+    lead = spent + np.minimum.accumulate(np.maximum(to_begin, 0) - spent)
+    return np.flatnonzero(lead < _CERTAIN_LEAD)
+
+
 def _normalised(rows: Probabilities) -> Probabilities:
-    return np.asarray(rows / rows.sum(axis=1, keepdims=True))
+    return np.asarray(rows / np.einsum("ij->i", rows)[:, None])

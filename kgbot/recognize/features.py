@@ -13,6 +13,7 @@ from kgbot.recognize.shapes import looks_latin
 from kgbot.recognize.tagger import Bits
 from kgbot.text.sentences import Gap
 from kgbot.text.tokens import Indices, Tokens
+from kgbot.text.wordlists import word_lists
 
 # Models record this name. Change it when a bit changes its meaning.
 FEATURES_NAME = "plants-1"
@@ -36,6 +37,10 @@ HIGHER_RANK, VERNACULAR = int(Role.HIGHER_RANK), int(Role.VERNACULAR)
     IN_PHRASE,
 ) = (1 << bit for bit in range(16, 30))
 
+# No name starts or ends with one. This saves look-ups, and the networks do not see it.
+_FUNCTION_WORD = 1 << 31
+_FUNCTION_WORDS = word_lists("kgbot.recognize", "scope")["function_words"]
+SPELLING = WORD | LATIN | CAPITAL | INITIAL | HYPHEN | STOP | CROSS | POSSESSIVE
 _FIRST = int(Role.FIRST_WORD)
 _LAST = int(Role.LAST_WORD | Role.VERNACULAR | Role.COMPOUND)
 _INNER = int(Role.INNER_WORD) | _LAST
@@ -55,18 +60,13 @@ class PlantFeatures:
         self._words: dict[str, int] = {}
         self._is_phrase = lru_cache(_CACHED)(lambda text: backbone.is_vernacular(text, language))
         self._is_species = lru_cache(_CACHED)(backbone.is_scientific)
-        self.genera_with = lru_cache(_CACHED)(lambda word: tuple(backbone.genera_with(word)))
 
-    def __call__(self, tokens: Tokens, chosen: NDArray[np.bool_] | None = None) -> Bits:
-        """Tokens that are not `chosen` get no bits."""
-        used = np.flatnonzero(np.bincount(tokens.types if chosen is None else tokens.types[chosen]))
+    def __call__(self, tokens: Tokens) -> Bits:
+        used = np.flatnonzero(np.bincount(tokens.types))
         of_type = np.zeros(len(tokens.forms), np.uint32)
         of_type[used] = self._of_words([tokens.forms[at] for at in used.tolist()])
         # The padding lets every pattern look a few tokens ahead.
-        bits = np.zeros(len(tokens) + _PADDING, np.uint32)
-        bits[:-_PADDING] = (
-            of_type[tokens.types] if chosen is None else of_type[tokens.types] * chosen
-        )
+        bits = np.append(of_type[tokens.types], np.zeros(_PADDING, np.uint32))
         gaps = np.append(tokens.gaps, [np.uint8(Gap.PARAGRAPH)] * _PADDING)
         hyphens = np.flatnonzero(bits & HYPHEN)
         joins = (gaps[hyphens] == Gap.NONE) & (gaps[hyphens + 1] % 2 == 0)
@@ -74,7 +74,7 @@ class PlantFeatures:
         self._mark_binomials(tokens, bits, gaps)
         self._mark_abbreviations(tokens, bits)
         self._mark_phrases(tokens, bits, gaps)
-        return bits[:-_PADDING]
+        return bits[:-_PADDING] & np.uint32(_FUNCTION_WORD - 1)
 
     def _of_words(self, forms: Sequence[str]) -> list[int]:
         if len(self._words) > _CACHED:
@@ -85,13 +85,16 @@ class PlantFeatures:
             words = [form for form in new if found[form] & WORD and len(form) > 1]
             all_roles = self._backbone.words_roles(words, self._language)
             for word, roles in zip(words, all_roles, strict=True):
-                found[word] |= roles | (self._everyday(word) if roles & VERNACULAR else 0)
+                found[word] |= self._weighed(word, roles) if roles & VERNACULAR else roles
             known.update(found)
         return [known[form] for form in forms]
 
-    def _everyday(self, word: str) -> int:
-        usages = self._backbone.vernacular(word, self._language)
-        return EVERYDAY * any(usage.source == "usual-senses" for usage in usages)
+    def _weighed(self, word: str, roles: int) -> int:
+        """iNaturalist's further names include words such as "abbey" and "headache"."""
+        sources = self._backbone.vernacular_sources(word, self._language)
+        if sources == {"naturtag-further"}:
+            return roles & ~VERNACULAR
+        return roles | EVERYDAY * ("usual-senses" in sources)
 
     def _mark_binomials(self, tokens: Tokens, bits: Bits, gaps: NDArray[np.uint8]) -> None:
         genera = np.flatnonzero(bits & GENUS)
@@ -110,13 +113,10 @@ class PlantFeatures:
     def _mark_abbreviations(self, tokens: Tokens, bits: Bits) -> None:
         initials = np.flatnonzero(bits & INITIAL)
         initials = initials[(bits[initials + 1] & STOP > 0) & (bits[initials + 2] & EPITHET > 0)]
-        forms, types = tokens.forms, tokens.types
+        forms, pairs = tokens.forms, _rows(..., tokens.types[initials], tokens.types[initials + 2])
         listed = [
-            any(genus.startswith(start) for genus in self.genera_with(forms[epithet]))
-            for initial, epithet in zip(
-                types[initials].tolist(), types[initials + 2].tolist(), strict=True
-            )
-            for start in [forms[initial].lower()]
+            lists_abbreviated(self._backbone, forms[start], forms[epithet])
+            for start, epithet in pairs
         ]
         bits[initials[listed, None] + np.arange(3)] |= ABBREVIATED
 
@@ -137,6 +137,9 @@ class PlantFeatures:
         goes_on &= (own & _INNER > 0) | hyphenated | joined | possessive
         closes = ~hyphenated & ((own & _LAST > 0) | joined)
         opens = (own & WORD > 0) & ~joined & ((own & _FIRST > 0) | hyphenated | possessive)
+        content = (own & _FUNCTION_WORD == 0) | hyphenated | joined
+        opens &= content
+        closes &= content
         firsts = np.flatnonzero(opens)
         longest: dict[int, int] = {}
         for step in range(1, _LONGEST_PHRASE):
@@ -156,12 +159,24 @@ class PlantFeatures:
                 free = stop
 
 
+@lru_cache(maxsize=1 << 14)
+def genera_with(backbone: Backbone, epithet: str) -> str:
+    """The keys of the genera that have this epithet, each after a space."""
+    return " ".join(["", *backbone.genera_with(epithet)])
+
+
+def lists_abbreviated(backbone: Backbone, start: str, epithet: str) -> bool:
+    """Whether a genus that starts so has this epithet."""
+    return f" {start.lower()}" in genera_with(backbone, epithet)
+
+
 def _spelling_bits(form: str) -> int:
     if not form[0].isalpha() or form == "x" or len(form) > _LONGEST_WORD:
         return _SIGNS.get(form, 0)
+    bits = WORD | (_FUNCTION_WORD if form.lower() in _FUNCTION_WORDS else 0)
     if form[0].isupper():
-        return WORD | CAPITAL | (INITIAL if len(form) < 4 else 0)
-    return WORD | (LATIN if looks_latin(form) else 0)
+        return bits | CAPITAL | (INITIAL if len(form) < 4 else 0)
+    return bits | (LATIN if looks_latin(form) else 0)
 
 
 def runs(bits: Bits, opening: int, inside: int) -> list[tuple[int, int]]:

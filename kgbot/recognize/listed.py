@@ -2,13 +2,18 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 
 import numpy as np
 
 from kgbot.backbone.lookup import Backbone
+from kgbot.backbone.roles import Role
 from kgbot.recognize.features import (
+    ABBREVIATED,
     BINOMIAL,
     CAPITAL,
+    EPITHET,
+    GENUS,
     HYPHEN,
     IN_BINOMIAL,
     IN_PHRASE,
@@ -20,16 +25,22 @@ from kgbot.recognize.features import (
     runs,
 )
 from kgbot.recognize.names import SPECIES
+from kgbot.recognize.scientific import read_name
+from kgbot.recognize.shapes import shape
 from kgbot.recognize.tagger import Bits, Tagged
-from kgbot.records import Usage
-from kgbot.text.tokens import Tokens
+from kgbot.text.tokens import Indices, Tokens
 from kgbot.text.wordlists import word_lists
 
-_BINOMIAL_CONFIDENCE = 0.99
-_TABLE_CONFIDENCE = 0.85
+_BINOMIAL_CONFIDENCE = 0.995
+_TABLE_CONFIDENCE = 0.9
+_SHORT_CONFIDENCE = 0.7
 _ABBREVIATED_CONFIDENCE = 0.97
 _GERMAN_MODIFIER = re.compile(r"[A-ZÄÖÜ][a-zäöüß]{2,}(?:e[rs]?|s)")
+_GERMAN_ADJECTIVE = re.compile(r"(?i)(?:(?:isch|lich|ig|end|[^aeiou]t|ar|los|sam|n)e[mnrs]?|er|s)$")
+_FIRST_WORD = int(Role.FIRST_WORD)
 _GLOSS = 12
+_AUTHORS_LENGTH = 30
+_SHORTEST_NAME = 3
 
 
 def overlaid(under: Iterable[Tagged], over: Sequence[Tagged], length: int) -> list[Tagged]:
@@ -56,7 +67,44 @@ def with_binomials(spans: Sequence[Tagged], tokens: Tokens, bits: Bits) -> list[
         # In "the lawn of blue iris major" or "common iris", lower case leaves it to the network.
         elif bits[first] & CAPITAL or (bits[stop - 1] & LATIN and first not in inside):
             found.append(Tagged(first, stop, SPECIES, _BINOMIAL_CONFIDENCE))
-    return overlaid(spans, found, len(tokens))
+    listed = (bits[:-2] & (ABBREVIATED | INITIAL) == ABBREVIATED | INITIAL) & (
+        bits[2:] & CAPITAL == 0
+    )
+    short = [
+        Tagged(at, at + 3, SPECIES, _SHORT_CONFIDENCE)
+        for at in np.flatnonzero(listed).tolist()
+        if at not in tagged
+    ]
+    return overlaid([*spans, *short], found, len(tokens))
+
+
+def compared(tokens: Tokens, bits: Bits) -> Iterator[Tagged]:
+    """The listed genus of "Carex cf. flava". The grammar reads on from there."""
+    genera = np.flatnonzero(
+        (bits[:-3] & (GENUS | CAPITAL) == GENUS | CAPITAL) & (bits[2:-1] & STOP > 0)
+    )
+    for at, marker in zip(genera.tolist(), tokens.types[genera + 1].tolist(), strict=True):
+        if shape(tokens.forms[marker]) == "q" and bits[at + 3] & (LATIN | EPITHET):
+            yield Tagged(at, at + 1, SPECIES, _TABLE_CONFIDENCE)
+
+
+def newly_described(tokens: Tokens, bits: Bits) -> Iterator[Tagged]:
+    """The binomial before "sp. nov." and the like, whose genus may be as new as it is."""
+    if "nov" not in tokens.forms:
+        return
+    for act in np.flatnonzero(tokens.types == tokens.forms.index("nov")).tolist():
+        before = bits[max(act - _AUTHORS_LENGTH, 0) : act]
+        for at in np.flatnonzero((before[:-1] & CAPITAL > 0) & (before[1:] & LATIN > 0))[
+            -1:
+        ].tolist():
+            first = act - len(before) + at
+            words, glued = (
+                tokens.words(first, act + 2),
+                (tokens.gaps[first : act + 2] == 0).tolist(),
+            )
+            reading = read_name(words, glued, 2, len(words), "en")
+            if reading and reading.parsed.act:
+                yield Tagged(first, first + 2, SPECIES, _TABLE_CONFIDENCE)
 
 
 def table_names(
@@ -64,32 +112,61 @@ def table_names(
     bits: Bits,
     language: str,
     backbone: Backbone,
-    wanted: Callable[[Usage], bool],
+    sources: frozenset[str] | None = None,
+    ordinary: Callable[[str], bool] | None = None,
 ) -> Iterator[Tagged]:
-    """The vernacular names that `bits` mark as listed, where some usage of theirs is wanted."""
+    """The vernacular names that `bits` mark as listed: all, or those that `sources` have."""
     other_senses = word_lists("kgbot.recognize", "scope").get(language, frozenset())
+
+    @cache
+    def label(name: str) -> str | None:
+        if name in other_senses or len(name) < _SHORTEST_NAME or (ordinary and ordinary(name)):
+            return None
+        usages = [
+            u for u in backbone.vernacular(name, language) if not sources or u.source in sources
+        ]
+        kind = "fam" if usages and usages[0].taxon.rank == "family" else "species"
+        return f"{language}_{kind}" if usages else None
+
     hyphenated = bits & HYPHEN > 0
     alone = (bits & (VERNACULAR | PHRASE | IN_PHRASE) == VERNACULAR) & ~np.roll(hyphenated, 1)
+    if sources is None:
+        # Within a sentence, a capital marks a person or place: Véronique, Spagna.
+        proper = bits & CAPITAL > 0
+        proper[tokens.sentences[:-1]] = False
+        alone &= ~proper
     single = [(at, at + 1) for at in np.flatnonzero(alone & ~np.roll(hyphenated, -1)).tolist()]
-    labels: dict[str, str | None] = dict.fromkeys(other_senses)
     for first, stop in runs(bits, PHRASE, IN_PHRASE) + single:
         span = tokens.span(first, stop)
-        name = tokens.text[span.start : span.end].lower()
-        if name not in labels:
-            usages = [usage for usage in backbone.vernacular(name, language) if wanted(usage)]
-            kind = "fam" if usages and usages[0].taxon.rank == "family" else "species"
-            labels[name] = f"{language}_{kind}" if usages else None
-        if label := labels[name]:
-            yield Tagged(first, stop, label, _TABLE_CONFIDENCE)
+        if found := label(tokens.text[span.start : span.end].lower()):
+            yield Tagged(first, stop, found, _TABLE_CONFIDENCE)
 
 
-def abbreviated_german(spans: Sequence[Tagged], tokens: Tokens, bits: Bits) -> Iterator[Tagged]:
+def without_leading_nouns(spans: Iterable[Tagged], tokens: Tokens, bits: Bits) -> Iterator[Tagged]:
+    """In "nach altem Brauch Stechpalmen", the capital does not make a noun the name's adjective."""
+    for span in spans:
+        first = span.first
+        if span.label == "de_species" and span.stop == first + 2 and not bits[first] & PHRASE:
+            modifier, head = tokens.words(first, first + 2)
+            adjective = bits[first] & _FIRST_WORD or _GERMAN_ADJECTIVE.search(modifier)
+            if head[0].isupper() and not adjective:
+                if bits[first] & VERNACULAR:
+                    yield span._replace(stop=first + 1)
+                span = span._replace(first=first + 1)
+                if not bits[first + 1] & VERNACULAR:
+                    continue
+        yield span
+
+
+def abbreviated_german(
+    spans: Sequence[Tagged], tokens: Tokens, bits: Bits, german: Indices
+) -> Iterator[Tagged]:
     """Floras shorten the genus in German names too: "Zitter-P., P. tremula", "Gemeine K."."""
     species = np.array(
-        [span.first for span in spans if span.label == SPECIES] + [len(bits) + _GLOSS]
+        [span.first for span in spans if span.label == SPECIES] + [len(bits) + 2 * _GLOSS]
     )
     capital = bits & CAPITAL > 0
-    short = np.flatnonzero(capital[:-1] & (bits[1:] & STOP > 0))
+    short = german[:-1][capital[german[:-1]] & (bits[german[1:]] & STOP > 0)]
     short = short[(short > 0) & (capital[short - 1] | (bits[short - 1] & HYPHEN > 0))]
     distance = species[np.searchsorted(species, short)] - short
     for at in short[(distance > 1) & (distance <= _GLOSS)].tolist():
@@ -101,7 +178,7 @@ def abbreviated_german(spans: Sequence[Tagged], tokens: Tokens, bits: Bits) -> I
         first = at
         while first > 1 and bits[first - 1] & HYPHEN and capital[first - 2]:
             first -= 2
-        if first and _GERMAN_MODIFIER.fullmatch(*tokens.words(first - 1, first)):
+        if first and _GERMAN_MODIFIER.fullmatch(tokens.words(first - 1, first)[0]):
             first -= 1
         if first < at and (len(initial) == 1 or not re.search("[aeiouäöü]", initial)):
             yield Tagged(first, at + 2, "de_species", _ABBREVIATED_CONFIDENCE)

@@ -7,7 +7,14 @@ import numpy as np
 from msgspec import Struct
 
 from kgbot.backbone.lookup import Backbone
-from kgbot.recognize.features import EPITHET
+from kgbot.recognize.features import (
+    ABBREVIATED,
+    CAPITAL,
+    EPITHET,
+    GENUS,
+    IN_BINOMIAL,
+    lists_abbreviated,
+)
 from kgbot.recognize.scientific import REACH, ParsedName, Reading, read_name
 from kgbot.recognize.shapes import shape
 from kgbot.recognize.tagger import Bits, Tagged
@@ -26,6 +33,8 @@ _ENDINGS = sorted(
     key=lambda pair: (-len(pair[0]), pair),
 )
 _LISTED_EPITHET = 0.9
+_LISTED_SPECIES = 0.99
+_OPENS_A_NAME = GENUS | ABBREVIATED
 
 
 class Name(Struct, gc=False):
@@ -68,7 +77,12 @@ class NameReader:
             if span.label.startswith("lat_"):
                 free = self._next_name(spans, at)
                 language = self._languages[sentences[at]]
-                names += self._scientific(span, taken, free, ends[at], language)
+                while found := list(self._scientific(span, taken, free, ends[at], language)):
+                    names += found
+                    # The network may run two names together where nothing parts them.
+                    span = span._replace(first=(taken := found[-1].extent))
+                    if span.first >= span.stop or not self._bits[span.first] & _OPENS_A_NAME:
+                        break
             else:
                 names.append(self.plain(span))
             taken = names[-1].extent if names else 0
@@ -84,6 +98,8 @@ class NameReader:
     def plain(self, span: Tagged) -> Name:
         """A name that has no fields: its words, on one line."""
         words = self._tokens.words(span.first, span.stop)
+        if words[1:] and words[-1] == "-" and self._glued[span.stop : span.stop + 1] == [True]:
+            return self.plain(span._replace(stop=span.stop - 1))
         name = words[0]
         for at, word in enumerate(words[1:], 1):
             joined = self._glued[span.first + at] or (
@@ -97,18 +113,37 @@ class NameReader:
     ) -> Iterator[Name]:
         first, tokens = span.first, self._tokens
         # Between two names the sign marks a cross; before a lone one, a hybrid genus.
-        if first > max(taken, 0) + bool(taken) and tokens.words(first - 1, first) == ["×"]:
+        if first > max(taken, 0) + bool(taken) and tokens.words(first - 1, first) in (["×"], ["x"]):
             first -= first < 2 or shape(*tokens.words(first - 2, first - 1)) not in "0y"
         stop = min(first + REACH, end)
         words = tokens.words(first, stop)
         vouched = self._vouched(words, span.stop - first)
+        if span.stop > span.first + 1 and self._is_only_a_genus(span.first + 1):
+            vouched = span.first + 1 - first
+        # Old books part a compound epithet with a space: "Opuntia ficus indica".
+        compound = self._is_compound(words)
+        vouched = 3 if compound else vouched
         reading = read_name(words, self._glued[first:stop], vouched, free - first, language)
         if reading is None:
             return
         name = self._name(first, reading, span.label, span.confidence)
+        if compound and name.stop == first + 3:
+            name.epithet = "-".join(name.parsed.name.split()[1:])
+            name.parsed = name.parsed._replace(name=f"{name.genus} {name.epithet}")
+        if name.stop > span.stop and name.epithet and self._lists(reading.genus, name.epithet):
+            name.confidence = max(name.confidence, _LISTED_SPECIES)
         yield name
         while name.epithet and (further := self._bare_epithet(name, free, end, language)):
             yield (name := further)
+
+    def _is_only_a_genus(self, at: int) -> bool:
+        bits = self._bits.item(at)
+        return bits & (GENUS | CAPITAL | EPITHET) == GENUS | CAPITAL and not bits & IN_BINOMIAL
+
+    def _is_compound(self, words: list[str]) -> bool:
+        if len(words) < 3 or shape(words[2]) not in "ewC" or shape(words[1]) not in "ewC":
+            return False
+        return self._backbone.is_scientific(f"{words[0]} {words[1]}{words[2]}")
 
     def _vouched(self, words: list[str], length: int) -> int:
         """Take in an epithet that follows "cf.", or that the tables list after this one."""
@@ -144,8 +179,7 @@ class NameReader:
 
     def _lists(self, genus: str, epithet: str) -> bool:
         if genus.endswith("."):
-            start = genus[:-1].lower()
-            return any(key.startswith(start) for key in self._backbone.genera_with(epithet))
+            return lists_abbreviated(self._backbone, genus[:-1], epithet)
         return self._backbone.is_scientific(f"{genus} {epithet}")
 
     @staticmethod

@@ -1,27 +1,39 @@
 """Find the plant names in a text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, partial
 from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
+from kgbot.backbone.entries import UNDETERMINED
 from kgbot.backbone.lookup import Backbone
 from kgbot.errors import InputError
+from kgbot.recognize.confidence import calibrated
 from kgbot.recognize.consistency import consistent, defined_abbreviations
 from kgbot.recognize.features import FEATURES_NAME, PlantFeatures
-from kgbot.recognize.listed import abbreviated_german, overlaid, table_names, with_binomials
+from kgbot.recognize.listed import (
+    abbreviated_german,
+    compared,
+    newly_described,
+    overlaid,
+    table_names,
+    with_binomials,
+    without_leading_nouns,
+)
 from kgbot.recognize.model import SUFFIX, Model, file_fingerprint, load_model
 from kgbot.recognize.names import SPECIES, Name, NameReader
 from kgbot.recognize.scope import Scope
+from kgbot.recognize.senses import has_another_sense
 from kgbot.recognize.tagger import Bits, Tagged, Tagger
 from kgbot.records import Mention, Span
 from kgbot.shipped import shipped
-from kgbot.text.tokens import Tokens
+from kgbot.text.tokens import Indices, Tokens
 
 MODEL_LANGUAGES = ("de", "en")
+# The sentences of each language, and where their tokens lie in the whole text.
+Parts = dict[str, tuple[Tokens, Indices]]
 
 
 def shipped_model(language: str) -> Path:
@@ -46,9 +58,7 @@ class PlantRecognizer:
         self._backbone = backbone
         self._model = load_model(model) if isinstance(model, Path) else model
         if self._model and self._model.card.features not in (None, FEATURES_NAME):
-            raise InputError(
-                "The model was trained with other features than the plant tagger's."
-            )
+            raise InputError("The model was trained with other features than the plant tagger's.")
         self._own = Tagger(self._model) if self._model else None
         self._features = cache(partial(PlantFeatures, backbone))
 
@@ -62,19 +72,28 @@ class PlantRecognizer:
         if not len(tokens):
             return []
         codes = np.array(languages)
-        sentences = {code: codes == code for code in sorted(set(languages))}
-        spans, bits = self._tag(tokens, sentences)
+        parts = {code: tokens.select(codes == code) for code in sorted(set(languages))}
+        spans, bits = self._tag(tokens, parts)
         reader = NameReader(tokens, bits, languages, self._backbone)
         if self._own and SPECIES not in self._own.card.labels:
             return _mentions(list(map(reader.plain, spans)), tokens, languages)
         spans = with_binomials(spans, tokens, bits)
-        spans = consistent(spans, tokens, bits, self._tagger(languages[0]).knows)
-        if "de" in sentences:
-            german = bits * _of_tokens(sentences["de"], tokens)
-            spans = overlaid(spans, list(abbreviated_german(spans, tokens, german)), len(tokens))
-        spans = self._with_tables(spans, tokens, sentences)
-        names = reader.read(spans)
-        names = list(filter(Scope(names, tokens, bits, self._backbone).admits, names))
+        if "de" in parts:
+            spans = list(without_leading_nouns(spans, tokens, bits))
+        if new := [*newly_described(tokens, bits), *compared(tokens, bits)]:
+            spans = overlaid(new, spans, len(tokens))
+        main = max(parts, key=lambda code: len(parts[code][0]))
+        spans = consistent(spans, tokens, bits, self._tagger(main).knows)
+        if "de" in parts:
+            shortened = abbreviated_german(spans, tokens, bits, parts["de"][1])
+            spans = overlaid(spans, list(shortened), len(tokens))
+        if listed := list(self._listed(parts, bits)):
+            # The longer of two rivals wins, and the network wins a tie.
+            by_length = sorted([*spans, *listed], key=lambda span: span.first - span.stop)
+            spans = overlaid([], by_length, len(tokens))
+        names = [name for name in reader.read(spans) if not has_another_sense(name, tokens)]
+        names = list(filter(Scope(names, tokens, bits, self._backbone, main).admits, names))
+        names = list(calibrated(names, tokens, bits, languages))
         names += list(defined_abbreviations(names, tokens))
         return _mentions(sorted(names, key=attrgetter("first")), tokens, languages)
 
@@ -86,50 +105,42 @@ class PlantRecognizer:
                 return self._own
         return _shipped_tagger("de" if language == "de" else "en")
 
-    def _tag(
-        self, tokens: Tokens, sentences: dict[str, NDArray[np.bool_]]
-    ) -> tuple[list[Tagged], Bits]:
+    def _tag(self, tokens: Tokens, parts: Parts) -> tuple[list[Tagged], Bits]:
         spans: list[Tagged] = []
         bits = np.zeros(len(tokens), np.uint32)
-        for language, chosen in sentences.items():
+        for language, (part, at) in parts.items():
             tagger = self._tagger(language)
             spoken = tagger.card.language or language
-            own = self._features(spoken)(tokens, _of_tokens(chosen, tokens))
-            found = tagger.tag(tokens, own if tagger.card.features else None, chosen)
+            bits[at] = own = self._features(spoken)(part)
+            found = tagger.tag(part, own if tagger.card.features else None)
             if spoken != language and tagger is not self._own:
                 found = [span for span in found if span.label.startswith("lat_")]
-            spans += found
-            bits |= own
+            spans += _placed(found, at)
         return sorted(spans), bits
 
-    def _with_tables(
-        self, spans: list[Tagged], tokens: Tokens, sentences: dict[str, NDArray[np.bool_]]
-    ) -> list[Tagged]:
-        """Add the user's own names anywhere, and all listed ones in languages without a network."""
-        listed = list(self._table_names(tokens, sentences))
-        if not listed:
-            return spans
-        # The longer of two rivals wins, and the network wins a tie.
-        by_length = sorted([*spans, *listed], key=lambda span: span.first - span.stop)
-        return overlaid([], by_length, len(tokens))
-
-    def _table_names(
-        self, tokens: Tokens, sentences: dict[str, NDArray[np.bool_]]
-    ) -> Iterator[Tagged]:
+    def _listed(self, parts: Parts, bits: Bits) -> Iterator[Tagged]:
+        """The user's own names anywhere, and all listed ones in languages without a network."""
         backbone = self._backbone
-        for language in sorted(backbone.own_languages):
-            bits = self._features(language)(tokens)
-            yield from table_names(
-                tokens, bits, language, backbone, lambda usage: usage.source in backbone.own_sources
-            )
-        for language, chosen in sentences.items():
+        for language, (part, at) in parts.items():
             if language not in MODEL_LANGUAGES and language in backbone.languages:
-                bits = self._features(language)(tokens, _of_tokens(chosen, tokens))
-                yield from table_names(tokens, bits, language, backbone, lambda usage: True)
+                listed = table_names(part, self._features(language)(part), language, backbone)
+                yield from _placed(listed, at)
+            spoken = language if language in MODEL_LANGUAGES else "en"
+            # The names of a table that states no language count for both networks' languages.
+            for code in sorted(
+                {spoken if c == UNDETERMINED else c for c in backbone.own_languages}
+            ):
+                own = bits[at] if code == spoken else self._features(code)(part)
+                # A common word may have another sense here, so the network decides on it.
+                ordinary = self._tagger(language).knows
+                listed = table_names(part, own, code, backbone, backbone.own_sources, ordinary)
+                yield from _placed(listed, at)
 
 
-def _of_tokens(of_sentences: NDArray[np.bool_], tokens: Tokens) -> NDArray[np.bool_]:
-    return np.repeat(of_sentences, np.diff(tokens.sentences))
+def _placed(spans: Iterable[Tagged], at: Indices) -> Iterator[Tagged]:
+    """From the tokens of some sentences to those of the whole text."""
+    for first, stop, label, confidence in spans:
+        yield Tagged(at.item(first), at.item(stop - 1) + 1, label, confidence)
 
 
 def _mentions(names: Sequence[Name], tokens: Tokens, languages: Sequence[str]) -> list[Mention]:

@@ -9,55 +9,31 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from kgbot.recognize.shapes import looks_latin, shapes
-from kgbot.text.tokens import tokenize
+from kgbot.recognize.authorship import ACT, authorship_end
+from kgbot.recognize.shapes import DOT, looks_latin, shapes
+from kgbot.text.tokens import few_words
 from kgbot.text.wordlists import word_lists
 
 # No name with its authors and act is longer than this many tokens.
 REACH = 48
 
-_DOT = "[.!]"
-_INITIALS = rf"(?:[Il]{_DOT}-?){{1,4}}+"
-_GOES_ON = rf"(?:(?:(?<=!)|-)[ASCIl]{_DOT}?){{0,3}}+(?:f(?:{_DOT}|(?![ew]))(?!(?<=[^!]f[.!])e))?"
-# "L." is an author by itself, so what follows it after a space is the next sentence.
-_KNOWN = (
-    rf"(?:l\.(?![Il]{_DOT})|(?:p['.!]?){{0,2}}(?:{_INITIALS}p?(?:S|[ACK]{_DOT}?)|A{_DOT}?|S)"
-    rf"|(?:I!){{1,3}}I{_DOT}|l(?:!|(?![.a-zA-Z]))){_GOES_ON}"
-)
-_ANY = rf"(?:{_KNOWN}|(?:p['.!]?){{0,2}}(?:I')?C{_DOT}?{_GOES_ON})"
-_OTHERS = rf"(?:(?:,{_ANY}){{0,5}}&{_DOT}?(?:{_ANY}|[sw]{_DOT})|\+(?=A){_KNOWN}){{0,4}}+"
-_KNOWN_TEAM, _ANY_TEAM = _KNOWN + _OTHERS, _ANY + _OTHERS
-_ACT = rf"(?:[urtgf]{_DOT}?(?:&[urtgf]{_DOT}?)?n{_DOT}?|n{_DOT}?[urtg]{_DOT}?)"
-_YEAR = r"(?:,y(?![a-z]))?"
-_CITED = (
-    rf"\({_KNOWN_TEAM}{_YEAR}\)(?:{_ANY_TEAM})?|\({_ANY_TEAM}{_YEAR}\){_KNOWN_TEAM}"
-    rf"|\(C{_DOT}{_OTHERS}\){_ANY_TEAM}|{_KNOWN_TEAM}"
-    rf"|(?:\({_ANY_TEAM}\))?{_ANY_TEAM}(?=,?{_ACT}|r{_DOT}|,y)|(?=C{_DOT}?&|C![,)]|C\.[a-z(]){_ANY_TEAM}"
-)
-_OLD_STYLE = rf",{_KNOWN_TEAM}(?:(?<={_DOT})|(?={_DOT}))"
-# In German any noun may follow a name; elsewhere a lone capitalised word there is an author.
-_AUTHORS = {
-    "de": re.compile(rf"(?:{_CITED}){_YEAR}|{_OLD_STYLE}"),
-    "other": re.compile(rf"(?:{_CITED}|C(?=[,)(s#]|$)){_YEAR}|{_OLD_STYLE}"),
-    "bare": re.compile(rf",?(?:\([^()]+\))?(?:(?!r{_DOT}?[ewCK]|f{_DOT}e|,?{_ACT}|[xvau]|'C).)*"),
-}
 _WORD = "[ewsCKS]"
 _EPITHET = rf"{_WORD}(?:-[ewsCKSp]){{0,2}}"
 _HEAD = re.compile(
-    rf"(?P<hybrid>x)?(?P<genus>[IlCAS]{_DOT}(?=[ewCKSxq])|[A-Zewsl])(?:\([CS]\)(?=[ew]))?"
-    rf"(?:(?P<comparison>q){_DOT}?(?={_WORD}))?"
+    rf"(?P<hybrid>x)?(?P<genus>[IlCAS]{DOT}(?=[ewCKSxq])|[A-Zewsl])(?:\([CS]\)(?=[ew]))?"
+    rf"(?:(?P<comparison>q){DOT}?(?={_WORD}))?"
     rf"(?:(?P<cross>[xI])?(?P<epithet>{_EPITHET})(?P<third>[ewK])?)?"
 )
-_SECTION = re.compile(rf"(?P<rank>g){_DOT}?(?P<epithet>[CKS])")
+_SECTION = re.compile(rf"(?P<rank>g){DOT}?(?P<epithet>[CKS])")
 _INFRASPECIFIC = re.compile(
-    rf",?(?P<rank>r|f(?={_DOT}e))(?:{_DOT}|(?=e))(?:(?P<comparison>q){_DOT})?x?"
+    rf",?(?P<rank>r|f(?={DOT}e))(?:{DOT}|(?=e))(?:(?P<comparison>q){DOT})?x?"
     r"(?P<epithet>[ewCK](?:-[ewC])?)"
 )
-_CULTIVAR = re.compile(rf"(?:v{_DOT}?)?'([CSKAI0][^',()]{{0,6}})'|v{_DOT}?([CSKAI0][CSK0-]{{0,3}})")
-_QUALIFIER = re.compile(rf"[au]{_DOT}?|r{_DOT}")
-_ACT_AFTER = re.compile(rf"[,(]?({_ACT})")
+_CULTIVAR = re.compile(rf"(?:v{DOT}?)?'([CSKAI0][^',()]{{0,6}})'|v{DOT}?([CSKAI0][CSK0-]{{0,3}})")
+_QUALIFIER = re.compile(rf"[au]{DOT}?|r{DOT}")
+_ACT_AFTER = re.compile(rf"[,(]?({ACT})")
 _BARE_HEAD = re.compile(
-    rf"x?(?:[IlCA]{_DOT}|.)(?:\(C\)(?=[ew]))?(?:q{_DOT}?)?x?(?:[ewsK](?:-[ewsp])*)*"
+    rf"x?(?:[IlCA]{DOT}|.)(?:\(C\)(?=[ew]))?(?:q{DOT}?)?x?(?:[ewsK](?:-[ewsp])*)*"
 )
 _SENSES = word_lists("kgbot.recognize", "grammar")["senses"]
 _STRESS = re.compile("[\u0300-\u0307\u0309-\u036f]")
@@ -90,19 +66,18 @@ def parse_name(string: str) -> ParsedName | None:
     >>> parse_name("Beta vulgaris L. ssp. maritima (L.) Arcang.")[:2]
     ('Beta vulgaris subsp. maritima', '(L.) Arcang.')
     """
-    tokens = tokenize(string)
-    words, glued = tokens.words(0, len(tokens)), (tokens.gaps == 0).tolist()
+    words, glued = few_words(string)
     return _parse(words, glued) if 0 < len(words) <= 2 * REACH else None
 
 
 def _parse(words: list[str], glued: list[bool]) -> ParsedName | None:
     line = shapes(words, glued)
-    if compared := re.match(rf"q{_DOT}?(?=.)", line):
-        rest = _parse(words[compared.end() :], glued[compared.end() :])
-        return rest and rest._replace(qualifier=words[0].lower() + ".")
+    if compared := re.match(rf"q{DOT}?(?=.)", line):
+        name = _parse(words[compared.end() :], glued[compared.end() :])
+        return name and name._replace(qualifier=words[0].lower() + ".")
     head = _BARE_HEAD.match(line)
     vouched = head.end() if head else 0
-    capitalised = re.match(rf"x?(?:[Il]{_DOT}|.)x?C(?!{_DOT}|&)(?:-[ewC])?", line)
+    capitalised = re.match(rf"x?(?:[Il]{DOT}|.)x?C(?!{DOT}|&)(?:-[ewC])?", line)
     if capitalised and looks_latin(words[capitalised.end() - 1]):
         vouched = max(vouched, capitalised.end())
     reading = read_name(words, glued, vouched, len(words), "bare")
@@ -131,7 +106,6 @@ def read_name(
     head = _HEAD.match(line, 0, vouched)
     if head is None:
         return None
-    authors = _AUTHORS.get(setting, _AUTHORS["other"])
     genus = _plain(words[head.start("genus")]).capitalize() + "." * (len(head["genus"]) > 1)
     epithet = _epithet(words, head, "epithet") if head["epithet"] else None
     parts = ["×"] * bool(head["hybrid"]) + [genus] + ["×"] * bool(head["cross"])
@@ -139,9 +113,9 @@ def read_name(
     qualifier = head["comparison"] and words[head.start("comparison")].lower() + "."
     end = head.end()
     while True:
-        cited = authors.match(line, end)
+        cited = authorship_end(line, end, setting)
         lower = _INFRASPECIFIC if epithet else _SECTION
-        below = (cited and lower.match(line, cited.end())) or lower.match(line, end)
+        below = lower.match(line, cited) or lower.match(line, end)
         if not below or (below["epithet"][0] == "C" and not _may_be_epithet(words, below)):
             break
         part = _epithet(words, below, "epithet")
@@ -149,8 +123,8 @@ def read_name(
         if epithet and below["comparison"]:
             qualifier = words[below.start("comparison")].lower() + "."
         end = below.end()
-    if cited and cited.end() > free:
-        cited = authors.match(line, end, max(free, end))
+    if cited > free:
+        cited = authorship_end(line[: max(free, end)], end, setting)
     parsed, extent = _trailing(words, glued, line, end, cited, qualifier)
     return Reading(ParsedName(" ".join(parts), *parsed), genus, epithet, end, extent)
 
@@ -160,13 +134,14 @@ def _trailing(
     glued: Sequence[bool],
     line: str,
     at: int,
-    cited: re.Match[str] | None,
+    cited: int,
     qualifier: str | None,
 ) -> tuple[tuple[str | None, ...], int]:
     authorship = cultivar = act = None
-    if cited and cited.end() > at:
-        stop = next((i for i in range(at, cited.end()) if _sense(words, i)), cited.end())
+    if cited > at:
+        stop = next((i for i in range(at, cited) if _sense(words, i)), cited)
         authorship, at = _joined(words, glued, at, stop).strip(", ") or None, stop
+        authorship = "L." if authorship in ("l.", "l", "L") else authorship
     if found := _CULTIVAR.match(line, at):
         cultivar, at = _joined(words, glued, *found.span(found.lastindex or 0)), found.end()
     if sense := _sense(words, at):

@@ -17,6 +17,8 @@ from functools import lru_cache
 
 from kgbot.text.wordlists import word_lists
 
+DOT = "[.!]"
+
 _LISTS = word_lists("kgbot.recognize", "grammar")
 _LOWER_CASE = {
     word: shape
@@ -47,9 +49,11 @@ _EXACT = {
     **dict.fromkeys("‘‚`", "'"),
     "'s": "s",
     "L": "l",
+    "l": "l",
+    "s": "z",
 }
 _LATIN_ENDING = re.compile(
-    r"(?:[^aeo]a|[aeo]ea|um|[^o]us|is|ii|[ae]ns|olor|oides|ae|ense|[aei]le|[^aeiou]i|ior|fer|ger)$"
+    r"(?:a|um|[^o]us|is|ii|[ae]ns|olor|oides|ae|ense|[aei]le|[^aeiou]i|ior|fer|ger)$"
 )
 _YEAR = re.compile(r"1[7-9]\d\d|20\d\d")
 

@@ -24,6 +24,7 @@ Bits = NDArray[np.uint32]
 Features = Callable[[Tokens], Bits]
 
 _CACHED_WORDS = 200_000
+_GATE_THRESHOLD = 0.0
 _WORD_BATCH = 256
 _TOKEN_BATCH = 2048
 _BYTE_BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
@@ -88,7 +89,7 @@ class Tagger:
         scores[:-1] += votes[:, 2][types[1:]] * joined
         for octet, table in enumerate(self._gate_of_octet):
             scores += table[(bits >> 8 * octet) & 255]
-        likely = np.flatnonzero(scores > 0)
+        likely = np.flatnonzero(scores > _GATE_THRESHOLD)
         firsts = np.maximum(likely - reach, np.searchsorted(sentence, sentence[likely]))
         stops = np.minimum(likely + reach + 1, np.searchsorted(sentence, sentence[likely], "right"))
         size = len(types) + 1
@@ -185,7 +186,7 @@ class _WordEncoder:
 
     def _table(self, name: str, rows: NDArray[np.int64]) -> NDArray[np.float32]:
         """The large tables are stored in eight bits."""
-        return np.multiply(self._arrays[name][rows], self._arrays[f"{name}_step"], dtype=np.float32)
+        return np.asarray(self._arrays[name][rows] * self._arrays[f"{name}_step"], np.float32)
 
 
 def _session(graph: NDArray[np.uint8]) -> Any:

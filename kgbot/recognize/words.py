@@ -38,7 +38,7 @@ class Vocabulary(NamedTuple):
     rows: NDArray[np.int32]
 
     def inputs(self, forms: Sequence[str]) -> WordInputs:
-        keys = [lookup_key(form) for form in forms]
+        keys = lookup_key("\n".join(forms)).split("\n")
         number = self.keys.get
         rows = self.rows[[number(key, -1) for key in keys]].astype(np.int64)
         # The ending tells most about a name, so words are aligned right and lose their middle.

@@ -1,7 +1,7 @@
 """The language of each sentence, from marker words and endings."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,8 +45,8 @@ def _shares(evidence: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def _evidence(tokens: Tokens) -> NDArray[np.float64]:
-    rows, weights = _markers()
-    of_type = np.array([_marker(form, rows) for form in tokens.forms])
+    _, weights = _markers()
+    of_type = np.array(list(map(_marker, tokens.forms)))
     of_token = of_type[tokens.types]
     marked = np.flatnonzero(of_token)
     sentences, found = tokens.sentence_of(marked), weights[of_token[marked]]
@@ -54,7 +54,9 @@ def _evidence(tokens: Tokens) -> NDArray[np.float64]:
     return np.stack([np.bincount(sentences, column, count) for column in found.T], axis=1)
 
 
-def _marker(form: str, rows: dict[str, int]) -> int:
+@lru_cache(maxsize=1 << 16)
+def _marker(form: str) -> int:
+    rows, _ = _markers()
     if len(form) == 1 and form.isupper():
         return 0
     word = form.lower()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,9 +55,10 @@ def sentence_starts(
         + gaps
     )
     cuts = [cut for at in overlong for cut in _cuts(bounds[at], bounds[at + 1], ease)]
-    return np.union1d(bounds, cuts)
+    return np.sort(np.append(bounds, cuts))
 
 
+@lru_cache(maxsize=1 << 16)
 def _kind(form: str) -> int:
     if form in _PUNCTUATION:
         return _PUNCTUATION[form]

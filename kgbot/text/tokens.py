@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import count
+from functools import lru_cache
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,6 +44,10 @@ _NO_PART_OF_WORD = re.compile(rf"{_HYPHEN}{_NEXT_LINE}|[{_INVISIBLE}´]")
 _BLANK_LINE = re.compile(r"\n[ \t\r]*+\n")
 _PLAIN_SIGNS = str.maketrans("‐‑⸗’", "---'")
 _SEPARATOR = "\x1f"
+_BATCH = 4096
+_IS_ORDINARY = re.compile("[A-Za-zÄÖÜäöüßéè0-9(),.&'× -]+").fullmatch
+_ORDINARY_TOKEN = re.compile("( *)([A-Za-zÄÖÜäöüßéè]+|[0-9]+|[^ ])")
+_IS_CLEAN = re.compile("[A-Za-z0-9ÄÖÜäöüß]+").fullmatch
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +82,17 @@ class Tokens:
     def sentence_span(self, sentence: int) -> Span:
         return self.span(self.sentences.item(sentence), self.sentences.item(sentence + 1))
 
+    def select(self, sentences: NDArray[np.bool_]) -> tuple["Tokens", Indices]:
+        """The chosen sentences alone, and the number that each of their tokens has here."""
+        lengths = np.diff(self.sentences)
+        at = np.flatnonzero(np.repeat(sentences, lengths))
+        if len(at) == len(self):
+            return self, at
+        gaps = np.where(np.diff(at, prepend=-1) > 1, np.uint8(Gap.PARAGRAPH), self.gaps[at])
+        bounds = np.append(0, lengths[sentences].cumsum())
+        starts, ends, types = self.starts[at], self.ends[at], self.types[at]
+        return Tokens(self.text, starts, ends, types, self.forms, gaps, bounds), at
+
     def sentence_of(self, tokens: Indices) -> Indices:
         """The number of the sentence that each of these tokens is in."""
         return np.searchsorted(self.sentences, tokens, side="right") - 1
@@ -95,16 +111,28 @@ def tokenize(text: str) -> Tokens:
     inside = (kinds >= _LETTER) & (kinds <= _SIGN)
     starts = np.flatnonzero(opens & inside)
     ends = np.flatnonzero(opens[1:] & inside[:-1]) + 1
-    printed, spellings = _intern(_spellings(codes[inside], ends - starts))
-    merged, forms = _intern([s if s.isascii() and s.isalnum() else _form(s) for s in spellings])
+    printed, spellings = _intern(chain.from_iterable(_spellings(codes[inside], ends - starts)))
+    merged, forms = _intern(s if _IS_CLEAN(s) else _form(s) for s in spellings)
     types, gaps = merged[printed], _gaps(visible, kinds, starts)
     return Tokens(text, starts, ends, types, forms, gaps, sentence_starts(types, forms, gaps))
+
+
+def few_words(text: str) -> tuple[list[str], list[bool]]:
+    """The forms of `tokenize`, and whether each is glued to the one before it.
+
+    For a lone name, setting up the arrays would take twenty times as long as this.
+    """
+    if _IS_ORDINARY(text) and not _JOINT.search(text):
+        found = _ORDINARY_TOKEN.findall(text.strip())
+        return [word for _, word in found], [not space for space, _ in found]
+    tokens = tokenize(text)
+    return tokens.words(0, len(tokens)), (tokens.gaps == Gap.NONE).tolist()
 
 
 def _bounds(text: str, codes: NDArray[np.uint32]) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
     """The kind of each character, and whether it parts from the one before."""
     table = _LATIN_KINDS
-    if len(rare := np.unique(codes[codes >= len(table)])):
+    if len(rare := np.flatnonzero(np.bincount(codes[codes >= len(table)]))):
         table = np.concatenate([table, np.empty(int(rare[-1]), np.uint8)])
         table[rare] = [_kind(chr(code)) for code in rare.tolist()]
     kinds = table.take(codes)
@@ -137,20 +165,25 @@ def _kind(character: str) -> int:
 _LATIN_KINDS = np.array([_kind(chr(code)) for code in range(256)], np.uint8)
 
 
-def _spellings(codes: NDArray[np.uint32], lengths: Indices) -> list[str]:
-    """One split of a prepared string is several times faster than a slice a token."""
-    kept = np.ones(len(codes) + len(lengths), np.bool_)
-    kept[(lengths + 1).cumsum() - 1] = False
-    parted = np.full(len(kept), ord(_SEPARATOR), "<u4")
-    parted[kept] = np.where(codes == ord(_SEPARATOR), ord(" "), codes)
-    return parted.tobytes().decode("utf-32-le", "replace").split(_SEPARATOR)[:-1]
+def _spellings(codes: NDArray[np.uint32], lengths: Indices) -> Iterator[list[str]]:
+    """Splitting a prepared string beats a slice a token, and a small batch stays in cache."""
+    done = 0
+    for first in range(0, len(lengths), _BATCH):
+        ends = (lengths[first : first + _BATCH] + 1).cumsum() - 1
+        letters = codes[done : (done := done + ends[-1] + 1 - len(ends))]
+        kept = np.ones(ends[-1], np.bool_)
+        kept[ends[:-1]] = False
+        parted = np.full(len(kept), ord(_SEPARATOR), "<u4")
+        parted[kept] = np.where(letters == ord(_SEPARATOR), ord(" "), letters)
+        yield parted.tobytes().decode("utf-32-le", "replace").split(_SEPARATOR)
 
 
-def _intern(strings: Sequence[str]) -> tuple[Indices, list[str]]:
+def _intern(strings: Iterable[str]) -> tuple[Indices, list[str]]:
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    return np.fromiter(map(numbers.__getitem__, strings), np.intp, len(strings)), list(numbers)
+    return np.fromiter(map(numbers.__getitem__, strings), np.intp), list(numbers)
 
 
+@lru_cache(maxsize=1 << 14)
 def _form(spelling: str) -> str:
     return clean(_NO_PART_OF_WORD.sub("", spelling).translate(_PLAIN_SIGNS)) or spelling
 

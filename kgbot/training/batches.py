@@ -35,8 +35,9 @@ def retokenize(sentences: Sequence[Sentence], labels: Sequence[str]) -> Examples
     for index, label in enumerate(labels):
         numbers |= {f"B-{label}": 2 * index + 1, f"I-{label}": 2 * index + 2}
     words = [word for sentence in sentences for word in sentence.words]
-    tokens = tokenize(" ".join(words))
-    ends = np.cumsum(np.fromiter(map(len, words), np.intp, len(words)) + 1)
+    spaced = list(_spaced(words, [tag for sentence in sentences for tag in sentence.tags]))
+    tokens = tokenize("".join(spaced))
+    ends = np.cumsum(np.fromiter(map(len, spaced), np.intp, len(spaced)))
     word = np.searchsorted(ends, tokens.starts, side="right")
     sentence = np.repeat(np.arange(len(sentences)), [len(each.words) for each in sentences])[word]
     opens = np.diff(sentence, prepend=-1) > 0
@@ -47,6 +48,23 @@ def retokenize(sentences: Sequence[Sentence], labels: Sequence[str]) -> Examples
     tags -= stray & (before != UNKNOWN)
     bounds = np.append(np.flatnonzero(opens), len(tokens))
     return Examples(replace(tokens, sentences=bounds), tags)
+
+
+def _spaced(words: Sequence[str], tags: Sequence[str | None]) -> Iterator[str]:
+    """Each word with a space after it, but for a hyphen that labelled data has split off.
+
+    One that leads up to a name is taken as a dash, as in "Salix alba - white willow".
+    """
+    joins = {
+        at
+        for at in range(1, len(words) - 1)
+        if words[at] == "-"
+        and words[at - 1][-1].isalnum()
+        and words[at + 1][0].isalnum()
+        and not (tags[at + 1] or "").startswith("B-")
+    }
+    for at, word in enumerate(words):
+        yield word if at in joins or at + 1 in joins else word + " "
 
 
 def batches(

@@ -1,6 +1,5 @@
 """The bi-LSTM-CRF in torch. `kgbot.training.export` writes the same computation for onnxruntime."""
 
-import math
 from typing import NamedTuple
 
 import torch
@@ -14,7 +13,7 @@ from kgbot.recognize.words import ALPHABET, CASES, ENDING_ROWS, WIDTH, WINDOW
 
 _GATE_WIDTH = 32
 # Missing a name costs the gate as much as letting this many other words through.
-_GATE_CAUTION = 30.0
+_GATE_CAUTION = 15.0
 _FORBIDDEN = -30.0
 _WORD_DROPOUT = 0.15
 
@@ -77,8 +76,8 @@ class Network(nn.Module):
         self.crf.start_transitions[inside] = _FORBIDDEN
         self.crf.transitions[inside & (label[:, None] != label)] = _FORBIDDEN
 
-    def forward(self, batch: Batch, missed: float) -> Tensor:
-        """The loss a token. `missed` is the chance that a name was left without a label."""
+    def forward(self, batch: Batch, missed: Tensor) -> Tensor:
+        """The loss a token. `missed` is the chance that a name there was left without a label."""
         encoded = self._drop(self._encode(*batch.inputs))
         words = functional.embedding(batch.types, self.projection(encoded))
         votes = functional.embedding(batch.types, self.gate_votes(self.gate_hidden(encoded).relu()))
@@ -106,13 +105,13 @@ class Network(nn.Module):
         learnt = self.words(words * kept[0]) + self.endings(endings).sum(dim=1)
         return torch.cat([spelling, self.cases(cases), learnt, self.vectors(vectors * kept[1])], 1)
 
-    def _crf_loss(self, emissions: Tensor, batch: Batch, missed: float) -> Tensor:
+    def _crf_loss(self, emissions: Tensor, batch: Batch, missed: Tensor) -> Tensor:
         """Minus the log probability of all tag sequences that the labels allow."""
         unknown = batch.allowed.all(dim=2, keepdim=True)
         if not unknown.any():
             return torch.neg(self.crf(emissions, batch.allowed.int().argmax(dim=2), batch.mask))
         held = emissions.masked_fill(~batch.allowed, -1e4)
-        held[..., 1::2] += math.log(missed) * unknown
+        held[..., 1::2] += missed.log()[..., None] * unknown
         both = self._log_sums(torch.cat([emissions, held], dim=1), batch.mask.repeat(1, 2))
         of_all, of_allowed = both.chunk(2)
         return torch.sum(of_all - of_allowed)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from kgbot.backbone.lookup import Backbone
 from kgbot.errors import InputError, KgbotError, UsageError
-from kgbot.recognize.features import FEATURES_NAME, PlantFeatures
+from kgbot.recognize.features import EVERYDAY, FEATURES_NAME, PHRASE, SPELLING, PlantFeatures
 from kgbot.recognize.model import Model, Shape, load_model
 from kgbot.recognize.plants import MODEL_LANGUAGES, shipped_model
 from kgbot.training.prediction import languages_of
@@ -87,7 +87,14 @@ def train_model(
 
 def with_gazetteers(options: "Options", backbone: Backbone, language: str) -> "Options":
     features = PlantFeatures(backbone, language)
-    return replace(options, language=language, features=features, features_name=FEATURES_NAME)
+    return replace(
+        options,
+        language=language,
+        features=features,
+        features_name=FEATURES_NAME,
+        likely=EVERYDAY | PHRASE,
+        never_withheld=SPELLING,
+    )
 
 
 def starting_model(name: str) -> Model:

@@ -5,6 +5,7 @@ import tomllib
 from argparse import ArgumentParser
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from random import Random
@@ -27,7 +28,7 @@ from kgbot.training.written.templates import Templates, slots
 
 SETTINGS = tomllib.loads((shipped("models") / "recipe.toml").read_text(encoding="utf-8"))
 OPTIONS = Options(**SETTINGS["options"])
-WRITTEN, GOLD = "written", "gold-train"
+WRITTEN = "written"
 
 
 class Mixture:
@@ -55,16 +56,20 @@ class Mixture:
     def __call__(self, epoch: int) -> list[Sentence]:
         """The last epochs lean on the corrected labels."""
         late = epoch >= self._epochs * (1 - SETTINGS["late_share"])
-        sentences = []
-        for name, shares in SETTINGS[self.language]["tokens"].items():
-            swap = SETTINGS["swap"].get(name, SETTINGS["swap"]["other"])
-            sample = self._sample(name, 1000 * shares[late])
-            sentences += [self._augmenter.vary(sentence, swap) for sentence in sample]
-        return sentences
+        shares = SETTINGS[self.language]["tokens"]
+        return self.draw({name: 1000 * thousands[late] for name, thousands in shares.items()})
+
+    def draw(self, tokens: dict[str, int]) -> list[Sentence]:
+        swap = SETTINGS["swap"]
+        return [
+            self._augmenter.vary(sentence, swap.get(name, swap["other"]))
+            for name, count in tokens.items()
+            for sentence in self._sample(name, count)
+        ]
 
     def _sample(self, name: str, tokens: int) -> list[Sentence]:
         sample: list[Sentence] = []
-        while tokens > 0 and (name == WRITTEN or name in self.corpora):
+        while tokens > 0:
             if name == WRITTEN:
                 more = self._templates.sentences(1, self._random)
             else:
@@ -97,7 +102,31 @@ def _everyday_names(language: str) -> list[str]:
 
 def load_corpora(language: str, corpora: Corpora) -> dict[str, list[Sentence]]:
     names = [name for name in SETTINGS[language]["tokens"] if name != WRITTEN]
-    return {name: corpora.load(f"{language}/{name}") for name in names}
+    return cleaned(language, {name: corpora.load(f"{language}/{name}") for name in names})
+
+
+def cleaned(language: str, corpora: dict[str, list[Sentence]]) -> dict[str, list[Sentence]]:
+    """Settle what the corpora's own conventions leave open, or would teach wrongly."""
+    everyday = {name for names in slots(language, "names").values() for name in names}
+    colours = set(slots(language, "others")["colour"])
+
+    def retagged(corpus: str, word: str, tag: str | None) -> str | None:
+        # In a novel, a word that may be a plant hardly ever is one.
+        if corpus == "novel":
+            return tag or OUTSIDE
+        if corpus == "alpine":
+            return tag or (None if word.lower() in everyday - colours else OUTSIDE)
+        # These leave out "rice" in the name of a pest or a virus.
+        return None if tag == OUTSIDE and word.lower() in everyday else tag
+
+    return corpora | {
+        name: [
+            Sentence(words, tuple(map(partial(retagged, name), words, tags)))
+            for words, tags in corpora[name]
+        ]
+        for name in ("novel", "alpine", "s1000-train", "wikipedia-foreign")
+        if name in corpora
+    }
 
 
 def load_vectors(language: str, corpora: dict[str, list[Sentence]], pipelines: Path) -> Vectors:

@@ -10,7 +10,7 @@ from marisa_trie import Trie
 
 from kgbot.errors import InputError
 from kgbot.recognize.model import Card, Model, Shape
-from kgbot.recognize.tagger import Bits, Features
+from kgbot.recognize.tagger import Bits, Features, unpack
 from kgbot.recognize.words import Vocabulary, lookup_key
 from kgbot.text.tokens import Indices
 from kgbot.training.batches import Examples, batches, retokenize
@@ -30,10 +30,13 @@ class Options:
     """How to train.
 
     `features` gives each token its feature bits, and the model records `features_name`. They are
-    withheld from `feature_dropout` of the names, so that unlisted names are learnt too. `gate` is
+    withheld from `feature_dropout` of the names, so that unlisted names are learnt too; bits that
+    depend on no list belong in `never_withheld`, or their absence would give the name away.
+    `gate` is
     the reach of the gate in tokens, or None to read every token. `start` is a model to start
     from: all of it, or with `characters_only` just its character layers. `missed` is the chance
-    that a name stands among the words of unknown tag: below 1, they are more often taken as O.
+    that a name stands among the words of unknown tag: below 1, they are more often taken as O,
+    unless they have one of the `likely` feature bits.
     """
 
     epochs: int = 20
@@ -47,7 +50,9 @@ class Options:
     features: Features | None = None
     features_name: str | None = None
     feature_dropout: float = 0.2
+    never_withheld: int = 0
     missed: float = 1.0
+    likely: int = 0
     gate: int | None = None
     vectors: Vectors = NO_VECTORS
     start: Model | None = None
@@ -110,6 +115,7 @@ class Trainer:
         options = self.options
         examples = retokenize(sentences, self.card.labels)
         size = min(options.batch_tokens, max(len(examples.tags) // _MIN_BATCHES, 1))
+        likely = torch.from_numpy(unpack(np.array([options.likely], np.uint32))[0]).to(self.device)
         losses = []
         for share, batch in batches(
             examples,
@@ -125,7 +131,7 @@ class Trainer:
             rate = options.learning_rate * min(0.05 + done / _WARM_UP, 1 - done)
             self.optimizer.param_groups[0]["lr"] = rate
             self.optimizer.zero_grad()
-            loss = self.network(batch, options.missed)
+            loss = self.network(batch, torch.where(batch.features @ likely > 0, 1, options.missed))
             loss.backward()
             torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
             self.optimizer.step()
@@ -149,7 +155,8 @@ class Trainer:
         names = examples.names
         kept = self.random.random(names.max() + 1) >= self.options.feature_dropout
         kept[0] = True
-        return np.asarray(self.options.features(examples.tokens) * kept[names])
+        visible = np.where(kept[names], ~np.uint32(0), np.uint32(self.options.never_withheld))
+        return np.asarray(self.options.features(examples.tokens) & visible)
 
     def _runs(self, examples: Examples) -> Indices:
         """Sentences, cut between names where they are long, and at random as a gate cuts them."""

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+import kgbot
+
 SCIENTIFIC = """
 The border holds [Geranium × magnificum] and [Platanus ×hispanica].
 We planted [Salix x rubens] ([S. alba] x [S. fragilis]) there.
@@ -39,6 +41,9 @@ We describe [Impatiens fictirupestris] sp. nov. from one cliff.
 We collected [Carex cf. flava] there.
 Plot 7⇥[Quercus]/[Carpinus]/[Tilia]⇥40%
 The fen has [Carex flava], [flacca] and [panicea].
+[Glomus intraradices] lives in roots. A new [G. intraradices] gene was found.
+Morus bassanus and Prunella modularis were seen among [Silene vulgaris] and [Armeria maritima].
+It is the sister of [Fusarium asiaticum]+[F. graminearum].
 [Amanita muscaria] and [Fucus vesiculosus] were drawn.
 """
 VERNACULAR = """
@@ -55,6 +60,7 @@ Die Knollen des [Blauen Eisenhuts] sind giftig.
 Der [Salbei] gehört zu den [Lippenblütlern].
 Das [Chatzeschwänzli] ([Equisetum arvense]) wächst am Bahndamm.
 Der [Wiesen-Salbei] oder [Wiesensalbei] blüht im Mai.
+Man hängt nach altem Brauch [Stechpalmen] auf.
 Der [Epheu] und die [Rothbuche] wachsen im Thale.
 Blätter rundlich, kahl. [Zitter-P.], [P. trémula] L.
 Dans les prés on trouve le [pissenlit] et la [pâquerette].
@@ -67,6 +73,8 @@ Caulis erectus, pilosus. Petala lutea. Semina nigra.
 Passer domesticus and P. montanus nest under the roof.
 The wheatear, Oenanthe oenanthe, winters in Africa.
 Cultures of E. coli and S. aureus were grown overnight.
+The tobacco mosaic virus was purified.
+The bark is cinnamon-brown near San Antonio, as Fig. 3 shows.
 Kalte Winde trieben uns ins Gasthaus Alpenrose.
 Erika fuhr mit dem Zug nach Buchs.
 Die Salbe hat einen starken Kampfer-Geruch.
@@ -74,7 +82,7 @@ Die Kühe stehen auf der Weide.
 """
 
 
-@pytest.mark.parametrize("marked", filter(None, (SCIENTIFIC + VERNACULAR + NO_NAMES).split("\n")))
+@pytest.mark.parametrize("marked", re.findall(".+", SCIENTIFIC + VERNACULAR + NO_NAMES))
 def test_spans(find, marked):
     marked = marked.replace("⏎", "\n").replace("⇥", "\t")
     found = find(re.sub(r"[\[\]]", "", marked))
@@ -129,3 +137,15 @@ def test_a_mention_lies_in_its_sentence(find):
 @pytest.mark.parametrize("text", ["", " \n", ".", "×", "-", "A.", "x x x", "(", "Rosa cf."])
 def test_scraps_raise_nothing(find, text):
     assert {mention.text for mention in find(text)} <= {"Rosa"}
+
+
+def test_a_users_names_are_found_without_retraining(cli, tmp_path):
+    rows = (
+        "scientific name,vernacular name,language\nBellis perennis,Quirksel,de\nPoa annua,rose,en\n"
+    )
+    (tmp_path / "names.csv").write_text(rows)
+    assert cli("backbone", "add", "names.csv", "-w", "kg", cwd=tmp_path).returncode == 0
+    text = "Gestern hat uns Quirksel sehr gefreut.\n\nThen she rose from the chair."
+    assert kgbot.tag(text) == []
+    found = kgbot.tag(text, workspace=tmp_path / "kg")
+    assert [(m.text, m.accepted_name) for m in found] == [("Quirksel", "Bellis perennis")]

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from kgbot.text.language import sentence_languages
 from kgbot.text.sentences import MAX_SENTENCE_TOKENS
-from kgbot.text.tokens import tokenize
+from kgbot.text.tokens import few_words, tokenize
 
 
 def words(text):
@@ -77,6 +77,11 @@ def test_offsets_and_sentences_are_ordered_and_bounded(text):
     lengths = np.diff(tokens.sentences)
     assert ((lengths > 0) & (lengths <= MAX_SENTENCE_TOKENS)).all()
     assert len(sentence_languages(tokens)) == len(lengths)
+
+
+@given(st.text("Aaüéßs0(),.&'× -", max_size=12))
+def test_the_short_cut_agrees_with_the_tokenizer(text):
+    assert few_words(text) == (words(text), (tokenize(text).gaps == 0).tolist())
 
 
 @given(st.lists(st.text("abcÄöß", min_size=1), max_size=20))

@@ -1,0 +1,84 @@
+"""How sure a name is, given what the network says and what the tables and the document know."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from math import exp, log
+
+import numpy as np
+
+from kgbot.recognize.features import (
+    ABBREVIATED,
+    BINOMIAL,
+    CAPITAL,
+    EPITHET,
+    EVERYDAY,
+    GENUS,
+    HIGHER_RANK,
+    IN_BINOMIAL,
+    PHRASE,
+    VERNACULAR,
+)
+from kgbot.recognize.names import GENUS_LABEL, Name
+from kgbot.recognize.shapes import looks_latin
+from kgbot.recognize.tagger import Bits
+from kgbot.text.tokens import Tokens
+
+_REPORTED = 0.5
+# Of a listed name it is often just the bounds that are in doubt, as in "small maple".
+_REPORTED_IF_LISTED = 0.35
+_SLOPE = 0.85
+_SUREST = 0.9999
+# Doubts, which are taken off the log odds. The networks are trained on text that is full of
+# names, so they are too ready to see one in an unlisted word, or where no other is near.
+_UNLISTED_VERNACULAR = 0.5
+_UNLISTED_GENUS = 1.5
+_UNLISTED_EPITHET = 0.5
+_IN_LATIN_PROSE = 3.0
+_LIKE_A_PROPER_NAME = 4.0
+_ALONE = 2.0
+_ALONE_BUT_EVERYDAY = 0.7
+# A name is alone if a stretch of this many tokens around it holds no more than a few.
+_STRETCH = 2000
+_FEW = 4
+
+
+def calibrated(
+    names: Sequence[Name], tokens: Tokens, bits: Bits, languages: Sequence[str]
+) -> Iterator[Name]:
+    """The names that are likely enough to report, with their final confidence."""
+    firsts = np.array([name.first for name in names], np.intp)
+    stretches = np.clip(firsts - _STRETCH // 2, 0, max(len(tokens) - _STRETCH, 0))
+    near = np.searchsorted(firsts, stretches + _STRETCH) - np.searchsorted(firsts, stretches)
+    species = Counter(genus for genus, epithet in {(n.genus, n.epithet) for n in names} if epithet)
+    for name, first, last, sentence, alone in zip(
+        names,
+        bits[firsts].tolist(),
+        bits[[name.stop - 1 for name in names]].tolist(),
+        tokens.sentence_of(firsts).tolist(),
+        ((near <= _FEW) & (len(tokens) >= _STRETCH)).tolist(),
+        strict=True,
+    ):
+        if name.genus is None:
+            doubt = 0.0 if first & PHRASE or last & VERNACULAR else _UNLISTED_VERNACULAR
+        elif first & (GENUS | HIGHER_RANK | ABBREVIATED) or name.parsed.act:
+            doubt = 0.0
+        else:
+            doubt = _doubt_of_genus(name, last, species[name.genus])
+            doubt += _IN_LATIN_PROSE * (languages[sentence] == "la")
+        if name.epithet and last & (CAPITAL | EPITHET | IN_BINOMIAL) == CAPITAL:
+            # "San Antonio", "Dschebel Safed"
+            doubt += _UNLISTED_EPITHET if looks_latin(name.epithet) else _LIKE_A_PROPER_NAME
+        if alone and not first & BINOMIAL:
+            doubt += _ALONE_BUT_EVERYDAY if last & EVERYDAY else _ALONE
+        stated = min(max(name.confidence, 1 - _SUREST), _SUREST)
+        name.confidence = 1 / (1 + exp(doubt - _SLOPE * log(stated / (1 - stated))))
+        if name.confidence >= (_REPORTED if doubt else _REPORTED_IF_LISTED):
+            yield name
+
+
+def _doubt_of_genus(name: Name, last: int, species: int) -> float:
+    """An unlisted genus is hardly a slip if it has an author, or other species in the document."""
+    if not name.epithet:
+        return _UNLISTED_GENUS * (name.label == GENUS_LABEL and not species)
+    lone = species < 2 and not name.parsed.authorship
+    return _UNLISTED_GENUS * lone + _UNLISTED_EPITHET * (not last & EPITHET)

@@ -1,0 +1,30 @@
+"""Plant words that their neighbours show to be something else."""
+
+import re
+
+from kgbot.recognize.names import Name
+from kgbot.text.tokens import Tokens
+from kgbot.text.wordlists import word_lists
+
+_LISTS = word_lists("kgbot.recognize", "senses")
+_SYMPTOM, _COLOUR = ("|".join(sorted(_LISTS[name])) for name in ("symptoms", "colours"))
+# "tomato yellow leaf curl virus", "cinnamon-brown"
+_FOLLOWING = re.compile(
+    rf"(?: (?:{_SYMPTOM})){{1,4}} \w{{0,12}}vir(?:us|oid)|-\s{{0,9}}(?:{_COLOUR})", re.IGNORECASE
+)
+_QUOTES = frozenset("\"'„“‘«»")
+
+
+def has_another_sense(name: Name, tokens: Tokens) -> bool:
+    end = tokens.ends.item(name.stop - 1)
+    if _FOLLOWING.match(tokens.text, end):
+        return True
+    # Only zoologists repeat the genus: Oenanthe oenanthe.
+    if name.genus and tokens.words(name.first + 1, name.first + 2) == [name.genus.lower()]:
+        return True
+    if name.epithet or not name.parsed.name[0].isupper():
+        return False
+    if name.parsed.name in _LISTS["abbreviations"] and tokens.text.startswith(".", end):
+        return True
+    before = [w for w in tokens.words(max(name.first - 2, 0), name.first) if w not in _QUOTES]
+    return bool(before) and before[-1] in _LISTS["titles"]
