@@ -10,6 +10,7 @@ import argparse
 import random
 import subprocess
 import tempfile
+import time
 from itertools import islice
 from pathlib import Path
 
@@ -32,8 +33,10 @@ def main() -> None:
             for path in chance.sample(sorted(shelf.iterdir()), chance.choice([2, 5, 15])):
                 path.write_text("\n\n".join(islice(fresh, 30)), "utf-8")
             process = subprocess.Popen(command("build", shelf, "-w", kg), stderr=subprocess.DEVNULL)
+            start = time.perf_counter()
             try:
                 process.wait(chance.uniform(0.2, 1) * seconds)
+                seconds = time.perf_counter() - start
             except subprocess.TimeoutExpired:
                 process.kill()
                 process.wait()

@@ -1,15 +1,17 @@
 """What a worker does with one part of a document: analyse it, and make it ready to store."""
 
 from collections import Counter
+from functools import cache
 
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from kgbot.graph.documents import GRAPH_VERSION, emit
+from kgbot.graph.documents import emit
 from kgbot.graph.iris import Iris
 from kgbot.parts import Part
 from kgbot.pipeline import Pipeline
 from kgbot.records import Analysis, Document
+from kgbot.shipped import source_digest
 from kgbot.workspace.curation import Curated, review_status
 from kgbot.workspace.stored import (
     NameCount,
@@ -21,9 +23,10 @@ from kgbot.workspace.stored import (
 )
 
 
+@cache
 def graph_stamp(base: str) -> str:
     """Changes whenever the same analysis would give other triples."""
-    return f"{GRAPH_VERSION} {base}"
+    return f"{source_digest('graph')} {base}"
 
 
 def process_part(base: str, pipeline: Pipeline, head: Document, part: Part) -> StoredPart:

@@ -10,9 +10,6 @@ from kgbot.records import Analysis, Document
 from kgbot.workspace.curation import Curated
 from kgbot.workspace.stored import DEFAULT_BASE
 
-# Raise it when the emitters change what they write: workspaces then restate their documents.
-GRAPH_VERSION = 1
-
 
 def emit(curated: Curated, iris: Iris, offset: int = 0) -> Emission:
     """The triples of a document, or of the part whose text starts at `offset`."""

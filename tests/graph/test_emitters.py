@@ -172,18 +172,18 @@ def test_only_the_defining_checklist_matches_exactly():
 def test_a_copyleft_name_enters_only_where_the_text_has_it():
     backbone = open_backbone()
     copyleft = {source.key for source in backbone.sources if source.copyleft}
-    mention = plant("Bellis perennis", "Bellis perennis")
+    mention = plant("Bellis perennis", "Taraxacum officinale")
     usages = backbone.names(mention.link.taxon)
     free = {usage.name for usage in usages if usage.source not in {*copyleft, UNVETTED}}
     bound = min({usage.name for usage in usages if usage.source in copyleft} - free)
-    attesting = plant("Bellis perennis", "Bellis perennis", "de_species", "vernacular", bound)
+    attesting = plant("Bellis perennis", "Taraxacum officinale", "de_species", "vernacular", bound)
 
     def labels(found):
         graph = document_graph(Document("d", TEXT), Analysis((found,)), backbone)
-        query = 'SELECT ?n { ?t skos:prefLabel "Bellis perennis"; skos:altLabel ?n }'
+        query = 'SELECT ?n { ?t skos:prefLabel "Taraxacum officinale"; skos:altLabel ?n }'
         return {row.n for row in ask(load(graph), query)}
 
-    assert labels(mention) == free - {"Bellis perennis"}
+    assert labels(mention) == free - {"Taraxacum officinale"}
     assert labels(attesting) - labels(mention) == {bound}
 
 
