@@ -143,7 +143,9 @@ def name_words(name: str) -> list[str]:
     """Lower-case words without accents and punctuation; hyphenated words are closed up."""
     if name.isascii() and name.isalpha():
         return [name.lower()]
-    return _NO_PART_OF_KEY.sub("", _without_accents(clean(name).casefold())).split()
+    is_plain = name.isascii() and name.isprintable()
+    letters = name.lower() if is_plain else _without_accents(clean(name).casefold())
+    return _NO_PART_OF_KEY.sub("", letters).split()
 
 
 class _Spelling:
