@@ -31,10 +31,10 @@ _REAL = {
     "ALTO": "formats/sample.alto2.xml",
     "DjVu XML": "formats/bhl.djvu.xml",
     "hOCR": "formats/grenzboten-1841.hocr",
-    "PAGE": "formats/gartenbau-1882.page.xml",
 }
 _PARAGRAPHS = 2000
 _SCANNED_PAGE, _SCAN_DPI = 50, 300
+_PAGE_REGION = "<TextRegion><TextEquiv><Unicode>{}</Unicode></TextEquiv></TextRegion>"
 _WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 
 
@@ -71,6 +71,8 @@ def _texts(path: Path) -> list[str]:
 
 def _written(inputs: Inputs, paragraphs: Sequence[str]) -> Iterator[tuple[str, Path]]:
     yield "Markdown", inputs.file("book.md", "\n\n".join(paragraphs))
+    regions = "".join(map(_PAGE_REGION.format, map(html.escape, paragraphs)))
+    yield "PAGE", inputs.file("book.xml", f"<PcGts><Page>{regions}</Page></PcGts>")
     lines = (json.dumps({"text": paragraph}) for paragraph in paragraphs)
     yield "JSON Lines", inputs.file("book.jsonl", "\n".join(lines))
     rows = [[cell] for cell in ("text", *paragraphs)]
