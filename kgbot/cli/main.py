@@ -1,5 +1,6 @@
 """The `kgbot` command: gathers the subcommands, and turns errors into sentences."""
 
+import gc
 import importlib
 import io
 import logging
@@ -44,13 +45,17 @@ def _options(
 def main() -> None:
     # Work is spread over processes; numpy's own threads would only compete with them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The stages make millions of objects and hardly any cycles.
+    gc.set_threshold(50_000, 20, 20)
     # Leaving by an exception removes half-written files and stops the workers.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     logging.basicConfig(format="kgbot: %(message)s")
     logging.getLogger("urllib3").setLevel(logging.ERROR)  # It would report every retry.
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Results are data: the same bytes in every locale, with the line ends that were written.
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+        sys.stdout.reconfigure(
+            encoding="utf-8", errors="backslashreplace", newline="", write_through=False
+        )
     try:
         app(prog_name="kgbot")
     except KgbotError as error:
