@@ -22,7 +22,15 @@ def decode(data: bytes, code_page: str = "cp1252") -> str:
     ).best()
     if match is None or "\0" in (text := str(match)):
         raise InputError(
-            "it is a binary file, or text in another encoding than UTF-8, Windows-1252 "
-            "or UTF-16 with a byte-order mark."
+            "it is a binary file, or text that is damaged or in another encoding than UTF-8, "
+            "Windows-1252 or UTF-16 with a byte-order mark."
         )
+    if match.encoding == "cp1252":
+        from ftfy.fixes import decode_inconsistent_utf8
+
+        if decode_inconsistent_utf8(text) != text:
+            raise InputError(
+                "it is neither UTF-8 nor Windows-1252 throughout; it may be cut short or "
+                "pasted together, so check its accents and save it as UTF-8."
+            )
     return text

@@ -16,6 +16,11 @@ WORDS = [
     "Œillet",
     "\r\n",
     "§§",
+    "„Beifuß“",
+    "»Hahnenfuß«",
+    "»Äpfel«",
+    "††",
+    "«\xa0blé\xa0»",
 ]
 
 
@@ -47,6 +52,10 @@ def test_plain_text_is_untouched_but_for_its_bom(read):
         (b" \n", "a.txt", "it holds no text"),
         (b"\x7fELF\0\0\1", "a", "binary file"),
         ("Rosa".encode("utf-16-le"), "a.txt", "byte-order mark"),
+        ("Gänseblümchen".encode() + b" \x96 Bellis", "a.txt", "neither UTF-8 nor"),
+        ("Gänseblü".encode()[:-1], "a.txt", "cut short"),
+        ("Culpeper’s daisy".encode() + b"\xa0", "a.txt", "neither UTF-8 nor"),
+        ("Rosa".encode("utf-8-sig") + b" \xd7", "a.txt", "neither UTF-8 nor"),
         (b"{\\rtf1 Rosa}", "a.rtf", "save it as DOCX"),
         (b"Rosa", "a.pdf", "not a readable PDF"),
         (b"Rosa", "a.docx", "damaged"),
