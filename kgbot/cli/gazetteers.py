@@ -24,8 +24,10 @@ BackboneOption = Annotated[
 def open_annotator(
     lists: list[Path] | None, backbone: bool, workspace: Path | None, partial: bool = False
 ) -> "Annotator":
+    from kgbot.api import settings
     from kgbot.backbone.lookup import open_backbone
     from kgbot.training.distant.annotator import Annotator
 
+    workspace = settings(workspace).workspace
     wanted = backbone or workspace or not lists
     return Annotator(open_backbone(workspace) if wanted else None, lists or (), partial)

@@ -117,6 +117,22 @@ def test_a_list_that_cannot_work_is_refused(tmp_path, name, content, cause):
         Annotator(None, [tmp_path])
 
 
+def test_a_table_is_a_list_only_with_one_column(tmp_path):
+    table = tmp_path / "crop.csv"
+    table.write_text('Name\nwheat\n"clover, red"\n')
+    check(Annotator(None, [table]), "en", "Name [wheat|crop] and [red clover|crop].")
+    table.write_text("wheat;Triticum\nclover;Trifolium\n")
+    with pytest.raises(InputError, match="several columns"):
+        Annotator(None, [table])
+
+
+@pytest.mark.parametrize("command", ["corpus", "annotate", "evaluate"])
+def test_a_mistyped_workspace_is_refused(cli, tmp_path, command):
+    (tmp_path / "a.iob").write_text("oak\tB-en_species\n")
+    done = cli(command, tmp_path / "a.iob", "-w", tmp_path / "none")
+    assert (done.returncode, "There is no workspace" in done.stderr) == (1, True)
+
+
 def test_lemma_and_pos_come_from_a_spacy_pipeline(cli, tmp_path):
     import spacy
 

@@ -44,7 +44,7 @@ def evaluate(
     workspace: ChecklistsOption = None,
 ) -> None:
     """Score a tagger on labelled data: exact-span precision, recall and F1."""
-    from kgbot.api import stated_language
+    from kgbot.api import settings, stated_language
     from kgbot.training import report
     from kgbot.training.evaluation import Evaluation
     from kgbot.training.experiments import Experiment
@@ -52,7 +52,7 @@ def evaluate(
 
     if sum(map(bool, (model, against, train or folds))) > 1:
         raise UsageError("Give only one of --model, --against, and --train or --folds.")
-    language = stated_language(language)
+    language, workspace = stated_language(language), settings(workspace).workspace
     sentences = [sentence for path in gold for sentence in read_labelled(path)]
     extra = [sentence for path in train or () for sentence in read_labelled(path)]
     experiment = Experiment(sentences, language, workspace, lambda note: typer.echo(note, err=True))

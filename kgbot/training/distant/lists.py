@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from kgbot.errors import InputError
+from kgbot.read.tables import read_table
 from kgbot.recognize.scientific import parse_name
 from kgbot.text.folding import scientific_key, vernacular_key
 from kgbot.training.distant.german import is_capitalised_adjective
@@ -16,6 +17,7 @@ _LABEL = re.compile(r"[\w.-]+")
 _INVERTED = re.compile(r"([^,]+),\s*([^,]+)")
 _LANGUAGE = re.compile(r"(lat|[a-z]{2})_")
 _LATIN = "lat"
+_TABLES = (".csv", ".xlsx", ".xls", ".ods")
 _SHORTEST_HEAD = 5
 
 
@@ -32,14 +34,23 @@ def _read_list(path: Path) -> tuple[str, list[str]]:
     """The label, which is the file's name, and the names: one a line, "#" opening a comment."""
     if not _LABEL.fullmatch(path.stem):
         raise InputError(f"{path}: a list's name is its label, so it cannot hold spaces or signs.")
-    lines = read_text(path).splitlines()
-    names = [line.partition("#")[0].strip().partition("\t")[0].strip('" ') for line in lines]
+    names = [line.partition("#")[0].strip().partition("\t")[0].strip('" ') for line in _lines(path)]
     if not any(names):
         raise InputError(f"{path} holds no names; write one name a line.")
     if path.stem.startswith(f"{_LATIN}_"):
         # Checklists give names with their authors, which are no part of a span.
         names = [parsed.name if (parsed := parse_name(name)) else name for name in names]
     return path.stem, [name for name in names if name]
+
+
+def _lines(path: Path) -> list[str]:
+    """In a text file a comma belongs to the name; in a table it may part columns."""
+    if path.suffix.lower() not in _TABLES:
+        return read_text(path).splitlines()
+    rows = read_table(path, ["name"]).rows
+    if any(len(row) > 1 for row in rows):
+        raise InputError(f"{path} has several columns; a list has only its names, one a line.")
+    return [name for (name,) in rows]
 
 
 def _key(name: str, language: str) -> str:
