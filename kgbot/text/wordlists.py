@@ -3,10 +3,16 @@
 import tomllib
 from functools import cache
 from importlib.resources import files
+from typing import Any
+
+
+@cache
+def data_table(package: str, name: str) -> dict[str, Any]:
+    """The content of `data/<name>.toml` of a package."""
+    return tomllib.loads((files(package) / "data" / f"{name}.toml").read_text(encoding="utf-8"))
 
 
 @cache
 def word_lists(package: str, name: str) -> dict[str, frozenset[str]]:
-    """Read `data/<name>.toml` of a package. Each value is a string of words, split at spaces."""
-    source = (files(package) / "data" / f"{name}.toml").read_text(encoding="utf-8")
-    return {key: frozenset(words.split()) for key, words in tomllib.loads(source).items()}
+    """A data table in which each value is a string of words, split at spaces."""
+    return {key: frozenset(words.split()) for key, words in data_table(package, name).items()}

@@ -1,11 +1,11 @@
 """`kgbot backbone`: the checklists that names are linked to."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from kgbot.cli.checklists import install, print_next_step
 from kgbot.cli.options import DEFAULT_WORKSPACE, WorkspaceOption
 from kgbot.errors import UsageError
 
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 backbone = typer.Typer(no_args_is_help=True, help="Install, add, list and remove checklists.")
-install = typer.Typer(no_args_is_help=True, help="Download a checklist, and add it.")
 app.add_typer(backbone, name="backbone")
 backbone.add_typer(install, name="install")
 
@@ -123,7 +122,7 @@ def remove(
     with Workspace.open(workspace).writing(_JOB):
         remove_checklist(workspace, name)
     print(f"Removed {name}.")
-    _print_next_step(workspace)
+    print_next_step(workspace)
 
 
 def _print_import(imported: "Imported", verb: str, workspace: Path) -> None:
@@ -139,13 +138,4 @@ def _print_import(imported: "Imported", verb: str, workspace: Path) -> None:
             print(f"{heading} {total:,}:", *lines, sep="\n  ")
     for note in report.notes:
         print(note)
-    _print_next_step(workspace)
-
-
-def _print_next_step(workspace: Path) -> None:
-    option = "" if workspace == DEFAULT_WORKSPACE else f" -w {workspace}"
-    print(
-        f"`kgbot build{option}` links the stored documents again; "
-        f"`tag` and `link` use these checklists when given -w {workspace}.",
-        file=sys.stderr,
-    )
+    print_next_step(workspace)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from kgbot.cli.commands.backbone import _print_next_step, install
+from kgbot.cli.checklists import install, print_next_step
 from kgbot.cli.options import DEFAULT_WORKSPACE, WorkspaceOption
 from kgbot.cli.publishing import ContactOption, TaxonOption, TimeoutOption, WikidataOption
 
@@ -35,4 +35,4 @@ def install_wikidata(
     taxa_found = counts.get("identifier", 0)
     names = sum(counts.values()) - taxa_found
     print(f"Installed wikidata: {names:,} vernacular names, and the ids of {taxa_found:,} taxa.")
-    _print_next_step(workspace)
+    print_next_step(workspace)

@@ -1,16 +1,13 @@
 """The word lists about places, from the files in `data/`."""
 
-import tomllib
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
-from kgbot.text.wordlists import word_lists
+from kgbot.text.wordlists import data_table, word_lists
 
 
-@cache
 def table(name: str) -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / "data" / f"{name}.toml").read_text("utf-8"))
+    return data_table(__package__, name)
 
 
 @cache

@@ -1,9 +1,7 @@
 """Sentences with names from GeoNames and the lexicon, so that unseen names are learnt."""
 
 import re
-import tomllib
 from collections import defaultdict
-from importlib.resources import files
 from pathlib import Path
 from random import Random
 
@@ -12,7 +10,7 @@ from kgbot.extract.places.defaults import default_listing
 from kgbot.extract.places.dumps import read_dump
 from kgbot.extract.places.landmarks import landmarks
 from kgbot.extract.places.names import read_name
-from kgbot.text.wordlists import word_lists
+from kgbot.text.wordlists import data_table, word_lists
 from kgbot.training.sentences import Mark, Sentence, entities, label_text, span_tags
 
 _SLOT = re.compile(r"\{(\w+)\}|\[(\w+)\]")
@@ -30,10 +28,8 @@ _ENGLISH = {
 class Inventor:
     def __init__(self, dump: Path, random: Random) -> None:
         self._random = random
-        source = (files(__package__) / "data" / "frames.toml").read_text("utf-8")
-        self._frames = {
-            key: text.strip().split("\n") for key, text in tomllib.loads(source).items()
-        }
+        frames = data_table(__package__, "frames")
+        self._frames = {key: text.strip().split("\n") for key, text in frames.items()}
         self._names: dict[str, list[str]] = defaultdict(list)
         for entry, _ in read_dump(dump):
             if _PLAIN.fullmatch(entry.name) and entry.kind != "region":
