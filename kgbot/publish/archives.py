@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
@@ -30,6 +31,8 @@ LICENCES = {
     "CC-BY": "http://creativecommons.org/licenses/by/4.0/legalcode",
 }
 _DWC, _DC = "http://rs.tdwg.org/dwc/terms/", "http://purl.org/dc/terms/"
+# Bytes of an option that were not UTF-8, and what else XML cannot hold.
+_NO_CHARACTER = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
 Table = list[Sequence[object]]
 
@@ -102,14 +105,15 @@ def write_coldp(contribution: Contribution, path: Path) -> None:
         language = (*words("languages").get(proposal.language, ()), proposal.language)[0]
         remarks = _remarks(use, contribution.quotes)
         names.append((proposal.taxon.key, proposal.name, language, numbers[key], remarks))
-    metadata = {
-        "title": contribution.title,
+    metadata: dict[str, object] = {
+        "title": _legible(contribution.title),
         "description": _description(contribution, taxa.values()),
         "issued": _today(),
         "version": _today(),
         "license": str(contribution.licence).lower().replace("-", " "),
-        **({"creator": [{"organisation": contribution.creator}]} if contribution.creator else {}),
     }
+    if contribution.creator:
+        metadata["creator"] = [{"organisation": _legible(contribution.creator)}]
     tables = {"NameUsage.csv": usages, "VernacularName.csv": names, "Reference.csv": references}
     text = yaml.safe_dump(metadata, allow_unicode=True, sort_keys=False)
     _write_zip(path, tables, {"metadata.yaml": text})
@@ -139,8 +143,8 @@ def write_dwca(contribution: Contribution, path: Path) -> None:
         extension=[f"{_DC if n in ('language', 'source') else _DWC}{n}" for n in names[0]],
     )
     eml = templates.get_template("eml.xml").render(
-        title=one_line(contribution.title),
-        creator=one_line(contribution.creator or "Not stated"),
+        title=_legible(contribution.title),
+        creator=_legible(contribution.creator or "Not stated"),
         date=_today(),
         description=_description(contribution, taxa.values()),
         licence=contribution.licence,
@@ -179,14 +183,21 @@ def _credit(source: Source) -> str:
     return one_line(f"{source.credit or source.title} ({source.licence})")
 
 
+def _legible(text: str) -> str:
+    return _NO_CHARACTER.sub("\ufffd", one_line(text))
+
+
 def _today() -> str:
     return datetime.now(UTC).date().isoformat()
 
 
 def _write_zip(path: Path, tables: Mapping[str, Table], texts: Mapping[str, str]) -> None:
-    with whole_file(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+    # A zip file is written with seeks, which a compressed stream does not allow.
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for name, rows in tables.items():
             write_csv(rows, table := io.StringIO())
             archive.writestr(name, table.getvalue())
         for name, text in texts.items():
             archive.writestr(name, text)
+    with whole_file(path) as file:
+        file.write(content.getvalue())

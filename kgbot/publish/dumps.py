@@ -11,7 +11,7 @@ from pyoxigraph import NamedNode, Quad, RdfFormat, parse, serialize
 from kgbot.errors import UsageError
 from kgbot.graph.vocabulary import PREFIXES
 from kgbot.output.tables import write_csv
-from kgbot.publish.files import STDOUT, check_destination, format_suffix, whole_file, whole_text
+from kgbot.publish.files import STDOUT, check_output, format_suffix, whole_file, whole_text
 from kgbot.publish.profiles import OA, View
 from kgbot.publish.stated import stated_triples
 from kgbot.publish.tables import TABLES
@@ -41,9 +41,13 @@ def export(
 ) -> None:
     """Write `out` whole or not at all. `form` is an extension, by default that of `out`."""
     path = Path(out)
-    form = form or format_suffix(path) or ("ttl" if path == STDOUT else "")
+    form = (
+        (form or "").lower().removeprefix(".")
+        or format_suffix(path)
+        or ("ttl" if path == STDOUT else "")
+    )
     _check_choices(path, form, profiles, table, graph)
-    check_destination(path)
+    check_output(path, folder)
     name = graph_name(graph) if graph else None
     view = View(folder, profiles, taxa, documents)
     if form in _DELIMITERS:

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections import deque
 from contextlib import suppress
 from pathlib import Path
 
@@ -60,7 +61,10 @@ class Endpoint:
         return Result(lambda: self._parsed(reply))
 
     def kgbot_graphs(self) -> list[str]:
-        names = (row["graph"] for row in self.answer(_OUR_GRAPHS))
+        answer = self.answer(_OUR_GRAPHS)
+        if answer.columns != ("graph",):
+            raise RefusedError(f"{shown(self.url)} answered another question than it was asked.")
+        names = (str(row["graph"]) for row in answer if row["graph"])
         return sorted(name for name in names if not name.endswith(STAGING_SUFFIX))
 
     def _only_graph(self) -> str | None:
@@ -76,17 +80,20 @@ class Endpoint:
 
     def _parsed(self, reply: requests.Response) -> Raw:
         kind = reply.headers.get("Content-Type", "").partition(";")[0].strip()
-        with suppress(SyntaxError):
+        with suppress(SyntaxError, ValueError):
             if "sparql-results" in kind or kind == "application/json":
                 return _results(reply.content, QueryResultsFormat.from_media_type(kind))
             if kind != "text/plain" and (form := RdfFormat.from_media_type(kind)):
                 store = Store()
                 store.load(reply.content, form, base_iri=self.url, lenient=True)
                 return store.query("CONSTRUCT WHERE { ?subject ?predicate ?object }")
-        raise RefusedError(f"{shown(self.url)} is no SPARQL endpoint: it answered with {kind!r}.")
+        raise RefusedError(f"{shown(self.url)} gave no SPARQL results in its {kind!r} answer.")
 
 
 def _results(content: bytes, form: QueryResultsFormat | None) -> Raw:
+    # The parser is lazy; an answer that breaks off must fail before any of it is shown.
+    if isinstance(whole := parse_query_results(content, form), QuerySolutions):
+        deque(whole, maxlen=0)
     results = parse_query_results(content, form)
     # Virtuoso answers ASK with a table, which is empty for "no".
     if isinstance(results, QuerySolutions) and results.variables == [Variable("__ASK_RETVAL")]:

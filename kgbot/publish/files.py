@@ -15,6 +15,8 @@ from pathlib import Path
 from typing import IO, Any, TextIO
 
 from kgbot.errors import UsageError
+from kgbot.read.inputs import WORKSPACE_MARKER
+from kgbot.workspace.workspace import Workspace
 
 STDOUT = Path("-")
 
@@ -39,8 +41,24 @@ def open_plain(path: Path) -> IO[bytes]:
     return file
 
 
-def check_destination(path: Path) -> None:
-    """Fail before a long job rather than after it."""
+def check_output(path: Path, folder: str | os.PathLike[str]) -> None:
+    """Fail before a long job rather than after it, and spare a workspace and what it is made of."""
+    if path == STDOUT:
+        return
+    _check_destination(path)
+    if any((parent / WORKSPACE_MARKER).is_file() for parent in path.resolve().parents):
+        raise UsageError(f"{path} is inside a workspace; write it somewhere else.")
+    if path.is_file() and any(map(path.samefile, _inputs(Workspace.open(folder)))):
+        raise UsageError(f"The workspace is built from {path}; name another file to write.")
+
+
+def _inputs(workspace: Workspace) -> Iterator[Path]:
+    documents = (path for (path,) in workspace.database.all("SELECT DISTINCT path FROM files"))
+    paths = (Path(os.fsdecode(path)) for path in (*workspace.settings.metadata, *documents))
+    return filter(os.path.exists, paths)
+
+
+def _check_destination(path: Path) -> None:
     if path.is_dir():
         raise UsageError(f"{path} is a folder; name the file to write.")
     if not path.resolve().parent.is_dir():
@@ -50,7 +68,7 @@ def check_destination(path: Path) -> None:
 @contextmanager
 def whole_file(path: Path) -> Iterator[IO[bytes]]:
     """Write to `path`, compressed if its name says so. On failure, what was there stays."""
-    check_destination(path)
+    _check_destination(path)
     with _destination(path) as file:
         if compressor := _COMPRESSORS.get(path.suffix.lower()):
             with io.BufferedWriter(compressor(file), 1 << 20) as compressed:

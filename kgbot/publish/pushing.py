@@ -5,10 +5,8 @@ new triples before it loses the old ones. Every request is safe to repeat.
 """
 
 import tempfile
-import tomllib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from importlib.resources import files
 from itertools import islice
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
@@ -20,6 +18,7 @@ from kgbot.publish.connection import Connection, RefusedError, checked_url, show
 from kgbot.publish.dumps import graph_name, write_rdf
 from kgbot.publish.endpoint import STAGING_SUFFIX, Endpoint
 from kgbot.publish.profiles import View
+from kgbot.text.wordlists import data_table
 
 Protocol = Literal["update", "store"]
 
@@ -41,8 +40,7 @@ def find_services(url: str, protocol: Protocol | None = None) -> Services:
     """The given address, and those that stand beside it in the layouts of well-known stores."""
     parts = urlsplit(url := checked_url(url))
     path = parts.path.rstrip("/")
-    layouts = tomllib.loads((files("kgbot.publish") / "data/stores.toml").read_text("utf-8"))
-    for layout in layouts["layouts"]:
+    for layout in data_table(__package__, "stores")["layouts"]:
         for service in [protocol] if protocol else ["store", "update", "query"]:
             if layout[service] and path.endswith(layout[service]):
                 stem = path.removesuffix(layout[service])
@@ -81,11 +79,17 @@ class Push:
                 f"The graph {self.graph} holds {held:,} triples that are not from kgbot; "
                 "name another with --graph, or overwrite them with --replace."
             )
+        # The graph that bears the dataset's own IRI can only be kgbot's.
+        blind = held is None and not replace and self.graph.value != self._view.iris.dataset
         if self._services.store and (held is None or not self._services.update):
+            if blind:
+                raise self._unseen()
             return self._put(self._services.store)
         if held is None:
             self._check_for_updates()
         self._drop_staging()
+        if blind:
+            raise self._unseen()
         try:
             total = self._stage(sent, verify=held is not None)
             self._exchange()
@@ -95,6 +99,12 @@ class Push:
         if held is not None and (count := self._count(self.graph)) not in (total, None):
             raise ServiceError(f"The graph {self.graph} now has {count:,} triples, not {total:,}.")
         return total
+
+    def _unseen(self) -> UsageError:
+        return UsageError(
+            f"{shown(self._services.query)} does not tell what {self.graph} holds; "
+            "give --replace to overwrite whatever that is."
+        )
 
     def _quads(self) -> Iterator[Quad]:
         if self._view.is_whole:
@@ -160,5 +170,5 @@ class Push:
                 f"SELECT (COUNT(*) AS ?n) {{ GRAPH {graph} {{?s ?p ?o}} }}"
             )
             return int(rows[0][0]) if rows else 0
-        except RefusedError:
+        except (RefusedError, ValueError, TypeError, IndexError):
             return None

@@ -55,6 +55,7 @@ def find_documents(store: Store, patterns: Iterable[str]) -> set[Term]:
         matches = (
             [key for key in keys if key == pattern or key.startswith(f"{pattern}/")]
             or [key for key in keys if key.endswith(f"/{pattern}") or fnmatchcase(key, pattern)]
+            or [key for key in keys if fnmatchcase(key.rpartition("/")[2], pattern)]
             or [key for key in keys if keys[key].text("dcterms:title") == pattern]
         )
         if not matches:

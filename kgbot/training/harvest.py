@@ -19,6 +19,7 @@ from kgbot.backbone.roles import Role
 from kgbot.linking.derivation import listed_keys
 from kgbot.linking.lineage import is_species
 from kgbot.pipeline import Pipeline, Settings
+from kgbot.publish.names.forms import without_article
 from kgbot.records import Analysis, Document, Mention, Taxon
 from kgbot.text.folding import clean, vernacular_key
 from kgbot.training.corpora.documents import TRAINING_BOOKS, book_text
@@ -37,7 +38,6 @@ _ABBREVIATED = re.compile(r"(.+[ -])([A-ZÄÖÜ][a-z]{0,3})\.").fullmatch
 _OPENING_ARTICLE = re.compile(r"(Der|Die|Das) ").fullmatch
 _FEMININE = re.compile(r"(?i)(?:[^e]e|a|el|wurz|milch|nuss|nuß|kiefer|aster)$").search
 _ACROSS_LINES = re.compile(r"[^-]\n").search
-_STRONG_ENDINGS = {"Der": "er", "Die": "e", "Das": "es"}
 
 
 class Attestation(NamedTuple):
@@ -98,8 +98,7 @@ def _base_form(text: str, mention: Mention, name: str, kind: str, taxon: Taxon) 
         return None
     if article[1] == "Die" and (noun.endswith("n") or any(a.endswith("en") for a in adjectives)):
         return None
-    ending = _STRONG_ENDINGS[article[1]]
-    return " ".join([*(re.sub("e$", ending, word) for word in adjectives), noun])
+    return " ".join([*(without_article(word, article[1]) or word for word in adjectives), noun])
 
 
 def reliable(

@@ -61,7 +61,7 @@ def test_each_format_holds_the_stores_graph(built, tmp_path, name, parser, unpac
 
 
 def test_a_document_filter_gives_what_a_build_of_that_document_counts(built, dump):
-    part = dump(documents=["herbal.txt"])
+    part = dump(documents=["herbal.txt", "herb*"])
     mentions = Workspace.open(built).analysis(HERBAL).mentions
     assert [str(key) for key in part.objects(None, KG.key)] == [HERBAL]
     assert len(set(part.subjects(RDF.type, KG.Mention))) == len(mentions)
@@ -197,3 +197,18 @@ def test_a_dump_follows_the_store_through_changes(workspace, tmp_path):
     export(workspace, tmp_path / "out.nt")
     written = sorted(map(str, pyoxigraph.parse(path=tmp_path / "out.nt")))
     assert written == sorted(map(str, kgbot.open(workspace).store))
+
+
+def test_neither_an_input_nor_the_workspace_is_overwritten(built, tmp_path):
+    (tmp_path / "link.ttl").symlink_to(built.parent / HERBAL)
+    targets = {
+        built.parent / "books.csv": "built from",
+        built.parent / HERBAL: "built from",
+        tmp_path / "link.ttl": "built from",
+        built / "kgbot.sqlite": "inside a workspace",
+    }
+    for path, message in targets.items():
+        before = path.read_bytes()
+        with pytest.raises(UsageError, match=message):
+            export(built, path, form="CSV")
+        assert path.read_bytes() == before

@@ -104,7 +104,8 @@ def test_decisions_add_and_remove_names(herb_book):
 @pytest.fixture
 def archive(herb_book, tmp_path, cli):
     def write(kind):
-        done = cli("enrich", kind, "-w", herb_book, "--creator", "A & B <Library>", cwd=tmp_path)
+        options = "--creator", "A & B <Library>", "--title", "Kr\udce4uter \uffff"
+        done = cli("enrich", kind, "-w", herb_book, *options, cwd=tmp_path)
         assert done.returncode == 0, done.stderr
         return tmp_path / f"{kind}.zip"
 
@@ -142,3 +143,15 @@ def test_darwin_core(archive, herb_book, tmp_path, cli):
     assert taxon.data[f"{terms}scientificName"].startswith("Achillea millefolium")
     assert name.data["http://purl.org/dc/terms/source"].startswith("A. Muster (1911). =Kräuter")
     assert_kgbot_reads(path, herb_book, cli)
+
+
+def test_a_withheld_name_is_not_cited_in_a_title(herb_book):
+    Workspace.open(herb_book).decisions.withhold_name("Wurzeln", "A. Curator")
+    titles = {use.document.title for found in gather(herb_book).fit for use in found.evidence}
+    assert titles == {"=Kräuter & <███████>"}
+
+
+def test_an_archive_does_not_replace_a_book(herb_book_built, cli):
+    book = herb_book_built.parent / "herbs.txt"
+    done = cli("enrich", "dwca", "-w", herb_book_built, "-o", book)
+    assert (done.returncode, book.read_bytes()[:4]) == (2, b"Das ")

@@ -113,7 +113,9 @@ def test_a_graph_store_without_known_neighbours_gets_one_put(built, oxigraph, we
         return relay(request, oxigraph)
 
     proxy = web_server(answer)
-    push(built, proxy.url + "/graphs", protocol="store")
+    with pytest.raises(UsageError, match="--replace"):
+        push(built, proxy.url + "/graphs", GRAPH, protocol="store")
+    push(built, proxy.url + "/graphs", None, protocol="store")
     assert [request.command for request in proxy.seen].count("PUT") == 1
     assert_same(Endpoint(oxigraph + "/query"), kgbot.open(built))
 
@@ -174,3 +176,25 @@ def test_a_web_page_is_no_store(built, web_server):
         push(built, page.url)
     with pytest.raises(ServiceError, match="no SPARQL"):
         Endpoint(page.url).query("documents")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        b'{"head": {"vars": ["a"]}, "results": {"bindings": [{"a": {"type": "literal", "va',
+        b'{"error": "no"}',
+    ],
+)
+def test_a_broken_answer_is_the_servers_fault(web_server, body):
+    server = web_server(lambda request: (200, {"Content-Type": "application/json"}, body))
+    with pytest.raises(ServiceError, match="no SPARQL results"):
+        Endpoint(server.url).query("documents")
+
+
+def test_an_endpoint_that_always_says_the_same_takes_no_push(built, web_server):
+    row = '{"a": {"type": "literal", "value": "x"}}'
+    body = f'{{"head": {{"vars": ["a"]}}, "results": {{"bindings": [{row}]}}}}'.encode()
+    server = web_server(lambda request: (200, {"Content-Type": "application/json"}, body))
+    assert Endpoint(server.url).query("SELECT ?a { ?a ?b ?c }").rows == [("x",)]
+    with pytest.raises(ServiceError, match="no SPARQL Update"):
+        push(built, server.url)

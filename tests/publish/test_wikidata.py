@@ -111,6 +111,8 @@ def test_through_429s_and_time_outs(herb_book, wikidata, web_server, relay):
         ((504, {}, b""), "try again later"),
         ((403, {}, b""), "refused"),
         ((200, {}, b"<html>"), "no SPARQL endpoint"),
+        ((200, {}, b'{"results": {"bindings": [7]}}'), "no SPARQL endpoint"),
+        ((200, {}, b'{"results": {"bindings": [{"a": {"value": "x"}}]}}'), "lacks"),
     ],
 )
 def test_a_service_that_fails_changes_nothing(herb_book, web_server, reply, message):

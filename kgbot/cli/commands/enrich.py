@@ -66,12 +66,13 @@ def wikidata(
     timeout: TimeoutOption = 70,
 ) -> None:
     """Write QuickStatements (wikidata.qs) and a report beside them. Wikidata is only read."""
-    from kgbot.publish.files import STDOUT, check_destination
+    from kgbot.publish.files import STDOUT, check_output
     from kgbot.publish.wikidata import statements
     from kgbot.publish.wikidata.service import QueryService
 
-    check_destination(out := out or Path("wikidata.qs"))
+    check_output(out := out or Path("wikidata.qs"), workspace)
     report = out.with_name(f"{'wikidata' if out == STDOUT else out.stem}-report.html")
+    check_output(report, workspace)
     service = QueryService(endpoint, contact, timeout)
     proposals = _gather(workspace, languages, taxa, documents, evidence)
     result = statements.compare(proposals, service, workspace)
@@ -112,9 +113,9 @@ def archive(
     ] = Licence.by,
 ) -> None:
     from kgbot.publish import archives
-    from kgbot.publish.files import check_destination
+    from kgbot.publish.files import check_output
 
-    check_destination(out := out or Path(f"{context.info_name}.zip"))
+    check_output(out := out or Path(f"{context.info_name}.zip"), workspace)
     proposals = _gather(workspace, languages, taxa, documents, evidence)
     new, compared = archives.lacking(proposals, workspace, checklist)
     write = archives.write_coldp if context.info_name == "coldp" else archives.write_dwca

@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from kgbot.backbone.lookup import Backbone
 from kgbot.output.tables import one_line
 from kgbot.records import Document, Mention, Span, Taxon
@@ -56,6 +58,8 @@ def attestations(
 
 def _in_document(entry: DocumentEntry, found: Curated, unpaired: bool) -> Iterator[Attestation]:
     document, mentions = found.document, {m.start: m for m in found.analysis.mentions}
+    # The stored title still has the names that are withheld.
+    entry = replace(entry, title=document.title)
     partners = {}
     for pair in found.analysis.pairs:
         name, other = mentions[pair.name.start], mentions[pair.other.start]

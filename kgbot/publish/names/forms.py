@@ -97,13 +97,18 @@ def _is_cited(name: str, language: str) -> bool:
     return is_uninflected(name, language) and (language != "de" or name[0].isupper())
 
 
+def without_article(adjective: str, article: str) -> str | None:
+    """ "Der Weiße" gives "Weißer". None unless article and adjective can be a nominative."""
+    strong = dict(rule.split("/") for rule in endings("articles", "de")).get(article.lower())
+    return adjective[:-1] + strong if strong and adjective.endswith("e") else None
+
+
 def _strong(adjective: str, before: str) -> str | None:
     """A German adjective as it stands without an article. One in lower case may only describe."""
-    articles = dict(rule.split("/") for rule in endings("articles", "de"))
     if not adjective[0].isupper():
         return None
-    if before in articles and adjective.endswith("e"):
-        return adjective[:-1] + articles[before]
+    if strong := without_article(adjective, before):
+        return strong
     cited = adjective.endswith(("e", "er", "es")) and not before.isalpha()
     return adjective if cited else None
 

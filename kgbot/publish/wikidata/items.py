@@ -104,7 +104,8 @@ def _describe(service: QueryService, numbers: Sequence[str]) -> dict[str, Item]:
     items = {number: Item(number, set(), set()) for number in numbers}
     for _, rows in service.pages(numbers, _names_query, _PAGE):
         for row in rows:
-            item = items[row["item"].text[len(ENTITY) :]]
+            if not (item := items.get(row["item"].text[len(ENTITY) :])):
+                continue
             item.taxon_names.add(scientific_key(row["taxon"].text))
             if name := row.get("name"):
                 # One statement often lists several names.

@@ -50,7 +50,9 @@ class Value(NamedTuple):
     language: str
 
 
-Row = dict[str, Value]
+class Row(dict[str, Value]):
+    def __missing__(self, variable: str) -> Value:
+        raise ServiceError(f"The query service's answer lacks ?{variable}, which it was asked for.")
 
 
 class _BusyError(Exception):
@@ -130,10 +132,10 @@ class QueryService:
     def _rows(self, body: bytes) -> list[Row]:
         try:
             return [
-                {name: Value(term["value"], term.get("xml:lang", "")) for name, term in row.items()}
+                Row({name: Value(t["value"], t.get("xml:lang", "")) for name, t in row.items()})
                 for row in json.loads(body)["results"]["bindings"]
             ]
-        except (ValueError, LookupError, TypeError) as error:
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
             # At its time limit the service breaks off an answer that it has begun to send.
             if b'"head"' in body[:100]:
                 raise _BusyError("timed out") from error
