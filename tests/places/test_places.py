@@ -161,3 +161,31 @@ def test_a_run_without_the_stages_does_not_import_them():
     modules = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout
     assert "kgbot.pipeline" in modules
     assert not any(f"extract.{name}" in modules for name in ("people", "places", "entities"))
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Vom Gipfel des Gornergrates sahen wir weit.", ["Gornergrat"]),
+        ("Wir rasteten am Fuss des Triftgrates.", ["Triftgrat"]),
+        ("Der Gipfel des Wetterhornes ist steil.", ["Wetterhorn"]),
+        ("Das Finsteraarhorn lag im Nebel.", ["Finsteraarhorn"]),
+        ("Der Westgrat führt zum Gipfel, wo ein Hirt das Alphorn blies.", []),
+        ("Das Breitmaulnashorn frisst Gras.", []),
+    ],
+)
+def test_peaks_that_look_like_common_compounds(analyse, text, names):
+    assert [mention.place.name for mention in analyse(text).places] == names
+
+
+def test_without_a_dump_famous_peaks_have_a_position_and_glaciers_a_country(analyse):
+    text = (
+        "We climbed Mont Cervin and the Weisshorn. We crossed the Görner glacier. "
+        "The Tschalpi glacier lies in the Valais. We never saw the Zwirgi glacier."
+    )
+    places = {m.text: m.place for m in analyse(text).places}
+    assert (places["Mont Cervin"].latitude, places["Mont Cervin"].longitude) == (45.98, 7.66)
+    assert places["Weisshorn"].latitude is None
+    glaciers = {name: place.country for name, place in places.items() if place.kind == "glacier"}
+    assert glaciers == {"Görner glacier": "CH", "Tschalpi glacier": "CH", "Zwirgi glacier": None}
+    assert not any(place.geonames_id for place in places.values())

@@ -102,3 +102,9 @@ def test_a_floras_range_belongs_to_the_species_that_heads_the_entry(analyse):
 def test_the_parents_of_a_hybrid_are_not_reported_from_its_site(analyse):
     text = "A hybrid of Quercus alba and Quercus rubra grows near Boston."
     assert relations(text, analyse(text)) == []
+
+
+def test_a_range_goes_to_the_heading_and_not_to_its_synonym(analyse):
+    text = "7. Quercus rubra L.\n\nQuercus borealis Michx.\n\nDistribution. Maine to Texas.\n"
+    subjects = [text[r.subject.start : r.subject.end] for r in analyse(text).relations]
+    assert subjects == ["Quercus rubra"]

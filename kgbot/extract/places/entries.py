@@ -11,14 +11,14 @@ from itertools import pairwise
 import numpy as np
 
 from kgbot.extract.entities.reading import Reading
+from kgbot.extract.headings import Paragraph, split_paragraphs
 from kgbot.extract.places.reports import Clause
 from kgbot.extract.places.statements import Placed, by_sentence, listed, phrase
 from kgbot.records import Relation
-from kgbot.text.sentences import Gap
 
-_LONGEST_NUMBERING = 4
 _LONGEST_HEADING = 6
 _MOST_PARAGRAPHS = 14
+_LONGEST_NAME_LINE = 120
 _DASHES = ("--", "—")
 
 
@@ -54,13 +54,16 @@ def _is_species(plant: Placed) -> bool:
 
 def _passages(reading: Reading, plants: list[Placed]) -> Iterator[tuple[Placed, int, int]]:
     """Each species' heading, with the run of tokens that gives its range."""
-    breaks = np.flatnonzero(reading.tokens.gaps[1:] == Gap.PARAGRAPH) + 1
-    paragraphs = [0, *breaks.tolist(), len(reading.words)]
-    headings = []
-    for plant in plants:
-        number = bisect_right(paragraphs, plant.first) - 1
-        if _is_heading(reading, plant, paragraphs[number]):
-            headings.append((number, plant))
+    names = [plant for plant in reading.plants if plant.scientific]
+    parts = list(split_paragraphs(reading.tokens.text, names)) if names else []
+    firsts = np.searchsorted(reading.tokens.starts, [part.start for part in parts]).tolist()
+    paragraphs = sorted({*firsts, len(reading.words)})
+    opened = set(_heading_starts(parts))
+    headings = [
+        (bisect_right(paragraphs, plant.first) - 1, plant)
+        for plant in plants
+        if plant.span.start in opened and not _runs_on(reading, plant)
+    ]
     ends = [number for number, _ in headings[1:]] + [len(paragraphs) - 1]
     for (number, plant), end in zip(headings, ends, strict=False):
         entry = paragraphs[number : min(end, number + _MOST_PARAGRAPHS) + 1]
@@ -70,32 +73,31 @@ def _passages(reading: Reading, plants: list[Placed]) -> Iterator[tuple[Placed, 
             yield plant, *run
 
 
-def _is_heading(reading: Reading, plant: Placed, paragraph: int) -> bool:
-    """A scientific name that opens a paragraph, and is not the subject of a sentence."""
-    if plant.first - paragraph > _LONGEST_NUMBERING or not (plant.kind or "").startswith("lat_"):
-        return False
-    numbered = all(
-        len(word) < 2 or not word.isalpha() for word in reading.words[paragraph : plant.first]
-    )
-    following = reading.word(plant.stop)
-    running = (
-        following.islower()
-        and reading.joined(plant.stop)
-        and reading.word(plant.stop + 1) not in ".,"
-    )
-    return numbered and not running
+def _heading_starts(paragraphs: list[Paragraph]) -> Iterator[int]:
+    """The names straight under a numbered heading are its synonyms."""
+    under_heading = False
+    for start, end, name, numbered in paragraphs:
+        if name and (numbered or not under_heading):
+            yield name.start
+        is_name_line = name is not None and end - start <= _LONGEST_NAME_LINE
+        under_heading = is_name_line and (numbered or under_heading)
+
+
+def _runs_on(reading: Reading, plant: Placed) -> bool:
+    """Prose after the authors: "Quercus alba L. grows beside it"."""
+    following = reading.word(plant.stop).islower() and reading.joined(plant.stop)
+    return following and reading.word(plant.stop + 1) not in ".,"
 
 
 def _headed(reading: Reading, entry: list[int]) -> tuple[int, int] | None:
     for index, (first, stop) in enumerate(pairwise(entry)):
         if reading.words[first].lower() in listed("reports", "range_headings"):
+            marks = (".", ":", *_DASHES)
+            opening = pairwise(reading.words[first : min(first + _LONGEST_HEADING + 1, stop)])
+            if any(word in marks and following not in marks for word, following in opening):
+                return first, stop
             if stop - first <= _LONGEST_HEADING:
                 return (stop, entry[index + 2]) if index + 2 < len(entry) else None
-            if any(
-                word in (".", ":", *_DASHES)
-                for word in reading.words[first : first + _LONGEST_HEADING]
-            ):
-                return first, stop
     return None
 
 

@@ -117,7 +117,7 @@ def _is_word_name(reading: Reading, place: Tagged) -> bool:
     locative = reading.word(at - 1).lower() in small_words("locatives")
     if bits & _TERM and not (bits & features.WELL_KNOWN and reading.language(at) == "de"):
         return False
-    if word.lower() in _never_names() or is_noun_peak(reading, at):
+    if is_never_a_name(word) or is_noun_peak(reading, at):
         return False
     if is_no_town(reading, at):
         return False
@@ -157,6 +157,10 @@ def _is_place_though_a_noun(reading: Reading, place: Tagged) -> bool:
             _NOUN_CONFIDENCE if reading.common(at) else _UNSUPPORTED_CONFIDENCE
         )
     return reading.level(at, WordClass.PLACE) >= 1 and place.confidence >= _NOUN_CONFIDENCE
+
+
+def is_never_a_name(word: str) -> bool:
+    return word.lower() in _never_names()
 
 
 @cache

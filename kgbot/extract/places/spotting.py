@@ -9,13 +9,21 @@ from kgbot.extract.entities.reading import Reading
 from kgbot.extract.entities.votes import settled
 from kgbot.extract.places.gazetteer import Gazetteer
 from kgbot.extract.places.landmarks import landmarks
-from kgbot.extract.places.names import name_key, read_name
+from kgbot.extract.places.names import Name, name_key, read_name
 from kgbot.extract.places.patterns import Patterns
-from kgbot.extract.places.proposals import is_no_town, is_noun_peak, is_the_noun, vetted
+from kgbot.extract.places.proposals import (
+    is_never_a_name,
+    is_no_town,
+    is_noun_peak,
+    is_the_noun,
+    vetted,
+)
+from kgbot.extract.places.sites import peaks
 from kgbot.extract.places.terms import adjectives, small_words
 from kgbot.recognize.tagger import Tagged
 
 _RULE_CONFIDENCE = 0.8
+_ALPINE_KINDS = ("mountain", "glacier")
 _ON = (["auf", "der"], ["auf", "dem"])
 
 
@@ -88,12 +96,21 @@ class _Spotter:
                 continue
             name, bits = read_name(self.words[at]), reading.bits.item(at)
             unknown = not bits & (features.LEXICON | features.COMMON_MODIFIER)
-            if name.telling and (unknown or reading.level(at, WordClass.PLACE) == SURE):
+            sure = unknown or reading.level(at, WordClass.PLACE) == SURE
+            if name.telling and (sure or self._is_alpine(at, name)):
                 yield at
             elif (name.telling or unknown) and not self.personal[at]:
                 listed = self.gazetteer.find(name_key(name.base))
                 if any(entry.kind == name.kind for entry, _ in listed):
                     yield at
+
+    def _is_alpine(self, at: int, name: Name) -> bool:
+        """The lexicon half takes Gornergrat for a common noun, as it does Nashorn and Westgrat."""
+        if name.kind not in _ALPINE_KINDS or self.personal[at] or is_never_a_name(self.words[at]):
+            return False
+        if name_key(name.base) in peaks() or self.proposed[at]:
+            return True
+        return self.reading.level(at, WordClass.PLACE) > 0 and self._among_mountains(at)
 
     def _definite(self, at: int) -> bool:
         """After an article, with at most one adjective or numeral between."""
@@ -161,7 +178,8 @@ class _Spotter:
         first, stop = reading.tokens.sentences[number : number + 2].tolist()
         if reading.word(at - 1).lower() == "am" or self.words[max(at - 2, 0) : at] in _ON:
             return True
-        others = [word for word in self.words[first:stop] if word not in small_words("noun_peaks")]
+        around = self.words[first:at] + self.words[at + 1 : stop]
+        others = [word for word in around if word not in small_words("noun_peaks")]
         if not small_words("mountain_words").isdisjoint(map(str.lower, others)):
             return True
         return any(_is_peak(word) or read_name(word).telling for word in others if word.istitle())

@@ -15,6 +15,7 @@ from kgbot.extract.places.index import Entry
 from kgbot.extract.places.referents import Referent, join_mentions
 from kgbot.extract.places.relations import find_relations
 from kgbot.extract.places.reports import find_reports
+from kgbot.extract.places.sites import ungrounded_place, with_stated_countries
 from kgbot.extract.places.spotting import spot_places
 from kgbot.extract.places.statements import Placed, plant_mentions
 from kgbot.recognize.tagger import Tagged
@@ -43,7 +44,7 @@ class Stage:
         relations = [*find_relations(reading, places), *_reports(reading, plants, places)]
         return replace(
             analysis,
-            places=tuple(mentions),
+            places=with_stated_countries(mentions, relations),
             relations=tuple(sorted(relations, key=lambda relation: relation.subject.start)),
             elevations=tuple(find_elevations(reading, plants, places)),
         )
@@ -92,9 +93,7 @@ def _place(referent: Referent, grounding: Grounding) -> Place:
     kind = referent.likely_kind or (
         kinds.pop() if len(kinds) == 1 and len(grounding.rivals) > 1 else None
     )
-    return Place(
-        referent.name, kind, country=referent.landmark.country if referent.landmark else None
-    )
+    return ungrounded_place(referent, kind)
 
 
 def _listed(entry: Entry) -> Place:

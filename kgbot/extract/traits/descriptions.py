@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from kgbot.extract.headings import Paragraph, split_paragraphs
 from kgbot.extract.traits.entries import FIGURE, LABEL, Entry
-from kgbot.extract.traits.headings import Paragraph, split_paragraphs
 from kgbot.extract.traits.sentences import Sentence
 from kgbot.extract.traits.terms import TAXON_MARK, Vocabulary
 from kgbot.records import Mention

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from kgbot.extract.traits.headings import Paragraph
+from kgbot.extract.headings import Paragraph
 from kgbot.extract.traits.lists import any_of, lists
 from kgbot.extract.traits.sentences import Sentence, split_sentences
 from kgbot.extract.traits.terms import ORGAN, STATE, TAXON_MARK, Vocabulary

@@ -29,8 +29,10 @@ _RARELY = rf"{_NUMBER}\s?\+?(?:{_UNIT})?"
 _LOW = rf"[(\[]\s*{_RARELY}\s*{DASH}?\s*[)\]]\s*{DASH}?\s*"
 _HIGH = rf"\s*{DASH}?[(\[]\s*{DASH}?\s*{_RARELY}\s*[)\]]"
 _TO = rf"(?:\s*{DASH}\s*|\s+to\s+|\s+or\s+(?:rarely\s+)?(?={_NUMBER}{_UNIT}))"
+_DEVIATION = rf"\s*(?:±|\+/-)\s*{_NUMBER}(?![-‐]\s*[a-z])"
 _RANGE = (
-    rf"(?:{_LOW}){{0,2}}(?P<low>{_NUMBER})(?:(?P<low_unit>{_UNIT})?{_TO}(?P<high>{_NUMBER}))?"
+    rf"(?:{_LOW}){{0,2}}(?P<low>{_NUMBER})"
+    rf"(?:(?P<low_unit>{_UNIT})?(?:{_TO}(?P<high>{_NUMBER})|{_DEVIATION}))?"
     rf"(?:\s?\+)?(?:{_HIGH}){{0,2}}(?P<unit>{_UNIT})?"
 )
 _BY = r"\s*(?:[×x*]|by)\s*(?:ca?\.\s*)?"
@@ -40,10 +42,12 @@ _UNNAMED = re.sub(r"\?P<\w+>", "?:", _RANGE)
 MEASURE = (
     rf"(?:{_BOUND}\s+(?:(?:ca?\.|about)\s*)?)?(?=[\d({{\[¼-¾⅐-⅞]){_UNNAMED}(?:{_BY}{_UNNAMED}){{0,2}}"
     rf"(?:\.?[\s_]+(?:or\s+(?:more|less)\s+)?(?:{_DIMENSION}|{any_of(_WORDS['distances'])}\b))?"
+    r"(?:\s+or\s+(?:more|less)(?=\s*(?:[,;.)]|$)))?"
 )
 
 _RANGES = re.compile(_RANGE)
 _OPENING = re.compile(_BOUND)
+_BEYOND = re.compile("or (?:more|less)")
 _SIGN = re.compile(any_of(_SIGNS))
 _DASHES = re.compile(rf"\s*{DASH}\s*|\s+to\s+")
 _FEET = re.compile(rf"[°º](?<=[\d¼-¾].)\s+{_DIMENSION}|´(?<=[\d¼-¾}}]´)")
@@ -70,13 +74,13 @@ def read_measures(phrase: str, old_signs: bool) -> tuple[Measure, ...]:
     """What a match of MEASURE states: nothing, if it is a distance, a share or an angle."""
     ranges = list(_RANGES.finditer(phrase))
     ending = phrase[ranges[-1].end() :].strip(". ")
-    beyond, ending = re.findall(r"(or (?:more|less))? ?(.*)", ending)[0]
+    beyond, ending = "".join(_BEYOND.findall(ending)[:1]), _BEYOND.sub("", ending).strip(". ")
     if ending in _WORDS["distances"] or (_SIGN.search(phrase) and not old_signs):
         return ()
     opening = _OPENING.match(phrase)
     bound = opening[0] if opening else ""
     if not ranges[-1]["unit"]:
-        return () if ending or len(ranges) > 1 else _count(ranges[0], bound)
+        return () if ending or len(ranges) > 1 else _count(ranges[0], bound, beyond)
     if len(ranges) == 1:
         characters = [
             _DIMENSIONS.get(ending) or ("width" if bound.startswith(("wid", "nar")) else None)
@@ -90,12 +94,12 @@ def read_measures(phrase: str, old_signs: bool) -> tuple[Measure, ...]:
     return tuple(size for size in sizes if size)
 
 
-def _count(found: re.Match[str], bound: str) -> tuple[Measure, ...]:
+def _count(found: re.Match[str], bound: str, beyond: str) -> tuple[Measure, ...]:
     ends = found["low"], found["high"] or found["low"]
     if not all(end.isdecimal() for end in ends) or not int(ends[0]) <= int(ends[1]) < 1000:
         return ()
-    low, high = _bounded(float(ends[0]), float(ends[1]), bound)
-    return (Measure("count", f"{bound} {_wording(found[0])}".strip(), low, high, None),)
+    low, high = _bounded(float(ends[0]), float(ends[1]), bound, beyond)
+    return (Measure("count", f"{bound} {_wording(found[0])} {beyond}".strip(), low, high, None),)
 
 
 def _size(
@@ -110,10 +114,13 @@ def _size(
     numbers = found.string[found.start() : found.start("unit") if found["unit"] else found.end()]
     numbers = _SIGN.sub("" if low_unit == unit else f" {low_unit}", numbers)
     value = f"{bound} {_wording(numbers)} {unit} {beyond}".strip()
-    return Measure(character, value, *_bounded(low, high, bound), "mm")
+    return Measure(character, value, *_bounded(low, high, bound, beyond), "mm")
 
 
-def _bounded(low: float, high: float, bound: str) -> tuple[float | None, float | None]:
+def _bounded(low: float, high: float, bound: str, beyond: str) -> tuple[float | None, float | None]:
+    """After a range, "or more" is a rare extreme, like one in brackets."""
+    if beyond and low == high and not bound:
+        return (low, None) if beyond == "or more" else (None, high)
     if bound in _WORDS["at_most"]:
         return None, high
     return (low, None) if bound else (low, high)

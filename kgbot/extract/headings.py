@@ -5,16 +5,18 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kgbot.extract.traits.lists import any_of, lists
 from kgbot.records import Mention
+from kgbot.text.wordlists import word_lists
 
-_SECTIONS = lists("sections")
+_WORDS = {
+    key: "|".join(sorted(words)) for key, words in word_lists(__package__, "headings").items()
+}
 _NUMBER = r"(?:\d{1,4}[a-z]?|[IVXLC]{1,7}|[a-h](?=\.))"
-_NUMBERING = rf"(?:(?i:{any_of(_SECTIONS['ranks'])})\s+)?\(?{_NUMBER}(?:\.\d+)*[.)]?[\s_*]+"
+_NUMBERING = rf"(?:(?i:{_WORDS['ranks']})\s+)?\(?{_NUMBER}(?:\.\d+)*[.)]?[\s_*]+"
 _BEFORE_NAME = re.compile(rf"[\s_*#]*(?P<number>{_NUMBERING})?[×†]?\s?")
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n\s*")
 _ENDS_SENTENCE = re.compile(r"[.)\]][_*]*\s*\Z")
-_RUNS_ON = re.compile(rf"[_*,]*\s+(?!{any_of(_SECTIONS['citation'])}\b)[a-z]")
+_RUNS_ON = re.compile(rf"[_*,]*\s+(?!(?:{_WORDS['citation']})\b)[a-z]")
 _LONGEST_LEAD = 24
 
 
