@@ -1,19 +1,16 @@
 """Keeping up with the workspace: new snapshots, and decisions that are not yet in one."""
 
 import logging
-import multiprocessing
 import threading
 import time
 from contextlib import suppress
 from pathlib import Path
 
-from pebble import ProcessPool
-
 from kgbot.building.publishing import has_unpublished_decisions, publish_decisions
 from kgbot.graph.knowledge import KnowledgeGraph
 from kgbot.server.corpus.corpus import Corpus
 from kgbot.server.corpus.digest import Digest
-from kgbot.server.workers import end_with_parent
+from kgbot.server.pool import Pool
 from kgbot.workspace.locks import WorkspaceBusyError
 
 _POLL_SECONDS = 0.5
@@ -30,29 +27,47 @@ class Follower:
 
     def __init__(self, folder: Path) -> None:
         self._graph = KnowledgeGraph(folder)
-        self.workspace, snapshot = self._graph.workspace, self._graph.hold()
+        self.workspace = self._graph.workspace
+        self._served, snapshot = self._published(), self._graph.hold()
         self.corpus = Corpus(self.workspace, snapshot, Digest(snapshot.folder))
-        spawn = multiprocessing.get_context("spawn")
-        self._pool = ProcessPool(1, initializer=end_with_parent, context=spawn)
+        self._pool = Pool(1)
         self._stopped = threading.Event()
         self._quiet_from = 0.0
+        self._reading_log = threading.Lock()
+        self._note_withholdings()
+
+    @property
+    def shows_withheld(self) -> bool:
+        """Whether `corpus` is older than a decision to withhold something."""
+        return self._last_withholding > self._served
 
     def start(self) -> None:
         threading.Thread(target=self._follow, daemon=True).start()
 
     def stop(self) -> None:
         self._stopped.set()
-        self._pool.stop()  # type: ignore[no-untyped-call]
-        self._pool.join()
+        self._pool.stop()
 
     def note_decision(self) -> None:
         """The log holds a decision at once; the graph follows when the curator pauses."""
-        self._quiet_from = time.monotonic() + _PAUSE_SECONDS
+        self._note_withholdings()
+        self._quiet_from = 0 if self.shows_withheld else time.monotonic() + _PAUSE_SECONDS
+
+    def _note_withholdings(self) -> None:
+        with self._reading_log:
+            active = self.workspace.decisions.active()
+            bans = (decision.id for decision in active if decision.action == "withhold")
+            self._last_withholding = max(bans, default=0)
+
+    def _published(self) -> int:
+        """The last decision in the graph. A snapshot taken after asking reflects it."""
+        publication = self.workspace.publication
+        return publication.decided if publication else 0
 
     def _follow(self) -> None:
         reported = None
         while not self._stopped.wait(_POLL_SECONDS):
-            for step in (self._publish, self._switch):
+            for step in (self._note_withholdings, self._publish, self._switch):
                 try:
                     step()
                 except Exception as error:  # Whatever failed, the next build may mend it.
@@ -65,9 +80,11 @@ class Follower:
         if time.monotonic() < self._quiet_from or not has_unpublished_decisions(self.workspace):
             return
         with suppress(WorkspaceBusyError):  # A build is running; ask again later.
-            self._pool.schedule(publish_decisions, [self.workspace.folder]).result()
+            self._pool.schedule(publish_decisions, self.workspace.folder).result()
 
     def _switch(self) -> None:
-        if (snapshot := self._graph.hold()) is not self.corpus.snapshot:
-            digest = self._pool.schedule(Digest, [snapshot.folder]).result()
+        published, snapshot = self._published(), self._graph.hold()
+        if snapshot is not self.corpus.snapshot:
+            digest = self._pool.schedule(Digest, snapshot.folder).result()
             self.corpus = Corpus(self.workspace, snapshot, digest)
+        self._served = published

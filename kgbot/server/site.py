@@ -1,5 +1,7 @@
 """All that a running server holds."""
 
+import asyncio
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -7,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, TypeVar
 
-from fastapi import Depends, Request
+from fastapi import Depends, HTTPException, Request
 
 from kgbot.pipeline import Settings
 from kgbot.server import tagging
@@ -18,6 +20,12 @@ from kgbot.server.sparql import evaluation
 from kgbot.server.workers import Workers
 
 T = TypeVar("T")
+
+_PATIENCE_SECONDS = 10
+_REWRITING = (
+    "The graph is being rewritten to leave out what a curator withheld; "
+    "it is back when that, and any running build, has ended."
+)
 
 
 class Site:
@@ -43,6 +51,15 @@ class Site:
     def corpus(self) -> Corpus:
         return self.follower.corpus
 
+    async def public_corpus(self) -> Corpus:
+        """`corpus`, once it is free of all that is withheld. No filter could do that for SPARQL."""
+        deadline = time.monotonic() + min(_PATIENCE_SECONDS, self.limits.seconds)
+        while self.follower.shows_withheld:
+            if time.monotonic() > deadline:
+                raise HTTPException(503, _REWRITING, {"Retry-After": "5", "Refresh": "5"})
+            await asyncio.sleep(0.05)
+        return self.corpus
+
     @contextmanager
     def running(self) -> Iterator[None]:
         parts = (self._queries, self._texts, self.follower)
@@ -58,7 +75,8 @@ class Site:
         self, request: Request, job: Callable[..., T], query: evaluation.Query, *more: object
     ) -> T:
         """Run a function of `evaluation` in a worker."""
-        corpus = self.corpus  # Held to the end, so that its snapshot is not cleared away.
+        # Held to the end, so that its snapshot is not cleared away.
+        corpus = await self.public_corpus()
         context = evaluation.Context(
             corpus.snapshot.folder, corpus.iris.base, self.limits.result, self.access.federation
         )
@@ -85,7 +103,7 @@ async def _site(request: Request) -> Site:
 
 
 async def _corpus(request: Request) -> Corpus:
-    return (await _site(request)).corpus
+    return await (await _site(request)).public_corpus()
 
 
 SiteDependency = Annotated[Site, Depends(_site)]

@@ -9,6 +9,7 @@ from msgspec import json
 from msgspec.structs import replace
 from pyoxigraph import RdfFormat, parse, serialize
 
+from kgbot.api import stated_language
 from kgbot.errors import InputError
 from kgbot.graph.documents import document_graph
 from kgbot.graph.vocabulary import PREFIXES
@@ -46,6 +47,7 @@ class Trial:
 
 def analyse(settings: Settings, submission: Submission) -> list[tuple[Document, Analysis]]:
     content, documents, characters = submission.content, [], 0
+    language = stated_language(submission.language)
     for document in (
         [Document(submission.name, content)]
         if isinstance(content, str)
@@ -56,7 +58,7 @@ def analyse(settings: Settings, submission: Submission) -> list[tuple[Document, 
             raise InputError(
                 f"The text is longer than {MOST_CHARACTERS:,} characters; use `kgbot tag` for it."
             )
-        documents.append(replace(document, language=submission.language or document.language))
+        documents.append(replace(document, language=language or document.language))
     pipeline = load_pipeline(settings)
     return [(document, pipeline.analyse(document)) for document in documents]
 
@@ -93,7 +95,7 @@ def run_trial(settings: Settings, submission: Submission) -> Trial:
 
 
 def link_names(settings: Settings, names: list[str], language: str | None) -> list[Link]:
-    return load_pipeline(settings).linker.link_names(names, language)
+    return load_pipeline(settings).linker.link_names(names, stated_language(language))
 
 
 def _turtle(settings: Settings, results: list[tuple[Document, Analysis]], base: str) -> bytes:

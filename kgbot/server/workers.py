@@ -1,19 +1,19 @@
 """Processes that can be killed, for work whose cost a client decides."""
 
 import asyncio
-import multiprocessing
 import os
 import signal
 import sys
-import threading
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import TypeVar
 
-from pebble import ProcessExpired, ProcessPool
+from pebble import ProcessExpired
 from starlette.exceptions import HTTPException
 
+from kgbot.server.pool import Pool
 from kgbot.server.settings import MEGABYTE, Limits
 
 T = TypeVar("T")
@@ -29,12 +29,7 @@ class Workers:
     def __init__(self, job: str, limits: Limits, warm_up: Callable[[], object]) -> None:
         self._job = job
         self._limits = limits
-        self._pool = ProcessPool(
-            limits.workers,
-            initializer=_prepare,
-            initargs=(limits.memory, warm_up),
-            context=multiprocessing.get_context("spawn"),
-        )
+        self._pool = Pool(limits.workers, partial(_prepare, limits.memory, warm_up))
         self._admitted: Counter[str] = Counter()
         self._running: Counter[str] = Counter()
         self._freed = asyncio.Condition()
@@ -44,12 +39,11 @@ class Workers:
         self._pool.schedule(os.getpid)
 
     def stop(self) -> None:
-        self._pool.stop()  # type: ignore[no-untyped-call]
-        self._pool.join()
+        self._pool.stop()
 
     async def run(self, client: str, function: Callable[..., T], *arguments: object) -> T:
         async with self._turn(client):
-            future = self._pool.schedule(function, arguments, timeout=self._limits.seconds)
+            future = self._pool.schedule(function, *arguments, timeout=self._limits.seconds)
             try:
                 return await asyncio.wrap_future(future)
             except TimeoutError:
@@ -103,7 +97,6 @@ def _busy() -> HTTPException:
 
 
 def _prepare(memory: int, warm_up: Callable[[], object]) -> None:
-    end_with_parent()
     if sys.platform == "linux":
         import resource
 
@@ -112,14 +105,3 @@ def _prepare(memory: int, warm_up: Callable[[], object]) -> None:
     # The first job meets the same fault, and has somebody to report it to.
     with suppress(Exception):
         warm_up()
-
-
-def end_with_parent() -> None:
-    """A server that is killed outright must not leave a runaway query behind."""
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()

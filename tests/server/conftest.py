@@ -66,7 +66,7 @@ class Server:
 
     def wait_until(self, pattern):
         deadline = time.monotonic() + 90
-        while not self.ask(pattern):
+        while self.sparql("ASK {}").status_code == 503 or not self.ask(pattern):
             assert time.monotonic() < deadline, f"The graph never had: {pattern}"
             time.sleep(0.1)
 

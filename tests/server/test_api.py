@@ -46,6 +46,14 @@ def test_a_wrong_call_names_the_field(server):
     assert (response.status_code, response.json()["detail"][:6]) == (422, "names:")
 
 
+def test_a_language_may_have_any_of_its_codes(server):
+    [row] = server.post("/api/link", json={"names": ["Wiesensalbei"], "language": "ger"}).json()
+    assert row["accepted_name"] == "Salvia pratensis"
+    text = "Dort blüht der Wiesensalbei."
+    [row] = server.post("/api/tag", json={"text": text, "language": "deu"}).json()
+    assert row["label"] == "de_species"
+
+
 def test_linking_keeps_the_order(server):
     rows = server.post(
         "/api/link", json={"names": ["Wiesensalbei", "", "Bellis perennis L."]}

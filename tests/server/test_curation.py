@@ -1,5 +1,8 @@
 import pytest
+from starlette.exceptions import HTTPException
 
+from kgbot.building.removal import remove
+from kgbot.server.follower import Follower
 from kgbot.training.labelled import read_labelled
 from kgbot.workspace.workspace import Workspace
 
@@ -50,7 +53,7 @@ def test_training_data_holds_what_curators_saw(writable, tmp_path):
 def test_what_is_withheld_leaves_every_page(writable):
     writable.post("/api/decisions/withhold", json={"document": "texts/long.txt"})
     writable.post("/api/decisions/withhold", json={"name": "Wiesensalbei"})
-    assert writable.page("/document/texts/long.txt").status_code == 404
+    assert "A long walk" not in writable.page("/documents").text
     writable.wait_until('FILTER NOT EXISTS { ?m kg:text "Wiesensalbei" }')
     for path in (
         *("/", "/documents", "/review", "/search?q=long", "/api/search?q=wiesens"),
@@ -61,6 +64,33 @@ def test_what_is_withheld_leaves_every_page(writable):
         assert page.ok
         assert "A long walk" not in page.text
         assert "Wiesensalbei" not in page.text
+    assert writable.page("/document/texts/long.txt").status_code == 404
+
+
+def test_nothing_withheld_is_served_while_a_build_holds_the_graph(copy_workspace, serving):
+    workspace = Workspace.open(copy_workspace())
+    paths = (
+        *("/documents", "/api/search?q=gentiana", "/document/texts/long.txt?format=turtle"),
+        *("/sparql?query=ASK{}", '/reconcile?extend={"ids":[],"properties":[]}'),
+    )
+    workspace.decisions.withhold_document("texts/long.txt", "Ann")
+    with (
+        workspace.writing("a build"),
+        serving(workspace.folder, "--workers", 2, "--timeout", 0.1) as server,
+    ):
+        assert {server.get(path).status_code for path in paths} == {503}
+        server.post("/api/decisions/1/undo", json={})
+        assert "A long walk" in server.page("/documents").text
+        server.post("/api/decisions/withhold", json={"name": "Gentiana lutea"})
+        assert {server.get(path).status_code for path in paths} == {503}
+
+
+def test_a_document_just_removed_is_not_found(copy_workspace):
+    folder = copy_workspace()
+    follower = Follower(folder)
+    remove(["texts/long.txt"], folder)
+    with pytest.raises(HTTPException, match="404"):
+        follower.corpus.curated("texts/long.txt")
 
 
 @pytest.mark.parametrize(

@@ -75,7 +75,8 @@ async def reconcile(
 ) -> Json:
     """Match names to taxa, or fetch columns for taxa that were matched."""
     if extend is not None:
-        return await run_in_threadpool(_extend, site.corpus, _parse(Extension, extend))
+        corpus = await site.public_corpus()
+        return await run_in_threadpool(_extend, corpus, _parse(Extension, extend))
     return await _match(request, site, _parse(dict[str, Question], queries or ""))
 
 
@@ -130,7 +131,7 @@ async def _match(request: Request, site: Site, questions: dict[str, Question]) -
     # One cell of prose in a column must not fail the whole batch.
     names = [each.query if len(each.query) <= LONGEST_NAME else "" for each in questions.values()]
     links = await site.analyse(request, tagging.link_names, names, None)
-    corpus = site.corpus
+    corpus = await site.public_corpus()
     found = await run_in_threadpool(
         lambda: [_candidates(corpus, *pair) for pair in zip(names, links, strict=True)]
     )

@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 from starlette.exceptions import HTTPException
 
 from kgbot.backbone.lookup import Backbone, open_backbone
+from kgbot.errors import WorkspaceError
 from kgbot.graph.ntriples import lookup_form
 from kgbot.graph.snapshots import Snapshot
 from kgbot.records import Taxon, Usage
@@ -62,7 +63,13 @@ class Corpus:
     def curated(self, key: str) -> Curated:
         """A document with all decisions so far, also those that the graph does not yet show."""
         log = self.workspace.decisions.log()
-        result = self._curated(self.work(key).key, len(log))
+        try:
+            result = self._curated(self.work(key).key, len(log))
+        except WorkspaceError:
+            # `kgbot remove` takes it from the workspace before this snapshot is replaced.
+            if any(entry.key == key for entry in self.workspace.documents()):
+                raise
+            raise _no_document(key) from None
         if result.withheld:
             raise _no_document(key)
         return result

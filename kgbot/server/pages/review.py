@@ -66,8 +66,6 @@ def review(
 
 
 def _settles(decision: Decision, group: ReviewGroup) -> bool:
-    if decision.action == "withhold":
-        return decision.name == group.name or decision.document == group.document
     return decision.alike and decision.covers(group.example)
 
 
