@@ -22,11 +22,13 @@ from kgbot.recognize.names import GENUS_LABEL, Name
 from kgbot.recognize.shapes import looks_latin
 from kgbot.recognize.tagger import Bits
 from kgbot.text.tokens import Tokens
+from kgbot.text.wordlists import word_lists
 
+_PRODUCTS = word_lists("kgbot.recognize", "senses")["products"]
 _REPORTED = 0.5
 # Of a listed name it is often just the bounds that are in doubt, as in "small maple".
 _REPORTED_IF_LISTED = 0.35
-_SLOPE = 0.85
+_SLOPE = 0.7
 _SUREST = 0.9999
 # Doubts, which are taken off the log odds. The networks are trained on text that is full of
 # names, so they are too ready to see one in an unlisted word, or where no other is near.
@@ -35,6 +37,8 @@ _UNLISTED_GENUS = 1.5
 _UNLISTED_EPITHET = 0.5
 _IN_LATIN_PROSE = 3.0
 _LIKE_A_PROPER_NAME = 4.0
+_PRODUCT = 1.0
+_PRODUCT_ALONE = 4.0
 _ALONE = 2.0
 _ALONE_BUT_EVERYDAY = 0.7
 # A name is alone if a stretch of this many tokens around it holds no more than a few.
@@ -68,10 +72,12 @@ def calibrated(
         if name.epithet and last & (CAPITAL | EPITHET | IN_BINOMIAL) == CAPITAL:
             # "San Antonio", "Dschebel Safed"
             doubt += _UNLISTED_EPITHET if looks_latin(name.epithet) else _LIKE_A_PROPER_NAME
+        if name.parsed.name.lower() in _PRODUCTS:
+            doubt += _PRODUCT + _PRODUCT_ALONE * alone
         if alone and not first & BINOMIAL:
             doubt += _ALONE_BUT_EVERYDAY if last & EVERYDAY else _ALONE
         stated = min(max(name.confidence, 1 - _SUREST), _SUREST)
-        name.confidence = 1 / (1 + exp(doubt - _SLOPE * log(stated / (1 - stated))))
+        name.confidence = 1 / (1 + exp(_SLOPE * (doubt - log(stated / (1 - stated)))))
         if name.confidence >= (_REPORTED if doubt else _REPORTED_IF_LISTED):
             yield name
 

@@ -26,5 +26,16 @@ def has_another_sense(name: Name, tokens: Tokens) -> bool:
         return False
     if name.parsed.name in _LISTS["abbreviations"] and tokens.text.startswith(".", end):
         return True
+    if name.label == "de_species" and _is_no_german_name(name, tokens):
+        return True
     before = [w for w in tokens.words(max(name.first - 2, 0), name.first) if w not in _QUOTES]
     return bool(before) and before[-1] in _LISTS["titles"]
+
+
+def _is_no_german_name(name: Name, tokens: Tokens) -> bool:
+    word, before = name.parsed.name, tokens.words(max(name.first - 2, 0), name.first)
+    if word in _LISTS["old_datives"]:
+        return bool(before) and before[-1].lower() in _LISTS["dative_articles"]
+    # Within a sentence, German books set authors in capitals: "wie PFEFFER fand".
+    after = tokens.words(name.stop, name.stop + 2)
+    return word.isupper() and any(w.islower() or w.isdigit() for w in before[-1:] + after)

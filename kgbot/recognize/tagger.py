@@ -24,7 +24,6 @@ Bits = NDArray[np.uint32]
 Features = Callable[[Tokens], Bits]
 
 _CACHED_WORDS = 200_000
-_GATE_THRESHOLD = 0.0
 _WORD_BATCH = 256
 _TOKEN_BATCH = 2048
 _BYTE_BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
@@ -69,7 +68,8 @@ class Tagger:
         words = self._encoder.encode([tokens.forms[at] for at in np.flatnonzero(used).tolist()])
         types = (used.cumsum() - 1)[types]
         if self.card.gate is not None:
-            near = self._near_names(words[:, -3:], types, bits, sentence, self.card.gate)
+            likely = self._likely(words[:, -3:], types, bits, sentence)
+            near = _within_reach(likely, self.card.gate, sentence, tokens.gaps[read])
             read, types, bits, sentence = read[near], types[near], bits[near], sentence[near]
         opens = (np.diff(read, prepend=-2) > 1) | (np.diff(sentence, prepend=-1) > 0)
         emissions = self._emissions(words[:, :-3], types, bits, np.flatnonzero(opens))
@@ -80,8 +80,8 @@ class Tagger:
         """Whether the word is common enough to have an embedding or a vector."""
         return lookup_key(word) in self._encoder.vocabulary.keys
 
-    def _near_names(
-        self, votes: NDArray[np.float32], types: Indices, bits: Bits, sentence: Indices, reach: int
+    def _likely(
+        self, votes: NDArray[np.float32], types: Indices, bits: Bits, sentence: Indices
     ) -> Indices:
         """Each word votes on itself, on the word after it and on the word before it."""
         scores, joined = votes[:, 0][types], sentence[1:] == sentence[:-1]
@@ -89,12 +89,7 @@ class Tagger:
         scores[:-1] += votes[:, 2][types[1:]] * joined
         for octet, table in enumerate(self._gate_of_octet):
             scores += table[(bits >> 8 * octet) & 255]
-        likely = np.flatnonzero(scores > _GATE_THRESHOLD)
-        firsts = np.maximum(likely - reach, np.searchsorted(sentence, sentence[likely]))
-        stops = np.minimum(likely + reach + 1, np.searchsorted(sentence, sentence[likely], "right"))
-        size = len(types) + 1
-        depth = np.bincount(firsts, minlength=size) - np.bincount(stops, minlength=size)
-        return np.flatnonzero(depth.cumsum())
+        return np.flatnonzero(scores > 0)
 
     def _emissions(
         self, words: NDArray[np.float32], types: Indices, bits: Bits, firsts: Indices
@@ -143,6 +138,20 @@ class Tagger:
                 np.minimum(least, ended).round(4).tolist(),
             )
         )
+
+
+def _within_reach(
+    likely: Indices, reach: int, sentence: Indices, gaps: NDArray[np.uint8]
+) -> Indices:
+    """The tokens near these in their sentences. A stretch ends only at a space."""
+    size = len(sentence)
+    spaces = np.concatenate([[0], np.flatnonzero(gaps), [size]])
+    firsts = spaces[np.searchsorted(spaces, np.maximum(likely - reach, 0), "right") - 1]
+    stops = spaces[np.searchsorted(spaces, np.minimum(likely + reach + 1, size))]
+    firsts = np.maximum(firsts, np.searchsorted(sentence, sentence[likely]))
+    stops = np.minimum(stops, np.searchsorted(sentence, sentence[likely], "right"))
+    depth = np.bincount(firsts, minlength=size + 1) - np.bincount(stops, minlength=size + 1)
+    return np.flatnonzero(depth.cumsum())
 
 
 class _WordEncoder:

@@ -11,6 +11,7 @@ from pathlib import Path
 from random import Random
 
 import torch
+from msgspec import structs
 
 from kgbot.backbone.lookup import open_backbone
 from kgbot.recognize.model import SUFFIX, Model
@@ -148,7 +149,8 @@ def train_plants(mixture: Mixture, options: Options) -> Model:
         )
 
     # The vocabulary follows the mixture, not the largest corpus.
-    return train([*mixture(0), *mixture(0), *mixture(0)], options, mixture, report)
+    model = train([*mixture(0), *mixture(0), *mixture(0)], options, mixture, report)
+    return replace(model, card=structs.replace(model.card, gate=SETTINGS["reach"]))
 
 
 def recipe_arguments(description: str) -> ArgumentParser:

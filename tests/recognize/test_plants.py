@@ -75,6 +75,7 @@ The wheatear, Oenanthe oenanthe, winters in Africa.
 Cultures of E. coli and S. aureus were grown overnight.
 The tobacco mosaic virus was purified.
 The bark is cinnamon-brown near San Antonio, as Fig. 3 shows.
+Wie PFEFFER in seinem Buche zeigt, steigt der Druck.
 Kalte Winde trieben uns ins Gasthaus Alpenrose.
 Erika fuhr mit dem Zug nach Buchs.
 Die Salbe hat einen starken Kampfer-Geruch.

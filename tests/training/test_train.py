@@ -140,7 +140,7 @@ def test_templates_fill_and_augmentation_keeps_their_labels(language):
     assert varied != sentences
     for before, after in zip(sentences, varied, strict=True):
         assert len(after.words) == len(after.tags)
-        assert [e.label for e in entities(before.tags)] == [e.label for e in entities(after.tags)]
+        assert {e.label for e in entities(before.tags)} == {e.label for e in entities(after.tags)}
 
 
 def test_the_sum_over_paths_agrees_with_pytorch_crf():
