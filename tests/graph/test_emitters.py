@@ -1,4 +1,5 @@
 import re
+from functools import partial
 from urllib.parse import urljoin
 
 import pyshacl
@@ -146,10 +147,11 @@ def test_a_paired_name_is_attested_in_its_base_form(triples):
 
 def test_only_a_report_puts_a_plant_near_a_peak(triples):
     store = load(triples)
-    assert [row[:2] for row in ask(store, "plants-near-place")] == [("Arnica montana", "Hörnli")]
+    near = partial(ask, store, "plants-near-place", place="Matterhorn")
+    assert [row[:2] for row in near()] == [("Arnica montana", "Hörnli")]
     # The ridge is 8.0 km away, and would be 11.4 without the cosine.
-    assert not ask(store, "plants-near-place", km=7.9)
-    assert len(ask(store, "plants-near-place", km=120)) == 2
+    assert not near(km=7.9)
+    assert len(near(km=120)) == 2
 
 
 def test_glaciers_and_traits_answer_their_questions(triples):

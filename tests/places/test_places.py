@@ -189,3 +189,15 @@ def test_without_a_dump_famous_peaks_have_a_position_and_glaciers_a_country(anal
     glaciers = {name: place.country for name, place in places.items() if place.kind == "glacier"}
     assert glaciers == {"Görner glacier": "CH", "Tschalpi glacier": "CH", "Zwirgi glacier": None}
     assert not any(place.geonames_id for place in places.values())
+
+
+@pytest.mark.parametrize(
+    ("text", "town"),
+    [
+        ("It grows near Milano, Milam County, Texas.", "Milano"),
+        ("It grows near Geneva, Ontario Co., New York.", "Geneva"),
+        ("It grows near Vienna, Fairfax County, Virginia.", "Vienna"),
+    ],
+)
+def test_the_state_after_a_county_settles_a_namesake(analyse, text, town):
+    assert grounded(analyse(text))[town] in ("US", None)

@@ -60,7 +60,8 @@ def test_saved_queries_answer_alike(built, store):
     local, remote = kgbot.open(built), Endpoint(ask, graph)
     calls = [(name, {}) for name in saved_queries()]
     calls += [("passages", {"plant": "Gänseblümchen"}), ("who-wrote-of", {"plant": "Asteraceae"})]
-    calls += [("glaciers-in-country", {"before": 2000}), ("plants-near-place", {"km": 200})]
+    calls += [("glaciers-in-country", {"before": 2000})]
+    calls += [("plants-near-place", {"place": "Matterhorn", "km": 200})]
     ours = [(name, local.query(name, **values).rows) for name, values in calls]
     assert sum(bool(rows) for _, rows in ours) > len(calls) / 2
     assert [(name, remote.query(name, **values).rows) for name, values in calls] == ours

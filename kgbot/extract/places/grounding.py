@@ -104,8 +104,10 @@ def ground(
 
 
 def _prior(doubt: _Doubt, container: _Doubt | None) -> list[float]:
+    outside = 0 if doubt.referent.addressed else _OUTSIDE_CONTAINER
     weights = [
-        renown * (_contained(entry, container) if container else 1)
+        renown
+        * (1 if not container else _CONTAINER_BOOST if _within(entry, container) else outside)
         for entry, renown in doubt.candidates
     ]
     # Short names and names with many bearers have the most bearers that are not listed.
@@ -123,11 +125,10 @@ def _is_descriptive(name: str) -> bool:
     return (small_words("descriptive") | small_words("connectors")).issuperset(words)
 
 
-def _contained(entry: Entry, container: _Doubt) -> float:
+def _within(entry: Entry, container: _Doubt) -> bool:
     landmark = container.referent.landmark
     inside = any(_inside(entry, area) for area, _ in container.candidates if is_area(area))
-    inside |= landmark is not None and landmark.country == entry.country
-    return _CONTAINER_BOOST if inside else _OUTSIDE_CONTAINER
+    return inside or (landmark is not None and landmark.country == entry.country)
 
 
 def _inside(entry: Entry, area: Entry) -> bool:

@@ -14,13 +14,15 @@ from kgbot.recognize.tagger import Tagged
 # "The Furka" is the Furka pass, but "Zermatt" is not the Zermatt valley.
 _SHORTENED_KINDS = frozenset({"mountain", "pass", "lake", "river", "island"})
 _KINDS_BEFORE_OF = frozenset({"settlement", "island", "region"})
+_LONGEST_COUNTY = 3
 
 
 @dataclass(eq=False)
 class Referent:
     """The mentions that mean one place, as numbers in the list of all mentions.
 
-    `kind` is certain where `stated`. `container` is the second name in "Portland, Maine".
+    `kind` is certain where `stated`. `container` is the second name in "Portland, Maine". That
+    could be a list, but not where a county stands between them: then the place is `addressed`.
     """
 
     kind: str | None
@@ -31,6 +33,7 @@ class Referent:
     names: Counter[Name] = field(default_factory=Counter)
     mentions: list[int] = field(default_factory=list)
     with_article: int = 0
+    addressed: bool = False
 
     @property
     def name(self) -> str:
@@ -52,7 +55,7 @@ def join_mentions(reading: Reading, places: list[Tagged], gazetteer: Gazetteer) 
     spellings = [reading.spelling(place.first, place.stop) for place in places]
     bases = Bases(set(spellings), gazetteer)
     referents: dict[tuple[object, ...], Referent] = {}
-    following: Referent | None = None
+    by_first: dict[int, Referent] = {}
     for number in reversed(range(len(places))):
         first, stop = places[number][:2]
         name = bases.read(spellings[number], reading.language(first))
@@ -61,7 +64,9 @@ def join_mentions(reading: Reading, places: list[Tagged], gazetteer: Gazetteer) 
         if landmark and apposed not in (None, landmark.kind):
             landmark = None
         container = None
-        if following and places[number + 1].first == stop + 1 and reading.words[stop] in ",(":
+        comma = _past_county(reading, stop)
+        following = by_first.get(comma + 1)
+        if following and reading.words[stop] in ",(":
             outer = bases.is_area(following.name)
             container = following if outer and not (landmark or bases.is_area(name.base)) else None
         key = (
@@ -74,12 +79,24 @@ def join_mentions(reading: Reading, places: list[Tagged], gazetteer: Gazetteer) 
             referents[key] = Referent(
                 kind, bool(landmark or apposed), reading.language(first), landmark, container
             )
-        following = referents[key]
-        following.stated |= name.stated
-        following.names[name] += 1
-        following.mentions.append(number)
-        following.with_article += _after_article(reading, first)
+        referent = by_first[first] = referents[key]
+        referent.stated |= name.stated
+        referent.addressed |= container is not None and comma > stop
+        referent.names[name] += 1
+        referent.mentions.append(number)
+        referent.with_article += _after_article(reading, first)
     return _with_short_forms(list(referents.values())[::-1], bases)
+
+
+def _past_county(reading: Reading, comma: int) -> int:
+    """The second comma of "Milano, Milam County, Texas"; without a county, the first."""
+    for at in range(comma + 2, comma + 2 + _LONGEST_COUNTY):
+        if not (reading.word(at - 1).istitle() or reading.word(at - 1) == "."):
+            break
+        if reading.word(at) in small_words("counties"):
+            after = at + 1 + (reading.word(at + 1) == ".")
+            return after if reading.word(after) == "," else comma
+    return comma
 
 
 def _after_article(reading: Reading, at: int) -> bool:
