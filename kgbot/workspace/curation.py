@@ -11,7 +11,7 @@ from kgbot.backbone.lookup import Backbone, open_backbone
 from kgbot.records import Analysis, Document, Link, Mention, Record, Span, Taxon
 from kgbot.text.folding import vernacular_key
 from kgbot.workspace.anchors import locate, whole_words
-from kgbot.workspace.decisions import Decision
+from kgbot.workspace.decisions import Decision, text_digest
 from kgbot.workspace.stored import ReviewStatus
 from kgbot.workspace.workspace import Workspace
 
@@ -51,7 +51,8 @@ def curate(
     document: Document, analysis: Analysis, decisions: Sequence[Decision], backbone: Backbone
 ) -> Curated:
     bans = [decision for decision in decisions if decision.action == "withhold"]
-    if ids := tuple(ban.id for ban in bans if ban.document == document.key):
+    digest = text_digest(document.text) if any(ban.text_digest for ban in bans) else ""
+    if ids := tuple(b.id for b in bans if b.document == document.key or b.text_digest == digest):
         return Curated(document, Analysis(), {}, applied=ids, withheld=True)
     desk = _Desk(document, analysis.mentions)
     for decision in decisions:
@@ -60,7 +61,7 @@ def curate(
             desk.apply(replace(decision, taxon=taxon))
     for ban in bans:
         if ban.name:
-            desk.withhold(ban.name, ban.id)
+            desk.withhold(ban.name, ban.id, analysis)
     if not desk.applied:
         return Curated(document, analysis, {})
     return desk.result(analysis)
@@ -118,9 +119,12 @@ class _Desk:
         if anchor and (anchored := locate(anchor, text)):
             self._decide_at(anchored, decision)
 
-    def withhold(self, name: str, decision: int) -> None:
+    def withhold(self, name: str, decision: int, analysis: Analysis) -> None:
         found = list(whole_words(self.document.text, name, ignore_case=True))
         found += [mention for mention in self.mentions if _goes_by(mention, name)]
+        folded = name.casefold()
+        found += [person for person in analysis.people if person.name.casefold() == folded]
+        found += [place for place in analysis.places if place.place.name.casefold() == folded]
         title = self.document.title or ""
         if in_title := list(whole_words(title, name, ignore_case=True)):
             self.document = replace(self.document, title=_masked(title, in_title))
@@ -139,9 +143,10 @@ class _Desk:
                 rejected.append((mention, verdict))
             else:
                 kept.append(mention)
+        text = _masked(self.document.text, self.hidden)
         return Curated(
-            replace(self.document, text=_masked(self.document.text, self.hidden)),
-            _with_mentions(analysis, kept),
+            replace(self.document, text=text),
+            _with_mentions(_legible(analysis, text), kept),
             {m.start: self.verdicts[m.start] for m in kept if m.start in self.verdicts},
             tuple(rejected),
             tuple(sorted(self.applied)),
@@ -225,6 +230,15 @@ def _masked(text: str, spans: Iterable[Span]) -> str:
     return "".join([*pieces, text[done:]])
 
 
+def _legible(analysis: Analysis, text: str) -> Analysis:
+    """The analysis without the people and places that are blacked out."""
+    return replace(
+        analysis,
+        people=tuple(m for m in analysis.people if _MASK not in text[m.start : m.end]),
+        places=tuple(m for m in analysis.places if _MASK not in text[m.start : m.end]),
+    )
+
+
 def _with_mentions(analysis: Analysis, mentions: list[Mention]) -> Analysis:
     """The analysis with these plant mentions, and without what it said of the others."""
     left = {(span.start, span.end) for span in (*mentions, *analysis.places)}
@@ -236,7 +250,7 @@ def _with_mentions(analysis: Analysis, mentions: list[Mention]) -> Analysis:
         analysis,
         mentions=tuple(mentions),
         pairs=tuple(pair for pair in analysis.pairs if stands(pair.name) and stands(pair.other)),
-        relations=tuple(found for found in analysis.relations if stands(found.subject)),
+        relations=tuple(r for r in analysis.relations if all(map(stands, (r.subject, *r.places)))),
         elevations=tuple(found for found in analysis.elevations if stands(found.subject)),
         traits=tuple(found for found in analysis.traits if stands(found.subject)),
     )

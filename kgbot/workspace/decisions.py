@@ -1,5 +1,6 @@
 """Curators' decisions: an append-only log in a file of its own, writable during a build."""
 
+import hashlib
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
@@ -22,7 +23,8 @@ class Decision(Record, frozen=True):
     """One entry of the log.
 
     `document` and `anchor` say which passage the curator looked at. With `alike`, the decision
-    holds for that name in every document. To withhold, there is either a `name` or a `document`.
+    holds for that name in every document. To withhold, there is either a `name` or a `document`;
+    the latter's `text_digest` finds it again under any other key.
     """
 
     action: Action
@@ -36,6 +38,7 @@ class Decision(Record, frozen=True):
     anchor: Anchor | None = None
     alike: bool = False
     undoes: int | None = None
+    text_digest: str | None = None
 
     def covers(self, mention: Mention) -> bool:
         """Whether a mention is alike. To confirm a link says nothing of other links."""
@@ -55,7 +58,13 @@ class Renaming(Record, frozen=True):
 class Decisions:
     """Each method that writes returns the new entry. The graph shows it once published."""
 
-    def __init__(self, path: Path, renamings: Callable[[], Sequence[Renaming]]) -> None:
+    def __init__(
+        self,
+        path: Path,
+        renamings: Callable[[], Sequence[Renaming]],
+        text_of: Callable[[str], str],
+    ) -> None:
+        self._text_of = text_of
         self._renamings = renamings
         self._database = Database(path)
 
@@ -106,7 +115,10 @@ class Decisions:
         return self._append(Decision("withhold", curator, name=" ".join(name.split()), alike=True))
 
     def withhold_document(self, key: str, curator: str) -> Decision:
-        return self._append(Decision("withhold", curator, document=key))
+        """The document with this key, and every other with the same text."""
+        digest = text_digest(text) if (text := self._text_of(key)) else None
+        ban = Decision("withhold", curator, document=key, alike=bool(digest), text_digest=digest)
+        return self._append(ban)
 
     def undo(self, decision: int, curator: str) -> Decision:
         if decision not in {active.id for active in self.active()}:
@@ -157,6 +169,10 @@ def in_force(log: Sequence[Decision]) -> list[Decision]:
     """The decisions that were not undone, oldest first. A later one overrules an earlier one."""
     undone = {entry.undoes for entry in log}
     return [entry for entry in log if entry.action != "undo" and entry.id not in undone]
+
+
+def text_digest(text: str) -> str:
+    return hashlib.sha256(text.replace("\r", "").encode(errors="surrogatepass")).hexdigest()
 
 
 def timestamp() -> str:

@@ -65,7 +65,11 @@ class Workspace:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.database = Database(folder / WORKSPACE_MARKER)
-        self.decisions = Decisions(folder / "decisions.sqlite", partial(_renamings, self.database))
+        self.decisions = Decisions(
+            folder / "decisions.sqlite",
+            partial(_renamings, self.database),
+            partial(_published_text, self.database),
+        )
 
     @classmethod
     def open(cls, folder: str | os.PathLike[str]) -> Self:
@@ -163,7 +167,7 @@ class Workspace:
         """A stored document as its reader gave it."""
         head = self.database.value("SELECT head FROM heads WHERE document = ?", version)
         sql = "SELECT text FROM parts WHERE document = ? ORDER BY start"
-        text = "".join(unpack(packed).decode() for (packed,) in self.database.all(sql, version))
+        text = _joined(self.database.all(sql, version))
         return replace(msgpack.decode(head, type=Document), text=text)
 
     def taxon(self, key: str) -> Taxon | None:
@@ -208,6 +212,16 @@ class Workspace:
 def _fact(database: Database, name: str, kind: type[T]) -> T | None:
     value = database.value("SELECT value FROM facts WHERE name = ?", name)
     return None if value is None else msgpack.decode(value, type=kind)
+
+
+def _published_text(database: Database, key: str) -> str:
+    sql = """SELECT text FROM parts JOIN documents ON id = document
+             WHERE published AND key = ? ORDER BY start"""
+    return _joined(database.all(sql, key))
+
+
+def _joined(parts: list[tuple[bytes]]) -> str:
+    return "".join(unpack(packed).decode() for (packed,) in parts)
 
 
 def _renamings(database: Database) -> list[Renaming]:

@@ -104,6 +104,29 @@ def test_a_document_stays_withheld_when_it_gets_an_identifier(graph, kg, tmp_pat
     assert "Larix decidua" not in plants(graph)
 
 
+def test_a_document_stays_withheld_in_a_renamed_folder(graph, shelf, kg):
+    ban = graph.workspace.decisions.withhold_document("shelf/larch.txt", "Ada")
+    publish_decisions(kg)
+    build(shelf.rename(shelf.with_name("cupboard")), kg)
+    assert "Larix decidua" not in plants(graph)
+    graph.workspace.decisions.undo(ban.id, "Ada")
+    assert "Larix decidua" in plants(graph)
+
+
+def test_a_withheld_person_or_place_leaves_the_graph(tmp_path, kg):
+    (tmp_path / "a.txt").write_text(
+        "Bellis perennis grows near Zermatt at 1600 m, said Mr. John Smith. Mr. Smith left."
+    )
+    build(tmp_path / "a.txt", kg, stages="people,places")
+    secrets = ("/place/", "/person/", "Zermatt", "Smith")
+    assert all(secret in "".join(triples(kg)) for secret in secrets)
+    graph = KnowledgeGraph(kg)
+    for name in ("Zermatt", "John Smith"):
+        graph.workspace.decisions.withhold_name(name, "Ada")
+    assert plants(graph) == {"Bellis perennis": 1}
+    assert not any(secret in "".join(triples(kg)) for secret in secrets)
+
+
 def test_review_groups_come_commonest_first_and_go_once_decided(shelf, kg):
     (shelf / "odd.txt").write_text(
         "Here grows Salvia inventata sp. nov. in June. We also found Salvia inventata by the road."
