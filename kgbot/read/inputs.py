@@ -1,16 +1,18 @@
 """Find the files under the paths that a user gave, and give each its key."""
 
 import filecmp
+import hashlib
 import os
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from kgbot.read.vocabulary import words
 from kgbot.records import Record
 
 WORKSPACE_MARKER = "kgbot.sqlite"
+_DIGESTED_BYTES = 1 << 20
 
 
 class Input(Record, frozen=True):
@@ -30,6 +32,7 @@ def find_inputs(
     *,
     known: Mapping[str, str] | None = None,
     sizes: Mapping[str, int] | None = None,
+    digest_of: Callable[[str], str | None] = lambda key: None,
     exclude: Iterable[str | os.PathLike[str]] = (),
 ) -> Iterator[Input]:
     """Each file once, under a key that no other file has.
@@ -37,8 +40,9 @@ def find_inputs(
     The key is the name of the folder given and the path below it, or the name of a file given
     alone. Where that is taken by a different file, parent folders are added until it is free.
     `known` maps the `str(path)` of files read earlier to their keys: these keep their keys, and
-    so do their folders. `sizes` has their sizes by key, which tell a file that has moved from a
-    namesake of one that is gone. `exclude` names files and folders to leave out.
+    so do their folders. `sizes` and `digest_of` give their size and `file_digest` by key, which
+    tell a file that has moved from a namesake of one that is gone. `exclude` names files and
+    folders to leave out.
     """
     known = known or {}
     given = [os.path.realpath(path) for path in paths]
@@ -53,8 +57,17 @@ def find_inputs(
         else:
             seen.add(path)
             found[path] = key
-    for path, key in _unique_keys(found, known, sizes or {}).items():
+    for path, key in _unique_keys(found, known, sizes or {}, digest_of).items():
         yield _input(key, path)
+
+
+def file_digest(path: str) -> str:
+    """Of the beginning only, so that a moved shelf of scans is not read in full."""
+    try:
+        with Path(path).open("rb") as file:
+            return hashlib.sha256(file.read(_DIGESTED_BYTES)).hexdigest()[:32]
+    except OSError:
+        return ""
 
 
 def is_clutter(name: str) -> bool:
@@ -137,11 +150,18 @@ def _entries(folder: str) -> list[os.DirEntry[str]] | None:
 
 
 def _unique_keys(
-    found: Mapping[str, str], known: Mapping[str, str], sizes: Mapping[str, int]
+    found: Mapping[str, str],
+    known: Mapping[str, str],
+    sizes: Mapping[str, int],
+    digest_of: Callable[[str], str | None],
 ) -> dict[str, str]:
+    def is_unchanged(key: str, path: str) -> bool:
+        return _size(path) == sizes[key] and digest_of(key) in (None, file_digest(path))
+
     earlier = {key: path for path, key in known.items()}
     holders = {known[path]: path for path in found if path in known}
-    moved = _moved({path: key for path, key in found.items() if path not in known}, sizes)
+    namesakes = {path: key for path, key in found.items() if path not in known and key in sizes}
+    moved = _moved(namesakes, is_unchanged)
 
     def is_free(key: str, path: str) -> bool:
         """A file takes over the key of its former self, or of a file that it is a copy of."""
@@ -149,7 +169,7 @@ def _unique_keys(
             return True
         if Path(earlier[key]).exists():
             return _same_content(path, earlier[key])
-        return key not in sizes or path in moved or _size(path) == sizes[key]
+        return key not in sizes or path in moved or is_unchanged(key, path)
 
     keys = {}
     for path, key in found.items():
@@ -166,16 +186,15 @@ def _unique_keys(
     return keys
 
 
-def _moved(new: Mapping[str, str], sizes: Mapping[str, int]) -> set[str]:
-    """The files of those folders in which at least half of the namesakes have kept their size."""
+def _moved(namesakes: Mapping[str, str], is_unchanged: Callable[[str, str], bool]) -> set[str]:
+    """The files of those folders in which at least half of the namesakes are unchanged."""
     folders = defaultdict(list)
-    for path, key in new.items():
-        if key in sizes:
-            folders[path.rsplit(os.sep, key.count("/"))[0]].append(path)
+    for path, key in namesakes.items():
+        folders[path.rsplit(os.sep, key.count("/"))[0]].append(path)
     return {
         path
         for paths in folders.values()
-        if 2 * sum(_size(path) == sizes[new[path]] for path in paths) >= len(paths)
+        if 2 * sum(is_unchanged(namesakes[path], path) for path in paths) >= len(paths)
         for path in paths
     }
 

@@ -8,9 +8,12 @@ from typing import Literal
 from msgspec import msgpack
 from msgspec.structs import astuple, replace
 
+from kgbot.read.inputs import file_digest
 from kgbot.records import Analysis, Document, Record
 from kgbot.workspace.stored import DocumentEntry, Recipe, StoredPart, unpack, unpack_record
 from kgbot.workspace.workspace import Workspace
+
+_DIGEST = "digest of "
 
 
 class Version(Record, frozen=True):
@@ -47,6 +50,12 @@ class Ledger:
     def note_file(self, file: KnownFile) -> None:
         sql = "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)"
         self._database.run(sql, file.key, os.fsencode(file.path), file.size, file.modified)
+        if file.modified is not None:
+            self.set_fact(_DIGEST + file.key, file_digest(file.path))
+
+    def digest_of(self, key: str) -> str | None:
+        """The `file_digest` that a file had when it was last built."""
+        return self.workspace.fact(_DIGEST + key, str)
 
     def set_fact(self, name: str, value: object) -> None:
         sql = "INSERT OR REPLACE INTO facts VALUES (?, ?)"
@@ -114,6 +123,8 @@ class Ledger:
         self._database.run("DELETE FROM documents WHERE NOT wanted")
         self._database.run("UPDATE documents SET published = 1 WHERE NOT published")
         self._database.run("DELETE FROM files WHERE key NOT IN (SELECT file FROM documents)")
+        sql = "DELETE FROM facts WHERE name GLOB ? AND name NOT IN (SELECT ? || key FROM files)"
+        self._database.run(sql, f"{_DIGEST}*", _DIGEST)
 
     def analyses(self, version: int) -> list[tuple[int, int, Analysis]]:
         """The start, end and analysis of each part."""

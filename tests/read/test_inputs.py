@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from kgbot.read.formats import read_input
-from kgbot.read.inputs import WORKSPACE_MARKER, find_inputs
+from kgbot.read.inputs import WORKSPACE_MARKER, file_digest, find_inputs
 from kgbot.read.problems import UnreadableError
 
 
@@ -63,6 +63,17 @@ def test_a_moved_folder_keeps_its_keys_and_a_namesake_does_not_take_them(write):
     Path("new/scans/b.txt").write_text("corrected")
     assert keys("new/scans", **before) == ["scans/a.txt", "scans/b.txt"]
     assert keys("another/scans", **before) == ["another/scans/a.txt"]
+
+
+def test_a_namesake_of_the_same_size_does_not_take_a_key(write):
+    write("old/scans/a.txt", "two/scans/a.txt")
+    [old] = find_inputs(["old/scans"])
+    assert old.size == Path("two/scans/a.txt").stat().st_size
+    before = {"known": known("old/scans"), "sizes": {old.key: old.size}}
+    before["digest_of"] = {old.key: file_digest(old.path)}.get
+    Path("old").rename("new")
+    assert keys("new/scans", **before) == ["scans/a.txt"]
+    assert keys("two/scans", **before) == ["two/scans/a.txt"]
 
 
 def test_clutter_workspaces_and_loops_are_passed_over(write):
