@@ -61,7 +61,7 @@ def test_saved_queries_answer_alike(built, store):
     calls = [(name, {}) for name in saved_queries()]
     calls += [("passages", {"plant": "Gänseblümchen"}), ("who-wrote-of", {"plant": "Asteraceae"})]
     calls += [("glaciers-in-country", {"before": 2000})]
-    calls += [("plants-near-place", {"place": "Matterhorn", "km": 200})]
+    calls += [("plants-near-place", {"place": "Riffelhorn", "km": 200})]
     ours = [(name, local.query(name, **values).rows) for name, values in calls]
     assert sum(bool(rows) for _, rows in ours) > len(calls) / 2
     assert [(name, remote.query(name, **values).rows) for name, values in calls] == ours
