@@ -92,7 +92,10 @@ class _Run:
         known = {file.path: key for key, file in files.items()}
         sizes = {key: file.size for key, file in files.items()}
         exclude = [str(folder), *self._options.metadata]
-        inputs = list(find_inputs(paths, known=known, sizes=sizes, exclude=exclude))
+        found = find_inputs(
+            paths, known=known, sizes=sizes, digest_of=ledger.digest_of, exclude=exclude
+        )
+        inputs = list(found)
         if paths and not inputs:
             raise InputError(f"There are no documents in {', '.join(map(str, paths))}.")
         earlier = (Input(key, Path(file.path), 0, 0) for key, file in files.items())

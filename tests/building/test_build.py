@@ -251,3 +251,12 @@ def test_metadata_rows_that_fit_no_file_are_named(shelf, kg, tmp_path):
         build(shelf, kg, metadata=table)
     table.write_text("file,title\ndasy.txt,Lawns\nlarch.txt,Wald\n")
     assert build(shelf, kg, metadata=table).unmatched == ("dasy.txt",)
+
+
+def test_a_namesake_of_the_same_size_replaces_nothing(tmp_path, kg):
+    for year, name in (("2023", "Bellis perennis"), ("2024", "Salvia nemorosa")):
+        (folder := tmp_path / year / "scans").mkdir(parents=True)
+        (folder / "a.txt").write_text(f"We saw {name} by the road.")
+        build(folder, kg)
+        shutil.rmtree(folder)
+    assert keys(kg) == ["2024/scans/a.txt", "scans/a.txt"]
