@@ -27,8 +27,9 @@ from kgbot.text.wordlists import word_lists
 _PRODUCTS = word_lists("kgbot.recognize", "senses")["products"]
 _REPORTED = 0.5
 # Of a listed name it is often just the bounds that are in doubt, as in "small maple".
-_REPORTED_IF_LISTED = 0.35
-_SLOPE = 0.7
+_REPORTED_IF_LISTED = 0.38
+# Fitted on the development sets.
+_SLOPE = 0.55
 _SUREST = 0.9999
 # Doubts, which are taken off the log odds. The networks are trained on text that is full of
 # names, so they are too ready to see one in an unlisted word, or where no other is near.

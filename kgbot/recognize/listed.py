@@ -31,10 +31,11 @@ from kgbot.recognize.tagger import Bits, Tagged
 from kgbot.text.tokens import Indices, Tokens
 from kgbot.text.wordlists import word_lists
 
-_BINOMIAL_CONFIDENCE = 0.995
-_TABLE_CONFIDENCE = 0.9
+# These stand for the network's own confidence, which is flattened when it is calibrated.
+_BINOMIAL_CONFIDENCE = 0.9999
+_TABLE_CONFIDENCE = 0.97
 _SHORT_CONFIDENCE = 0.7
-_ABBREVIATED_CONFIDENCE = 0.97
+_ABBREVIATED_CONFIDENCE = 0.995
 _GERMAN_MODIFIER = re.compile(r"[A-ZÄÖÜ][a-zäöüß]{2,}(?:e[rs]?|s)")
 _GERMAN_ADJECTIVE = re.compile(r"(?i)(?:(?:isch|lich|ig|end|[^aeiou]t|ar|los|sam|n)e[mnrs]?|er|s)$")
 _FIRST_WORD = int(Role.FIRST_WORD)

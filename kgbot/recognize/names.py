@@ -32,8 +32,8 @@ _ENDINGS = sorted(
     ),
     key=lambda pair: (-len(pair[0]), pair),
 )
-_LISTED_EPITHET = 0.9
-_LISTED_SPECIES = 0.99
+_LISTED_EPITHET = 0.98
+_LISTED_SPECIES = 0.999
 _OPENS_A_NAME = GENUS | ABBREVIATED
 
 
