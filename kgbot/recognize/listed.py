@@ -13,6 +13,7 @@ from kgbot.recognize.features import (
     BINOMIAL,
     CAPITAL,
     EPITHET,
+    EVERYDAY,
     GENUS,
     HYPHEN,
     IN_BINOMIAL,
@@ -42,6 +43,7 @@ _FIRST_WORD = int(Role.FIRST_WORD)
 _GLOSS = 12
 _AUTHORS_LENGTH = 30
 _SHORTEST_NAME = 3
+_SHORTEST_UNMISTAKABLE = 9
 
 
 def overlaid(under: Iterable[Tagged], over: Sequence[Tagged], length: int) -> list[Tagged]:
@@ -141,6 +143,23 @@ def table_names(
         span = tokens.span(first, stop)
         if found := label(tokens.text[span.start : span.end].lower()):
             yield Tagged(first, stop, found, _TABLE_CONFIDENCE)
+
+
+def unmistakable(
+    tokens: Tokens, bits: Bits, german: Indices, ordinary: Callable[[str], bool]
+) -> Iterator[Tagged]:
+    """Long everyday German names with no other sense, which the network misses now and then."""
+    hyphenated = bits & HYPHEN > 0
+    whole = ~np.roll(hyphenated, 1) & ~np.roll(hyphenated, -1)
+    listed = german[(bits[german] & (EVERYDAY | CAPITAL) == EVERYDAY | CAPITAL) & whole[german]]
+    types = tokens.types[listed]
+    sure = [
+        at
+        for at in np.unique(types).tolist()
+        if len(word := tokens.forms[at]) >= _SHORTEST_UNMISTAKABLE and not ordinary(word)
+    ]
+    for at in listed[np.isin(types, sure)].tolist():
+        yield Tagged(at, at + 1, "de_species", _SHORT_CONFIDENCE)
 
 
 def without_leading_nouns(spans: Iterable[Tagged], tokens: Tokens, bits: Bits) -> Iterator[Tagged]:

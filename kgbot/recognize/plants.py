@@ -12,6 +12,7 @@ from kgbot.backbone.lookup import Backbone
 from kgbot.errors import InputError
 from kgbot.recognize.confidence import calibrated
 from kgbot.recognize.consistency import consistent, defined_abbreviations
+from kgbot.recognize.enumerations import enumerated
 from kgbot.recognize.features import FEATURES_NAME, PlantFeatures
 from kgbot.recognize.listed import (
     abbreviated_german,
@@ -19,6 +20,7 @@ from kgbot.recognize.listed import (
     newly_described,
     overlaid,
     table_names,
+    unmistakable,
     with_binomials,
     without_leading_nouns,
 )
@@ -79,11 +81,15 @@ class PlantRecognizer:
             return _mentions(list(map(reader.plain, spans)), tokens, languages)
         spans = with_binomials(spans, tokens, bits)
         if "de" in parts:
-            spans = list(without_leading_nouns(spans, tokens, bits))
+            plain = unmistakable(tokens, bits, parts["de"][1], self._tagger("de").knows)
+            spans = overlaid(plain, list(without_leading_nouns(spans, tokens, bits)), len(tokens))
         if new := [*newly_described(tokens, bits), *compared(tokens, bits)]:
             spans = overlaid(new, spans, len(tokens))
         main = max(parts, key=lambda code: len(parts[code][0]))
-        spans = consistent(spans, tokens, bits, self._tagger(main).knows)
+        ordinary = self._tagger(main).knows
+        if further := list(enumerated(spans, tokens, bits, ordinary)):
+            spans = overlaid(further, spans, len(tokens))
+        spans = consistent(spans, tokens, bits, ordinary)
         if "de" in parts:
             shortened = abbreviated_german(spans, tokens, bits, parts["de"][1])
             spans = overlaid(spans, list(shortened), len(tokens))

@@ -46,7 +46,7 @@ class Network(nn.Module):
         self.cases = nn.Embedding(CASES, shape.capitalisation or 1)
         self.words = nn.Embedding(words, shape.word)
         self.endings = nn.Embedding(ENDING_ROWS, shape.word)
-        self.vectors = nn.Embedding(*vectors.shape, _weight=vectors, _freeze=True)
+        self.vectors = nn.Embedding(len(vectors), vectors.shape[1], _weight=vectors, _freeze=True)
         width = shape.filters + self.cases.embedding_dim + shape.word + vectors.shape[1]
         self.projection = nn.Linear(width, shape.token)
         self.gate_hidden = nn.Linear(width, _GATE_WIDTH)

@@ -47,6 +47,10 @@ It is the sister of [Fusarium asiaticum]+[F. graminearum].
 [Amanita muscaria] and [Fucus vesiculosus] were drawn.
 """
 VERNACULAR = """
+Die Blätter des [Spitzwegerichs] heilen.
+Der [Löwenzahn] wird auch [Kuhblume], [Chrottepösche] oder [Pusteblume] genannt.
+Der [Löwenzahn] wird auch [Kuhblume] oder [Weiefäcke] genannt.
+It is also called [turkey berry], [tekokak], [pendejera] and [pea eggplant].
 [Tansy] ([Tanacetum vulgare]) is strewn on the floor.
 The diary mentions [nightshade] and no more.
 Plant [parsley] and [chives] beside the [potatoes].
