@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from kgbot.records import Analysis, Document, Record, Span
 
 # Longer than a thick book, so that a book's abbreviations and name pairs are settled as a whole.
-PART_LENGTH = 4_000_000
+PART_LENGTH = 3_000_000
 _BREAKS = ("\n\n", "\r\n\r\n", ".\n", ".\r\n", ". ", "\n", " ")
 
 R = TypeVar("R", bound=Record)
