@@ -29,7 +29,8 @@ def has_another_sense(name: Name, tokens: Tokens) -> bool:
     if name.label == "de_species" and _is_no_german_name(name, tokens):
         return True
     before = [w for w in tokens.words(max(name.first - 2, 0), name.first) if w not in _QUOTES]
-    return bool(before) and before[-1] in _LISTS["titles"]
+    title = "".join(before[-2:] if before[-1:] == ["."] else before[-1:])
+    return title in _LISTS["titles"]
 
 
 def _is_no_german_name(name: Name, tokens: Tokens) -> bool:

@@ -12,12 +12,15 @@ from kgbot.text.wordlists import word_lists
 MAX_SENTENCE_TOKENS = 200
 
 _ABBREVIATIONS = word_lists("kgbot.text", "sentences")["abbreviations"]
-_STOP, _EXCLAMATION, _QUOTE, _OPENS, _SHORT, _PAUSE = (1 << bit for bit in range(6))
+_STOP, _EXCLAMATION, _QUOTE, _OPENS, _SHORT, _PAUSE, _NUMBER, _METRES = (
+    1 << bit for bit in range(8)
+)
 _PUNCTUATION = {
     ".": _STOP,
     **dict.fromkeys(["!", "?", "...", "…", "。"], _EXCLAMATION),
     **dict.fromkeys("\"'“”‘„«»", _QUOTE | _OPENS),
     **dict.fromkeys(",;:", _PAUSE),
+    "m": _SHORT | _METRES,
 }
 
 
@@ -36,6 +39,8 @@ def sentence_starts(
     """The first token of each sentence, then the number of tokens."""
     kinds = np.zeros(len(types) + 3, np.uint8)
     kinds[3:] = np.fromiter(map(_kind, forms), np.uint8, len(forms))[types]
+    # The "m" of "3800 m." is no abbreviation.
+    kinds[1:][(kinds[1:] & _METRES > 0) & (kinds[:-1] & _NUMBER > 0)] = 0
     # Whether a closing mark stands just before each token; the first entry is padding.
     closed = (kinds[1:-1] & _EXCLAMATION > 0) | (
         (kinds[1:-1] & _STOP > 0) & (kinds[:-2] & _SHORT == 0)
@@ -64,7 +69,8 @@ def _kind(form: str) -> int:
         return _PUNCTUATION[form]
     # A small number before a full stop is an ordinal, or numbers the entries of a flora.
     short = (len(form) == 1 and form.isalpha()) or (len(form) < 3 and form.isdigit())
-    return _OPENS * form[0].isupper() + _SHORT * (short or form in _ABBREVIATIONS)
+    start = _OPENS * form[0].isupper() + _NUMBER * form[0].isdigit()
+    return start + _SHORT * (short or form in _ABBREVIATIONS)
 
 
 def _cuts(first: int, stop: int, ease: NDArray[np.intp]) -> list[int]:

@@ -65,6 +65,7 @@ Der [Salbei] gehört zu den [Lippenblütlern].
 Das [Chatzeschwänzli] ([Equisetum arvense]) wächst am Bahndamm.
 Der [Wiesen-Salbei] oder [Wiesensalbei] blüht im Mai.
 Man hängt nach altem Brauch [Stechpalmen] auf.
+Die Blätter des [Spitzwegerichs] heilen.
 Der [Epheu] und die [Rothbuche] wachsen im Thale.
 Blätter rundlich, kahl. [Zitter-P.], [P. trémula] L.
 Dans les prés on trouve le [pissenlit] et la [pâquerette].
@@ -80,6 +81,7 @@ Cultures of E. coli and S. aureus were grown overnight.
 The tobacco mosaic virus was purified.
 The bark is cinnamon-brown near San Antonio, as Fig. 3 shows.
 Wie PFEFFER in seinem Buche zeigt, steigt der Druck.
+We picked nothing for Mr. Primrose.
 Kalte Winde trieben uns ins Gasthaus Alpenrose.
 Erika fuhr mit dem Zug nach Buchs.
 Die Salbe hat einen starken Kampfer-Geruch.

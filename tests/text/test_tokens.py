@@ -49,6 +49,7 @@ def test_a_word_is_read_across_a_blanked_running_head():
     [
         ["B. perennis L. subsp. alba (Mill.) Druce, syn. Bellis hortensis, is rare.", "It is."],
         ["Am 21. Juni blüht z. B. die Linde.", "Dann nicht mehr!", "Oder doch?"],
+        ["It grows up to 3800 m.", "The hut is at 20 m. above the lake."],
         ['He said "Go."', "She went."],
         ["A hard-wrapped\nLine goes on."],
     ],

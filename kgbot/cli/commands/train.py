@@ -53,6 +53,7 @@ def train(
     workspace: ChecklistsOption = None,
 ) -> None:
     """Train a tagger of any label set. `tag` and `build` take the result as --model."""
+    from kgbot.api import settings
     from kgbot.backbone.lookup import open_backbone
     from kgbot.recognize.model import Shape
     from kgbot.recognize.plants import PlantRecognizer
@@ -80,7 +81,7 @@ def train(
         gazetteers=gazetteers,
         gate=gate,
     )
-    backbone = open_backbone(workspace)
+    backbone = open_backbone(settings(workspace).workspace)
     model = train_model(sentences, backbone, choices, report)
     model.save(out)
     typer.echo(f"Wrote {out}, with the labels {', '.join(model.card.labels)}.", err=True)
