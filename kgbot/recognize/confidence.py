@@ -19,8 +19,10 @@ from kgbot.recognize.features import (
     VERNACULAR,
 )
 from kgbot.recognize.names import GENUS_LABEL, Name
+from kgbot.recognize.prose import without_strays
+from kgbot.recognize.senses import is_a_drink
 from kgbot.recognize.shapes import looks_latin
-from kgbot.recognize.tagger import Bits
+from kgbot.recognize.tagger import Bits, Tagged
 from kgbot.text.tokens import Tokens
 from kgbot.text.wordlists import word_lists
 
@@ -48,9 +50,25 @@ _FEW = 4
 
 
 def calibrated(
+    names: Sequence[Name],
+    tokens: Tokens,
+    bits: Bits,
+    languages: Sequence[str],
+    listed: Sequence[Tagged] = (),
+) -> Sequence[Name]:
+    """The names that are likely enough to report, with their final confidence.
+
+    Those `listed`, which were found by a table and not a network, need no evidence in prose.
+    """
+    likely = list(_likely(names, tokens, bits, languages))
+    stops = {name.stop for name in likely}
+    likely = [name for name in likely if not is_a_drink(name, tokens, name.first in stops)]
+    return without_strays(likely, tokens, bits, languages, {span.first for span in listed})
+
+
+def _likely(
     names: Sequence[Name], tokens: Tokens, bits: Bits, languages: Sequence[str]
 ) -> Iterator[Name]:
-    """The names that are likely enough to report, with their final confidence."""
     firsts = np.array([name.first for name in names], np.intp)
     stretches = np.clip(firsts - _STRETCH // 2, 0, max(len(tokens) - _STRETCH, 0))
     near = np.searchsorted(firsts, stretches + _STRETCH) - np.searchsorted(firsts, stretches)
