@@ -54,7 +54,7 @@ def calibrated(
     tokens: Tokens,
     bits: Bits,
     languages: Sequence[str],
-    listed: Sequence[Tagged] = (),
+    listed: Sequence[Tagged],
 ) -> Sequence[Name]:
     """The names that are likely enough to report, with their final confidence.
 

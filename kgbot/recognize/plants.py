@@ -99,7 +99,7 @@ class PlantRecognizer:
             spans = overlaid([], by_length, len(tokens))
         names = [name for name in reader.read(spans) if not has_another_sense(name, tokens)]
         names = list(filter(Scope(names, tokens, bits, self._backbone, main).admits, names))
-        names = list(calibrated(names, tokens, bits, languages))
+        names = list(calibrated(names, tokens, bits, languages, listed))
         names += list(defined_abbreviations(names, tokens))
         return _mentions(sorted(names, key=attrgetter("first")), tokens, languages)
 
