@@ -142,7 +142,7 @@ def _exchange(
             for lines in only_in(version.id, predecessors[version.key]):
                 draft.add(b"".join(line + b"\n" for line in lines))
         else:
-            for triples in ledger.blobs(version.id, "own"):
+            for triples in ledger.own_triples(version.id):
                 draft.add(triples)
         for triples in ledger.blobs(version.id, "shared"):
             layer.claim(triples)

@@ -41,7 +41,7 @@ def store_part(
 ) -> StoredPart:
     """The text and analysis are kept as they are; the triples and names are of `curated`."""
     out = emit(curated, iris, offset)
-    names = _count_names(curated)
+    own, names = list(dict.fromkeys(out.own)), _count_names(curated)
     if curated.analysis is not analysis:
         lost = {mention.name for mention in analysis.mentions} - {name.name for name in names}
         names += [NameCount(name, None, None, 0, None) for name in sorted(lost)]
@@ -52,8 +52,8 @@ def store_part(
         pack_record(out.counts),
         pack(text.encode()),
         pack_record(analysis),
-        pack_lines(out.own),
-        len(out.own),
+        pack_lines(own),
+        len(own),
         names,
     )
 

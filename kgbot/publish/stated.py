@@ -30,10 +30,7 @@ def stated_triples(graph: KnowledgeGraph) -> Iterator[bytes]:
         while chunk := rows.fetchmany(_LINES_A_CHUNK):
             yield b"\n".join([*(line for (line,) in chunk), b""])
         for version in versions:
-            for triples in ledger.blobs(version, "own"):
-                lines = list(dict.fromkeys(triples.splitlines()))
-                for start in range(0, len(lines), _LINES_A_CHUNK):
-                    yield b"\n".join([*lines[start : start + _LINES_A_CHUNK], b""])
+            yield from ledger.own_triples(version)
 
 
 def _shared_triples(graph: KnowledgeGraph, ledger: Ledger, versions: list[int]) -> Iterator[bytes]:

@@ -10,7 +10,14 @@ from msgspec.structs import astuple, replace
 
 from kgbot.read.inputs import file_digest
 from kgbot.records import Analysis, Document, Record
-from kgbot.workspace.stored import DocumentEntry, Recipe, StoredPart, unpack, unpack_record
+from kgbot.workspace.stored import (
+    DocumentEntry,
+    Recipe,
+    StoredPart,
+    unpack,
+    unpack_lines,
+    unpack_record,
+)
 from kgbot.workspace.workspace import Workspace
 
 _DIGEST = "digest of "
@@ -136,6 +143,12 @@ class Ledger:
         """One column of each of a version's parts, unpacked."""
         sql = f"SELECT {column} FROM parts WHERE document = ? ORDER BY start"
         return (unpack(packed) for (packed,) in self._database.rows(sql, version))
+
+    def own_triples(self, version: int) -> Iterator[bytes]:
+        """The triples that this version alone states, each once, in small chunks of lines."""
+        sql = "SELECT own FROM parts WHERE document = ? ORDER BY start"
+        for (packed,) in self._database.rows(sql, version):
+            yield from unpack_lines(packed)
 
     def shared_by_all(self) -> Iterator[bytes]:
         """The shared triples of every part of every stored version."""

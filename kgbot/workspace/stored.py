@@ -1,7 +1,7 @@
 """The records that the workspace stores beside documents and analyses, and how they are packed."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, TypeVar
 
 from msgspec import msgpack
@@ -10,6 +10,7 @@ from kgbot.records import Record
 
 DEFAULT_BASE = "https://kgbot.example/"
 _LINES_AT_ONCE = 500
+_PACKED_AT_ONCE = 100_000
 
 ReviewStatus = Literal["unlinked", "ambiguous", "unsure"]
 T = TypeVar("T")
@@ -91,6 +92,16 @@ def pack_lines(lines: Sequence[str]) -> bytes:
 
 def unpack(packed: bytes) -> bytes:
     return zlib.decompress(packed)
+
+
+def unpack_lines(packed: bytes) -> Iterator[bytes]:
+    """Chunks of whole lines, a few megabytes each."""
+    unpacker, rest = zlib.decompressobj(), b""
+    for start in range(0, len(packed), _PACKED_AT_ONCE):
+        chunk = rest + unpacker.decompress(packed[start : start + _PACKED_AT_ONCE])
+        end = chunk.rfind(b"\n") + 1
+        yield chunk[:end]
+        rest = chunk[end:]
 
 
 def pack_record(record: object) -> bytes:
