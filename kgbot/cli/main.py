@@ -5,7 +5,6 @@ import importlib
 import io
 import logging
 import os
-import pkgutil
 import signal
 import sys
 from typing import Annotated
@@ -13,18 +12,23 @@ from typing import Annotated
 import typer
 
 from kgbot import __version__
-from kgbot.cli import commands
 from kgbot.errors import KgbotError, UsageError
+
+# The modules in `commands`, in the order of the help.
+_COMMANDS = (
+    *("build", "query", "serve", "tag", "link", "backbone", "wikidata", "places"),
+    *("export", "validate", "enrich", "push", "corpus", "annotate", "train", "evaluate"),
+)
 
 app = typer.Typer(
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for _module in pkgutil.iter_modules(commands.__path__):
-    app.add_typer(importlib.import_module(f"{commands.__name__}.{_module.name}").app)
+for _name in _COMMANDS:
+    app.add_typer(importlib.import_module(f"kgbot.cli.commands.{_name}").app)
 
 
 def _print_version(asked: bool) -> None:
