@@ -31,7 +31,7 @@ def annotate(
     ] = None,
     workspace: ChecklistsOption = None,
 ) -> None:
-    """Label text with gazetteers, and print it as CoNLL columns to train on."""
+    """Label text with gazetteers, as CoNLL columns to train on."""
     from kgbot.api import stated_language
     from kgbot.training.annotation import annotate_files
     from kgbot.training.labelled import write_rows

@@ -39,7 +39,7 @@ def install_col(
     ] = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
-    """Download the Catalogue of Life (hundreds of MB), and make it the authority."""
+    """Download the Catalogue of Life (hundreds of MB) as the authority."""
     from kgbot.backbone.checklists import install_catalogue
     from kgbot.backbone.importing.download import release_url
     from kgbot.cli.summary import build_progress

@@ -46,7 +46,7 @@ def build(
         typer.Option(min=0.1, metavar="SECONDS", help="Give up on a file after so long."),
     ] = None,
 ) -> None:
-    """Add documents to a workspace, or update them, and publish its graph.
+    """Add or update documents in a workspace, and publish its graph.
 
     --base, --with, --metadata and --model are remembered; the value "none" takes the last three
     back. Without a PATH, the stored documents are brought up to date with the checklists.

@@ -47,7 +47,7 @@ def corpus(
     backbone: BackboneOption = False,
     workspace: ChecklistsOption = None,
 ) -> None:
-    """Collect the sentences that name a plant, from files or from Wikipedia."""
+    """Collect sentences that name a plant, from files or Wikipedia."""
     from kgbot.api import stated_language
     from kgbot.output.tables import write_columns
     from kgbot.training.selection import Selection

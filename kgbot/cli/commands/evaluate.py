@@ -43,7 +43,7 @@ def evaluate(
     language: LanguageOption = None,
     workspace: ChecklistsOption = None,
 ) -> None:
-    """Score a tagger on labelled data: exact-span precision, recall and F1."""
+    """Score a tagger on labelled data: precision, recall and F1."""
     from kgbot.api import settings, stated_language
     from kgbot.training import report
     from kgbot.training.evaluation import Evaluation

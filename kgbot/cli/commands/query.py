@@ -44,7 +44,7 @@ def query(
         typer.Option(metavar="IRI", help="The endpoint's named graph; default: kgbot's, if any."),
     ] = None,
 ) -> None:
-    """Ask the graph a question: SPARQL, a file of it, or a saved query."""
+    """Ask the graph: SPARQL, a file of it, or a saved query."""
     from kgbot.graph.knowledge import KnowledgeGraph
     from kgbot.graph.saved import parse_parameters
 

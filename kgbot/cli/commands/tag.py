@@ -43,7 +43,7 @@ def tag(
     online: OnlineOption = False,
     jobs: JobsOption = None,
 ) -> None:
-    """Find and link the plant names in documents, without building a graph."""
+    """Find and link the plant names in documents, without a graph."""
     from kgbot import api
     from kgbot.building.tagging import tag_paths
     from kgbot.errors import InputError

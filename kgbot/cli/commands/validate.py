@@ -18,7 +18,7 @@ def validate(
     ] = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
-    """Check the graph against the SHACL shapes and SKOS's integrity rules."""
+    """Check the graph against the SHACL shapes and SKOS's rules."""
     from kgbot.output.tables import one_line
     from kgbot.publish.validation import validate_dump, validate_workspace
 

@@ -22,7 +22,7 @@ def install_wikidata(
     timeout: TimeoutOption = 70,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
-    """Fetch Wikidata's vernacular names, and its CoL, GBIF and IPNI ids."""
+    """Fetch vernacular names and CoL, GBIF and IPNI ids from Wikidata."""
     from kgbot.cli.summary import build_progress
     from kgbot.publish.names.proposals import parse_languages
     from kgbot.publish.wikidata import checklist
