@@ -102,7 +102,7 @@ class _Prose:
             [proper, kinds == Kind.HOMONYM, kinds == Kind.OBSCURE, kinds == Kind.UNLISTED],
             [beside & usual, company, usual, usual & endings],
         )
-        return plain | named | evidence.astype(np.bool_)
+        return np.asarray(plain | named | evidence.astype(np.bool_), np.bool_)
 
     def _kind(self, name: Name, words: tuple[str, ...], language: str) -> Kind:
         own = self._bits[name.first : name.stop].tolist()
