@@ -79,6 +79,8 @@ def test_a_dump_of_format_1_is_indexed_from_the_workspace_alone(rows, tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [(gzip.compress(b'{"format": 2}\n'), "later kgbot"), (b"noise", "damaged")],
+    # The bytes hold the time, and parallel workers must agree on the ids.
+    ids=["later format", "noise"],
 )
 def test_a_stored_dump_that_cannot_be_read_is_named_and_can_be_removed(tmp_path, content, cause):
     (tmp_path / "places").mkdir()
