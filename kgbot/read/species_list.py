@@ -1,6 +1,5 @@
 """A user's species list: the name in each row, and the rows to give back with their links."""
 
-import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,6 +7,7 @@ from kgbot.errors import InputError
 from kgbot.read.problems import naming
 from kgbot.read.tables import Row, Table, read_table
 from kgbot.records import Record
+from kgbot.text.wordlists import data_table
 
 
 class SpeciesList(Record, frozen=True):
@@ -26,7 +26,7 @@ def read_species_list(path: Path, column: str | None = None) -> SpeciesList:
     A name is completed from columns of genus and author. A row without a scientific name falls back
     on its vernacular one.
     """
-    headings = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    headings = data_table("kgbot.read", "species_list")
     known = [heading for group in headings.values() for heading in group]
     table = read_table(path, [column] if column and not column.isdecimal() else known)
     if not table.rows:

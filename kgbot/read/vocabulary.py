@@ -1,15 +1,11 @@
-"""The readers' word lists, from vocabulary.toml."""
+"""The readers' word lists, from data/vocabulary.toml."""
 
-import tomllib
 from functools import cache
-from pathlib import Path
+
+from kgbot.text.wordlists import data_table
 
 
 @cache
 def words(section: str) -> dict[str, tuple[str, ...]]:
-    return {name: tuple(values) for name, values in _sections()[section].items()}
-
-
-@cache
-def _sections() -> dict[str, dict[str, list[str]]]:
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    lists = data_table("kgbot.read", "vocabulary")[section]
+    return {name: tuple(values) for name, values in lists.items()}

@@ -9,7 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from kgbot.recognize.features import CAPITAL, HYPHEN, INITIAL, STOP, WORD
+from kgbot.recognize.features import CAPITAL, HYPHEN, INITIAL, STOP, WORD, unhyphenated
 from kgbot.recognize.listed import overlaid
 from kgbot.recognize.names import SPECIES, Name
 from kgbot.recognize.scientific import ParsedName
@@ -39,7 +39,7 @@ def consistent(
         alike[tuple(types[span.first : span.stop].tolist())].append(span)
         free[span.first : span.stop] = False
     hyphen = bits & HYPHEN > 0
-    whole = ~np.roll(hyphen, 1) & ~np.roll(hyphen, -1)
+    whole = unhyphenated(bits)
     untagged = np.bincount(types[free & whole], minlength=len(tokens.forms)).tolist()
     kept: list[Tagged] = []
     spreading: dict[tuple[int, ...], tuple[str, float]] = {}

@@ -192,3 +192,9 @@ def runs(bits: Bits, opening: int, inside: int) -> list[tuple[int, int]]:
 
 def _rows(chosen: Any, *columns: Indices | NDArray[np.bool_]) -> Iterator[tuple[int, ...]]:
     return zip(*(column[chosen].tolist() for column in columns), strict=True)
+
+
+def unhyphenated(bits: Bits) -> NDArray[np.bool_]:
+    """The tokens that no hyphen joins to a neighbour."""
+    hyphen = bits & HYPHEN > 0
+    return ~np.roll(hyphen, 1) & ~np.roll(hyphen, -1)

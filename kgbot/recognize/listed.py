@@ -24,6 +24,7 @@ from kgbot.recognize.features import (
     STOP,
     VERNACULAR,
     runs,
+    unhyphenated,
 )
 from kgbot.recognize.names import SPECIES
 from kgbot.recognize.scientific import read_name
@@ -131,14 +132,13 @@ def table_names(
         kind = "fam" if usages and usages[0].taxon.rank == "family" else "species"
         return f"{language}_{kind}" if usages else None
 
-    hyphenated = bits & HYPHEN > 0
-    alone = (bits & (VERNACULAR | PHRASE | IN_PHRASE) == VERNACULAR) & ~np.roll(hyphenated, 1)
+    alone = (bits & (VERNACULAR | PHRASE | IN_PHRASE) == VERNACULAR) & unhyphenated(bits)
     if sources is None:
         # Within a sentence, a capital marks a person or place: Véronique, Spagna.
         proper = bits & CAPITAL > 0
         proper[tokens.sentences[:-1]] = False
         alone &= ~proper
-    single = [(at, at + 1) for at in np.flatnonzero(alone & ~np.roll(hyphenated, -1)).tolist()]
+    single = [(at, at + 1) for at in np.flatnonzero(alone).tolist()]
     for first, stop in runs(bits, PHRASE, IN_PHRASE) + single:
         span = tokens.span(first, stop)
         if found := label(tokens.text[span.start : span.end].lower()):
@@ -149,8 +149,7 @@ def unmistakable(
     tokens: Tokens, bits: Bits, german: Indices, ordinary: Callable[[str], bool]
 ) -> Iterator[Tagged]:
     """Long everyday German names with no other sense, which the network misses now and then."""
-    hyphenated = bits & HYPHEN > 0
-    whole = ~np.roll(hyphenated, 1) & ~np.roll(hyphenated, -1)
+    whole = unhyphenated(bits)
     listed = german[(bits[german] & (EVERYDAY | CAPITAL) == EVERYDAY | CAPITAL) & whole[german]]
     types = tokens.types[listed]
     sure = [

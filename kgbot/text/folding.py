@@ -5,15 +5,15 @@ take Buche to Buch and Reise to Reis), so inflection is folded by the narrower r
 """
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Callable, Sequence
-from pathlib import Path
+
+from kgbot.text.wordlists import data_table
 
 # Compiled tables record this, and are compiled again when it differs.
 KEY_VERSION = 1
 
-_LISTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+_LISTS = data_table("kgbot.text", "folding")
 
 _READABLE = str.maketrans(
     {

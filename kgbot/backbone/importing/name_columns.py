@@ -1,10 +1,8 @@
 """Finds the scientific and the vernacular columns of a user's table, and their language."""
 
 import re
-import tomllib
 from collections.abc import Sequence
 from functools import cache
-from importlib.resources import files
 from typing import NamedTuple
 
 from kgbot.backbone.entries import UNDETERMINED
@@ -14,6 +12,7 @@ from kgbot.backbone.lookup import Backbone
 from kgbot.backbone.roles import Role
 from kgbot.errors import InputError
 from kgbot.read.tables import Row, Table, heading_key
+from kgbot.text.wordlists import data_table
 
 _SAMPLE = 500
 _LANGUAGE_HEADING = re.compile(
@@ -33,8 +32,7 @@ class Columns(NamedTuple):
 
 @cache
 def _headings() -> dict[str, list[str]]:
-    text = files("kgbot.read").joinpath("species_list.toml").read_text(encoding="utf-8")
-    headings: dict[str, list[str]] = tomllib.loads(text)
+    headings: dict[str, list[str]] = dict(data_table("kgbot.read", "species_list"))
     own = word_lists("importing")["headings"]
     named = [heading for group in own["named"].values() for heading in group]
     vernacular = [*headings["vernacular"], *own["vernacular"], *named]

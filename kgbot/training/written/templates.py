@@ -7,7 +7,6 @@ plural; and VV for one in capitals.
 """
 
 import re
-import tomllib
 from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.resources import files
@@ -15,6 +14,7 @@ from random import Random
 from string import capwords
 
 from kgbot.text.tokens import tokenize
+from kgbot.text.wordlists import data_table
 from kgbot.training.augmentation import NamePool
 from kgbot.training.sentences import Mark, Sentence, mark_tags
 
@@ -25,10 +25,9 @@ _CASES: dict[str, Callable[[str], str]] = {"T": capwords, "Ts": capwords, "VV": 
 
 @cache
 def slots(language: str, kind: str) -> dict[str, list[str]]:
-    source = (files(__package__) / "slots.toml").read_text(encoding="utf-8")
     return {
         slot: [filler.replace("_", " ") for filler in fillers.split()]
-        for slot, fillers in tomllib.loads(source)[language][kind].items()
+        for slot, fillers in data_table(__package__, "slots")[language][kind].items()
     }
 
 
