@@ -12,7 +12,8 @@ from kgbot.backbone.roles import Role
 from kgbot.recognize.shapes import looks_latin
 from kgbot.recognize.tagger import Bits
 from kgbot.text.sentences import Gap
-from kgbot.text.tokens import Indices, Tokens
+from kgbot.text.tokens import Tokens
+from kgbot.text.word_types import Indices
 from kgbot.text.wordlists import word_lists
 
 # Models record this name. Change it when a bit changes its meaning.

@@ -30,7 +30,8 @@ from kgbot.recognize.names import SPECIES
 from kgbot.recognize.scientific import read_name
 from kgbot.recognize.shapes import shape
 from kgbot.recognize.tagger import Bits, Tagged
-from kgbot.text.tokens import Indices, Tokens
+from kgbot.text.tokens import Tokens
+from kgbot.text.word_types import Indices
 from kgbot.text.wordlists import word_lists
 
 # These stand for the network's own confidence, which is flattened when it is calibrated.

@@ -31,7 +31,8 @@ from kgbot.recognize.senses import has_another_sense
 from kgbot.recognize.tagger import Bits, Tagged, Tagger
 from kgbot.records import Mention, Span
 from kgbot.shipped import shipped
-from kgbot.text.tokens import Indices, Tokens
+from kgbot.text.tokens import Tokens
+from kgbot.text.word_types import Indices
 
 MODEL_LANGUAGES = ("de", "en")
 # The sentences of each language, and where their tokens lie in the whole text.

@@ -24,7 +24,8 @@ from kgbot.recognize.features import (
 from kgbot.recognize.names import Name
 from kgbot.recognize.tagger import Bits
 from kgbot.text.folding import word_key
-from kgbot.text.tokens import Indices, Tokens
+from kgbot.text.tokens import Tokens
+from kgbot.text.word_types import Indices
 from kgbot.text.wordlists import word_lists
 
 _LISTS = word_lists("kgbot.recognize", "prose")

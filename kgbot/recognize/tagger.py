@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 from kgbot.recognize.crf import Chain, Probabilities
 from kgbot.recognize.model import Model
 from kgbot.recognize.words import Vocabulary, lookup_key
-from kgbot.text.tokens import Indices, Tokens
+from kgbot.text.tokens import Tokens
+from kgbot.text.word_types import Indices
 
 FEATURE_BITS = 32
 Bits = NDArray[np.uint32]

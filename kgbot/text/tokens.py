@@ -2,11 +2,8 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import chain, count
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +11,11 @@ from numpy.typing import NDArray
 from kgbot.records import Span
 from kgbot.text.folding import clean
 from kgbot.text.sentences import Gap, sentence_starts
+from kgbot.text.word_types import Codes, Indices, code_points, numbered, twins
 from kgbot.text.wordlists import word_lists
 
-Indices = NDArray[np.intp]
-
 _SPACE, _MARK, _LETTER, _DIGIT, _SIGN, _BREAK = range(6)
-_PARTINGS = np.array([Gap.SPACE, *[Gap.NONE] * 4, Gap.LINE], np.uint8)
+_PARTINGS = bytes([Gap.SPACE, *[Gap.NONE] * 4, Gap.LINE]).ljust(256)
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
 _MARKS = "_*~+=#$"
 _CONJUNCTIONS = "|".join(sorted(word_lists("kgbot.text", "sentences")["conjunctions"]))
@@ -43,14 +39,13 @@ _INLINE_TAG = re.compile(
 _NO_PART_OF_WORD = re.compile(rf"{_HYPHEN}{_NEXT_LINE}|[{_INVISIBLE}´]")
 _BLANK_LINE = re.compile(r"\n[ \t\r]*+\n")
 _PLAIN_SIGNS = str.maketrans("‐‑⸗’", "---'")
-_SEPARATOR = "\x1f"
-_BATCH = 4096
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _IS_ORDINARY = re.compile("[A-Za-zÄÖÜäöüßéè0-9(),.&'× -]+").fullmatch
 _ORDINARY_TOKEN = re.compile("( *)([A-Za-zÄÖÜäöüßéè]+|[0-9]+|[^ ])")
 _IS_CLEAN = re.compile("[A-Za-z0-9ÄÖÜäöüß]+").fullmatch
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Tokens:
     """Token `i` is `text[starts[i]:ends[i]]`, and reads as `forms[types[i]]`.
 
@@ -70,10 +65,15 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.types)
 
+    @cached_property
+    def spelt(self) -> list[str]:
+        """The form of each token."""
+        spelt: list[str] = np.array(self.forms, object).take(self.types).tolist()
+        return spelt
+
     def words(self, first: int, stop: int) -> list[str]:
         """The forms of a run of tokens."""
-        forms = self.forms
-        return [forms[index] for index in self.types[first:stop].tolist()]
+        return self.spelt[first:stop]
 
     def span(self, first: int, stop: int) -> Span:
         """Where a run of tokens lies in the text."""
@@ -84,10 +84,10 @@ class Tokens:
 
     def select(self, sentences: NDArray[np.bool_]) -> tuple["Tokens", Indices]:
         """The chosen sentences alone, and the number that each of their tokens has here."""
+        if sentences.all():
+            return self, np.arange(len(self))
         lengths = np.diff(self.sentences)
         at = np.flatnonzero(np.repeat(sentences, lengths))
-        if len(at) == len(self):
-            return self, at
         gaps = np.where(np.diff(at, prepend=-1) > 1, np.uint8(Gap.PARAGRAPH), self.gaps[at])
         bounds = np.append(0, lengths[sentences].cumsum())
         starts, ends, types = self.starts[at], self.ends[at], self.types[at]
@@ -95,7 +95,7 @@ class Tokens:
 
     def sentence_of(self, tokens: Indices) -> Indices:
         """The number of the sentence that each of these tokens is in."""
-        return np.searchsorted(self.sentences, tokens, side="right") - 1
+        return self.sentences.searchsorted(tokens, "right") - 1
 
 
 def tokenize(text: str) -> Tokens:
@@ -105,16 +105,24 @@ def tokenize(text: str) -> Tokens:
     >>> tokens.words(0, 4), tokens.sentences.tolist()
     (['Achillea', 'millefolium', 'L', '.'], [0, 6, 10])
     """
-    visible = _INLINE_TAG.sub(lambda tag: "_" * len(tag[0]), text)
-    codes = np.frombuffer(f"{visible} ".encode("utf-32-le", "surrogatepass"), "<u4")
+    visible = _INLINE_TAG.sub(lambda tag: "_" * len(tag[0]), with_line_feeds(text))
+    codes = code_points(f"{visible} ")
     kinds, opens = _bounds(visible, codes)
     inside = (kinds >= _LETTER) & (kinds <= _SIGN)
     starts = np.flatnonzero(opens & inside)
+    if not len(starts):
+        return Tokens(text, starts, starts, starts, [], np.empty(0, np.uint8), np.zeros(1, np.intp))
     ends = np.flatnonzero(opens[1:] & inside[:-1]) + 1
-    printed, spellings = _intern(chain.from_iterable(_spellings(codes[inside], ends - starts)))
-    merged, forms = _intern(s if _IS_CLEAN(s) else _form(s) for s in spellings)
-    types, gaps = merged[printed], _gaps(visible, kinds, starts)
+    chosen, twin = twins(codes, starts, ends)
+    runs = zip(starts[chosen].tolist(), ends[chosen].tolist(), strict=True)
+    types, forms = numbered([s if _IS_CLEAN(s := visible[a:b]) else _form(s) for a, b in runs])
+    types, gaps = types[twin], _gaps(visible, kinds, starts, ends)
     return Tokens(text, starts, ends, types, forms, gaps, sentence_starts(types, forms, gaps))
+
+
+def with_line_feeds(text: str) -> str:
+    """In a text without line feeds, carriage returns end the lines."""
+    return text if "\n" in text else text.replace("\r", "\n")
 
 
 def few_words(text: str) -> tuple[list[str], list[bool]]:
@@ -129,13 +137,12 @@ def few_words(text: str) -> tuple[list[str], list[bool]]:
     return tokens.words(0, len(tokens)), (tokens.gaps == Gap.NONE).tolist()
 
 
-def _bounds(text: str, codes: NDArray[np.uint32]) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
+def _bounds(text: str, codes: Codes) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
     """The kind of each character, and whether it parts from the one before."""
-    table = _LATIN_KINDS
-    if len(rare := np.flatnonzero(np.bincount(codes[codes >= len(table)]))):
-        table = np.concatenate([table, np.empty(int(rare[-1]), np.uint8)])
-        table[rare] = [_kind(chr(code)) for code in rare.tolist()]
-    kinds = table.take(codes)
+    kinds = _translated(codes.astype(np.uint8), _LATIN_KINDS)
+    if len(wide := np.flatnonzero(codes > 255)):
+        letters, distinct = numbered(map(chr, codes[wide].tolist()))
+        kinds[wide] = np.array(list(map(_kind, distinct)), np.uint8)[letters]
     own = []
     for joint in _JOINT.finditer(text):
         start, end = joint.span()
@@ -162,37 +169,28 @@ def _kind(character: str) -> int:
     return _DIGIT if character.isdecimal() else _SIGN
 
 
-_LATIN_KINDS = np.array([_kind(chr(code)) for code in range(256)], np.uint8)
+_LATIN_KINDS = bytes(_kind(chr(code)) for code in range(256))
 
 
-def _spellings(codes: NDArray[np.uint32], lengths: Indices) -> Iterator[list[str]]:
-    """Splitting a prepared string beats a slice a token, and a small batch stays in cache."""
-    done = 0
-    for first in range(0, len(lengths), _BATCH):
-        ends = (lengths[first : first + _BATCH] + 1).cumsum() - 1
-        letters = codes[done : (done := done + ends[-1] + 1 - len(ends))]
-        kept = np.ones(ends[-1], np.bool_)
-        kept[ends[:-1]] = False
-        parted = np.full(len(kept), ord(_SEPARATOR), "<u4")
-        parted[kept] = np.where(letters == ord(_SEPARATOR), ord(" "), letters)
-        yield parted.tobytes().decode("utf-32-le", "replace").split(_SEPARATOR)
-
-
-def _intern(strings: Iterable[str]) -> tuple[Indices, list[str]]:
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    return np.fromiter(map(numbers.__getitem__, strings), np.intp), list(numbers)
+def _translated(octets: NDArray[np.uint8], table: bytes) -> NDArray[np.uint8]:
+    """Unlike `numpy.take`, this does not first widen every index to eight bytes."""
+    return np.frombuffer(bytearray(octets.data).translate(table), np.uint8)
 
 
 @lru_cache(maxsize=1 << 14)
 def _form(spelling: str) -> str:
+    spelling = _SURROGATE.sub("\ufffd", spelling)
     return clean(_NO_PART_OF_WORD.sub("", spelling).translate(_PLAIN_SIGNS)) or spelling
 
 
-def _gaps(text: str, kinds: NDArray[np.uint8], starts: Indices) -> NDArray[np.uint8]:
-    if not len(starts):
-        return np.empty(0, np.uint8)
-    partings = _PARTINGS.take(kinds)
-    # In a text without line feeds, carriage returns end the lines.
-    lines = text if "\n" in text else text.replace("\r", "\n")
-    partings[[blank.start() for blank in _BLANK_LINE.finditer(lines)]] = Gap.PARAGRAPH
-    return np.append(np.uint8(Gap.NONE), np.maximum.reduceat(partings, starts)[:-1])
+def _gaps(text: str, kinds: NDArray[np.uint8], starts: Indices, ends: Indices) -> NDArray[np.uint8]:
+    partings = _translated(kinds, _PARTINGS)
+    partings[[blank.start() for blank in _BLANK_LINE.finditer(text)]] = Gap.PARAGRAPH
+    # Most gaps are one character long, or none.
+    gaps = partings.take(starts - 1)
+    gaps[0] = Gap.NONE
+    wide = np.flatnonzero(starts[1:] - ends[:-1] > 1)
+    if len(wide):
+        edges = np.stack([ends[wide], starts[wide + 1]], axis=1).ravel()
+        gaps[wide + 1] = np.maximum.reduceat(partings, edges)[::2]
+    return gaps

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from kgbot.recognize.tagger import Bits, unpack
 from kgbot.recognize.words import Vocabulary
-from kgbot.text.tokens import Indices, Tokens, tokenize
+from kgbot.text.tokens import Tokens, tokenize
+from kgbot.text.word_types import Indices
 from kgbot.training.network import Batch
 from kgbot.training.sentences import OUTSIDE, Sentence
 

@@ -12,7 +12,7 @@ from kgbot.errors import InputError
 from kgbot.recognize.model import Card, Model, Shape
 from kgbot.recognize.tagger import Bits, Features, unpack
 from kgbot.recognize.words import Vocabulary, lookup_key
-from kgbot.text.tokens import Indices
+from kgbot.text.word_types import Indices
 from kgbot.training.batches import Examples, batches, retokenize
 from kgbot.training.export import export
 from kgbot.training.network import Network

@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kgbot.text.language import sentence_languages
+from kgbot.text.batch import Batch
+from kgbot.text.language import detected_languages, sentence_languages
 from kgbot.text.sentences import MAX_SENTENCE_TOKENS
 from kgbot.text.tokens import few_words, tokenize
 
@@ -118,3 +119,29 @@ def test_a_quotation_keeps_its_language_and_a_fragment_takes_its_neighbours():
 
 def test_a_given_language_wins():
     assert sentence_languages(tokenize("The lime. The oak."), "de") == ["de", "de"]
+
+
+def test_a_blank_line_within_a_broken_word_ends_no_paragraph():
+    assert sentences("Thalic-\n\ntrum minus") == ["Thalic-\n\ntrum minus"]
+
+
+@given(st.lists(st.text("ab", min_size=7, max_size=18) | st.text("aſſɡ", min_size=1, max_size=2)))
+def test_words_that_nearly_agree_keep_their_own_forms(expected):
+    # ɡ and a differ only above their lowest eight bits.
+    assert words(" ".join(expected * 2)) == [word.replace("ſ", "s") for word in expected * 2]
+
+
+EDGES = st.sampled_from([*"\n\r .-'\"1mB_", "\n\n", "\r\r", "und", "der", "the", "<i>", "Nr"])
+
+
+@given(st.lists(st.lists(EDGES, max_size=8).map("".join), min_size=1, max_size=5))
+def test_texts_are_read_the_same_in_a_batch(texts):
+    batch = Batch(texts)
+    languages = []
+    for text, tokens in zip(texts, batch, strict=True):
+        alone = tokenize(text)
+        assert (tokens.text, tokens.spelt) == (text, alone.spelt)
+        for field in ("starts", "ends", "gaps", "sentences"):
+            assert getattr(tokens, field).tolist() == getattr(alone, field).tolist()
+        languages += sentence_languages(alone)
+    assert detected_languages(batch.tokens, batch.sentences) == languages

@@ -1,0 +1,73 @@
+"""Word types: number the distinct spellings of a text, and work on all of them at once."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count, repeat
+
+import numpy as np
+from numpy.typing import NDArray
+
+Indices = NDArray[np.intp]
+Codes = NDArray[np.uint32]
+
+_PACKED = 8
+_MASKS = np.array([(1 << 8 * length) - 1 for length in range(_PACKED + 1)], np.uint64)
+_MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], np.uint64)
+_SLOT_BITS = 18
+
+
+def code_points(text: str) -> Codes:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+
+
+def numbered(strings: Iterable[str]) -> tuple[Indices, list[str]]:
+    """The number of each string, and the distinct strings."""
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    return np.fromiter(map(numbers.__getitem__, strings), np.intp), list(numbers)
+
+
+def twins(codes: Codes, starts: Indices, ends: Indices) -> tuple[Indices, Indices]:
+    """A few runs that between them have every spelling, and which of these each run equals.
+
+    This spares making a string of each token. A run of up to 16 Latin-1 characters is packed into
+    two numbers, and meets its twin in a hash table; any other stands for itself.
+    """
+    octets = np.zeros(len(codes) + 2 * _PACKED, np.uint8)
+    octets[: len(codes)] = codes
+    packed: NDArray[np.uint64] = np.ndarray(len(codes) + _PACKED, "<u8", octets.data, strides=1)
+    lengths = ends - starts
+    head = packed[starts] & _MASKS.take(lengths, mode="clip")
+    tail = packed[starts + _PACKED] & _MASKS.take(lengths - _PACKED, mode="clip")
+    plain = lengths <= 2 * _PACKED
+    wide = np.flatnonzero(codes > 255)
+    holders = starts.searchsorted(wide, "right") - 1
+    plain[holders[wide < ends[holders]]] = False
+    bits = min(len(starts).bit_length() + 1, _SLOT_BITS)
+    slots = (((head ^ tail * _MIXERS[1]) * _MIXERS[0]) >> (64 - bits)).view(np.int64) * plain
+    own = np.arange(len(starts))
+    table = np.zeros(1 << bits, np.intp)
+    table[slots] = own
+    twin = table[slots]
+    same = (head[twin] == head) & (tail[twin] == tail) & plain[twin] & plain
+    twin = np.where(same, twin, own)
+    chosen = np.flatnonzero(twin == own)
+    own[chosen] = np.arange(len(chosen))
+    return chosen, own[twin]
+
+
+def looked_up(table: Mapping[str, int], keys: Iterable[str]) -> Indices:
+    """Each key's value, or 0."""
+    return np.fromiter(map(table.get, keys, repeat(0)), np.intp)
+
+
+def lengths_of(forms: Sequence[str]) -> Indices:
+    return np.fromiter(map(len, forms), np.intp, len(forms))
+
+
+def initials_of(forms: Sequence[str]) -> NDArray[np.str_]:
+    """For `isupper` and the like from `numpy.strings`."""
+    return np.array(forms, "U1")
+
+
+def lower_case(forms: Sequence[str]) -> list[str]:
+    return "\n".join(forms).lower().split("\n") if forms else []
