@@ -43,11 +43,24 @@ def test_wrong_calls_name_their_cause(tmp_path):
         kgbot.link("Bellis perennis", workspace=tmp_path / "typo")
 
 
-def test_tagging_loads_no_heavy_library_and_no_further_stage():
-    program = "import sys, kgbot; kgbot.tag('Bellis perennis grows here.'); print(*sys.modules)"
+@pytest.mark.parametrize(
+    ("call", "commands"),
+    [
+        ("kgbot.tag(input())", set()),
+        ("from kgbot.cli.main import main; main()", {"kgbot.cli.commands.tag"}),
+    ],
+)
+def test_tagging_loads_no_heavy_library_and_no_further_stage(call, commands):
+    program = f"import atexit, sys, kgbot; atexit.register(lambda: print(*sys.modules)); {call}"
     run = subprocess.run(
-        [sys.executable, "-c", program], capture_output=True, text=True, check=True
+        [sys.executable, "-c", program, "tag", "-"],
+        input="Bellis perennis grows here.",
+        capture_output=True,
+        text=True,
+        check=True,
     )
+    loaded = set(run.stdout.split())
     stages = {f"kgbot.extract.{stage}" for stage in ("people", "places", "traits")}
-    assert "kgbot.recognize.plants" in run.stdout.split()
-    assert not {"torch", "spacy", "requests", "rdflib", *stages} & set(run.stdout.split())
+    assert "kgbot.recognize.plants" in loaded
+    assert not {"torch", "spacy", "requests", "rdflib", "typer", "pydantic", *stages} & loaded
+    assert {name for name in loaded if name.startswith("kgbot.cli.commands.")} == commands

@@ -7,42 +7,48 @@ import logging
 import os
 import signal
 import sys
-from typing import Annotated
 
-import typer
+import click
 
 from kgbot import __version__
 from kgbot.errors import KgbotError, UsageError
 
-# The modules in `commands`, in the order of the help.
-_COMMANDS = (
-    *("build", "query", "serve", "tag", "link", "backbone", "wikidata", "places"),
-    *("export", "validate", "enrich", "push", "corpus", "annotate", "train", "evaluate"),
+# Each command and its module in `commands`, in the order of the help.
+_COMMANDS = dict.fromkeys(("build", "remove", "status"), "build") | {
+    name: name
+    for name in (
+        *("query", "serve", "tag", "link", "backbone", "places", "export", "validate"),
+        *("enrich", "push", "corpus", "annotate", "train", "evaluate"),
+    )
+}
+
+
+class _Commands(click.Group):
+    """Imports a command's module only when the command is asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        # For an unknown name, click suggests the nearest of the commands that were added.
+        for name in [cmd_name] if cmd_name in _COMMANDS else _COMMANDS:
+            module = importlib.import_module(f"kgbot.cli.commands.{_COMMANDS[name]}")
+            self.add_command(getattr(module, name))
+        return super().get_command(ctx, cmd_name)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            # click would print "Aborted!" and exit with 1, like a job that failed.
+            ctx.exit(128 + signal.SIGINT)
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True}
 )
-
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for _name in _COMMANDS:
-    app.add_typer(importlib.import_module(f"kgbot.cli.commands.{_name}").app)
-
-
-def _print_version(asked: bool) -> None:
-    if asked:
-        print(f"kgbot {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
-) -> None:
+@click.version_option(__version__, message="kgbot %(version)s", help="Print the version.")
+def app() -> None:
     """Find the plant names in documents, link them to taxa, and query them as a graph."""
 
 

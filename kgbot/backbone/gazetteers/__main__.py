@@ -3,9 +3,8 @@
 import gc
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from kgbot.backbone.compiling import compile_table
 from kgbot.backbone.entries import Entry
@@ -48,13 +47,13 @@ def _build_from_packages(folder: Path) -> None:
         _write(source, [source], tree.entries([source]))
 
 
-def main(
-    packages: Annotated[
-        Path | None,
-        typer.Argument(help="A folder for the source packages; missing ones are downloaded."),
-    ] = None,
-) -> None:
-    """Compile the text tables of gazetteers/ and, given a folder for their packages, all others."""
+@click.command()
+@click.argument("packages", type=click.Path(path_type=Path), required=False)
+def main(packages: Path | None) -> None:
+    """Compile the text tables of gazetteers/ and, given a folder for their packages, all others.
+
+    PACKAGES is a folder for the source packages; missing ones are downloaded.
+    """
     gc.disable()
     if packages:
         _build_from_packages(packages)
@@ -66,4 +65,4 @@ def main(
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    main()

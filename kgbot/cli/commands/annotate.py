@@ -1,37 +1,38 @@
 """`kgbot annotate`"""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from kgbot.cli.gazetteers import BackboneOption, ListsOption, open_annotator
-from kgbot.cli.options import ChecklistsOption, LanguageOption
-
-app = typer.Typer()
+from kgbot.cli.gazetteers import backbone_option, lists_option, open_annotator
+from kgbot.cli.options import PATH, checklists_option, language_option
 
 
-@app.command()
+@click.command()
+@click.argument("paths", type=PATH, nargs=-1, required=True, metavar="PATH...")
+@language_option
+@lists_option
+@backbone_option
+@click.option("--partial", is_flag=True, help="Tag doubtful words as unknown (?), with no guess.")
+@click.option(
+    "--spacy", metavar="PIPELINE", help="Add lemma and POS columns from this spaCy pipeline."
+)
+@checklists_option
 def annotate(
-    paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="Documents or IOB files; - is stdin.")
-    ],
-    language: LanguageOption = None,
-    lists: ListsOption = None,
-    backbone: BackboneOption = False,
-    partial: Annotated[
-        bool, typer.Option("--partial", help="Tag doubtful words as unknown (?), with no guess.")
-    ] = False,
-    spacy: Annotated[
-        str | None,
-        typer.Option(
-            metavar="PIPELINE", help="Add lemma and POS columns from this spaCy pipeline."
-        ),
-    ] = None,
-    workspace: ChecklistsOption = None,
+    paths: Sequence[Path],
+    language: str | None,
+    lists: Sequence[Path],
+    backbone: bool,
+    partial: bool,
+    spacy: str | None,
+    workspace: Path | None,
 ) -> None:
-    """Label text with gazetteers, as CoNLL columns to train on."""
+    """Label text with gazetteers, as CoNLL columns to train on.
+
+    Each PATH is a document or an IOB file; - is stdin.
+    """
     from kgbot.api import stated_language
     from kgbot.training.annotation import annotate_files
     from kgbot.training.labelled import write_rows

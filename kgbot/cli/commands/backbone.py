@@ -1,44 +1,42 @@
 """`kgbot backbone`: the checklists that names are linked to."""
 
+import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from kgbot.cli.checklists import install, print_next_step
-from kgbot.cli.options import DEFAULT_WORKSPACE, WorkspaceOption
+from kgbot.cli.options import DEFAULT_WORKSPACE, PATH, Group, workspace_option
+from kgbot.cli.publishing import taxon_option, wikidata_options
 from kgbot.errors import UsageError
 
 if TYPE_CHECKING:
     from kgbot.backbone.importing.report import Imported
 
-app = typer.Typer()
-backbone = typer.Typer(no_args_is_help=True, help="Install, add, list and remove checklists.")
-app.add_typer(backbone, name="backbone")
-backbone.add_typer(install, name="install")
-
 _JOB = "`kgbot backbone`"
+
+backbone = Group("backbone", help="Install, add, list and remove checklists.")
+install = Group("install", help="Download a checklist, and add it.")
 
 
 @install.command("col")
-def install_col(
-    release: Annotated[
-        str,
-        typer.Option(
-            "--release", metavar="RELEASE", help="latest, xr, a year, or a key such as COL25.10."
-        ),
-    ] = "latest",
-    mirror: Annotated[
-        str | None,
-        typer.Option(
-            "--url",
-            envvar="KGBOT_COL_URL",
-            metavar="URL",
-            help="A mirror of the download host, or the address of a ColDP zip.",
-        ),
-    ] = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-) -> None:
+@click.option(
+    "--release",
+    default="latest",
+    metavar="RELEASE",
+    help="latest, xr, a year, or a key such as COL25.10.",
+)
+@click.option(
+    "--url",
+    "mirror",
+    envvar="KGBOT_COL_URL",
+    show_envvar=True,
+    metavar="URL",
+    help="A mirror of the download host, or the address of a ColDP zip.",
+)
+@workspace_option
+def install_col(release: str, mirror: str | None, workspace: Path) -> None:
     """Download the Catalogue of Life (hundreds of MB) as the authority."""
     from kgbot.backbone.checklists import install_catalogue
     from kgbot.backbone.importing.download import release_url
@@ -52,20 +50,54 @@ def install_col(
     _print_import(imported, "Installed", workspace)
 
 
-@backbone.command()
-def add(
-    path: Annotated[Path, typer.Argument(metavar="FILE", help="A file, zip file or folder.")],
-    name: Annotated[
-        str | None,
-        typer.Option("--name", metavar="NAME", help="What to call it; default: the file's name."),
-    ] = None,
-    language: Annotated[
-        str | None,
-        typer.Option("--lang", metavar="CODE", help="The language of a table's vernacular names."),
-    ] = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+@install.command("wikidata")
+@click.option(
+    "--lang",
+    "languages",
+    multiple=True,
+    default=["de,en"],
+    metavar="CODES",
+    help="The names' languages: de,fr,it.",
+)
+@taxon_option
+@wikidata_options
+@workspace_option
+def install_wikidata(
+    languages: Sequence[str],
+    taxa: Sequence[str],
+    contact: str | None,
+    endpoint: str | None,
+    timeout: int,
+    workspace: Path,
 ) -> None:
-    """Add a ColDP, Darwin Core archive, WCVP or WFO file, or your own table of names."""
+    """Fetch vernacular names and CoL, GBIF and IPNI ids from Wikidata."""
+    from kgbot.cli.summary import build_progress
+    from kgbot.publish.names.proposals import parse_languages
+    from kgbot.publish.wikidata import checklist
+    from kgbot.publish.wikidata.service import QueryService
+    from kgbot.workspace.workspace import Workspace
+
+    codes, service = parse_languages(languages), QueryService(endpoint, contact, timeout)
+    with Workspace.create(workspace).writing(_JOB), build_progress() as progress:
+        counts = checklist.install_wikidata(workspace, service, codes, taxa, progress).counts
+    taxa_found = counts.get("identifier", 0)
+    names = sum(counts.values()) - taxa_found
+    print(f"Installed wikidata: {names:,} vernacular names, and the ids of {taxa_found:,} taxa.")
+    _print_next_step(workspace)
+
+
+@backbone.command()
+@click.argument("path", type=PATH, metavar="FILE")
+@click.option("--name", metavar="NAME", help="What to call it; default: the file's name.")
+@click.option(
+    "--lang", "language", metavar="CODE", help="The language of a table's vernacular names."
+)
+@workspace_option
+def add(path: Path, name: str | None, language: str | None, workspace: Path) -> None:
+    """Add a ColDP, Darwin Core archive, WCVP or WFO file, or your own table of names.
+
+    FILE is a file, zip file or folder.
+    """
     from kgbot.backbone.checklists import read_file, store
     from kgbot.backbone.importing.listing import language_tag
     from kgbot.backbone.installed import installed_checklists
@@ -85,7 +117,8 @@ def add(
 
 
 @backbone.command("list")
-def list_checklists(workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
+@workspace_option
+def list_checklists(workspace: Path) -> None:
     """List the checklists, in order of precedence."""
     from kgbot.backbone.installed import installed_checklists
     from kgbot.backbone.precedence import load_precedence
@@ -111,18 +144,32 @@ def list_checklists(workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
 
 
 @backbone.command()
-def remove(
-    name: Annotated[str, typer.Argument(help="The name that `kgbot backbone list` shows.")],
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-) -> None:
-    """Remove a checklist that was installed or added."""
+@click.argument("name")
+@workspace_option
+def remove(name: str, workspace: Path) -> None:
+    """Remove a checklist that was installed or added.
+
+    NAME is the name that `kgbot backbone list` shows.
+    """
     from kgbot.backbone.installed import remove_checklist
     from kgbot.workspace.workspace import Workspace
 
     with Workspace.open(workspace).writing(_JOB):
         remove_checklist(workspace, name)
     print(f"Removed {name}.")
-    print_next_step(workspace)
+    _print_next_step(workspace)
+
+
+backbone.add_command(install)
+
+
+def _print_next_step(workspace: Path) -> None:
+    option = "" if workspace == DEFAULT_WORKSPACE else f" -w {workspace}"
+    print(
+        f"`kgbot build{option}` links the stored documents again; "
+        f"`tag` and `link` use these checklists when given -w {workspace}.",
+        file=sys.stderr,
+    )
 
 
 def _print_import(imported: "Imported", verb: str, workspace: Path) -> None:
@@ -138,4 +185,4 @@ def _print_import(imported: "Imported", verb: str, workspace: Path) -> None:
             print(f"{heading} {total:,}:", *lines, sep="\n  ")
     for note in report.notes:
         print(note)
-    print_next_step(workspace)
+    _print_next_step(workspace)

@@ -1,52 +1,62 @@
 """`kgbot build`, `kgbot remove` and `kgbot status`."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from kgbot.cli.options import (
-    DEFAULT_WORKSPACE,
-    JobsOption,
-    ModelOption,
-    OnlineOption,
-    StagesOption,
-    WorkspaceOption,
+    PATH,
+    FloatRange,
+    jobs_option,
+    model_option,
+    online_option,
+    stages_option,
+    workspace_option,
 )
 
-app = typer.Typer()
 
-
-@app.command()
+@click.command()
+# A file that cannot be read is reported with the other problems, and the rest is built.
+@click.argument(
+    "paths", type=click.Path(readable=False, path_type=Path), nargs=-1, metavar="[PATH]..."
+)
+@workspace_option
+@click.option("--base", metavar="IRI", help="Where the graph's IRIs begin.")
+@stages_option
+@click.option(
+    "--metadata",
+    type=PATH,
+    metavar="TABLE",
+    help="A table of file, title, author, date and language.",
+)
+@model_option
+@online_option
+@jobs_option
+@click.option("--scheduler", metavar="tcp://HOST:PORT", help="Analyse on this Dask cluster.")
+@click.option(
+    "--read-timeout",
+    type=FloatRange(0.1),
+    metavar="SECONDS",
+    help="Give up on a file after so long.",
+)
 def build(
-    paths: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="PATH...", help="Files, folders, archives, or -.", readable=False),
-    ] = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    base: Annotated[
-        str | None, typer.Option(metavar="IRI", help="Where the graph's IRIs begin.")
-    ] = None,
-    stages: StagesOption = None,
-    metadata: Annotated[
-        Path | None,
-        typer.Option(metavar="TABLE", help="A table of file, title, author, date and language."),
-    ] = None,
-    model: ModelOption = None,
-    online: OnlineOption = False,
-    jobs: JobsOption = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="tcp://HOST:PORT", help="Analyse on this Dask cluster.")
-    ] = None,
-    read_timeout: Annotated[
-        float | None,
-        typer.Option(min=0.1, metavar="SECONDS", help="Give up on a file after so long."),
-    ] = None,
+    paths: Sequence[Path],
+    workspace: Path,
+    base: str | None,
+    stages: str | None,
+    metadata: Path | None,
+    model: Path | None,
+    online: bool,
+    jobs: int | None,
+    scheduler: str | None,
+    read_timeout: float | None,
 ) -> None:
     """Add or update documents in a workspace, and publish its graph.
+
+    Each PATH is a file, a folder, an archive, or - for stdin.
 
     --base, --with, --metadata and --model are remembered; the value "none" takes the last three
     back. Without a PATH, the stored documents are brought up to date with the checklists.
@@ -69,11 +79,11 @@ def build(
             progress=progress,
         )
     print_build(report, workspace)
-    raise typer.Exit(1 if report.problems else 0)
+    sys.exit(1 if report.problems else 0)
 
 
 @contextmanager
-def _with_stdin(paths: list[Path]) -> Iterator[list[Path]]:
+def _with_stdin(paths: Sequence[Path]) -> Iterator[Sequence[Path]]:
     """Standard input becomes a file named by its content, so that it replaces no earlier one."""
     if Path("-") not in paths:
         yield paths
@@ -91,15 +101,14 @@ def _with_stdin(paths: list[Path]) -> Iterator[list[Path]]:
         yield [piped if path == Path("-") else path for path in paths]
 
 
-@app.command()
-def remove(
-    targets: Annotated[
-        list[str],
-        typer.Argument(metavar="DOCUMENT...", help="Keys, collections, or the paths once built."),
-    ],
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-) -> None:
-    """Take documents out of a workspace and its graph. Their files stay."""
+@click.command()
+@click.argument("targets", nargs=-1, required=True, metavar="DOCUMENT...")
+@workspace_option
+def remove(targets: Sequence[str], workspace: Path) -> None:
+    """Take documents out of a workspace and its graph. Their files stay.
+
+    Each DOCUMENT is a key, a collection, or a path once built.
+    """
     from kgbot.building.removal import remove
     from kgbot.cli.summary import counted, holdings
 
@@ -108,13 +117,10 @@ def remove(
     print(f"{workspace} holds {holdings(report.contents)}.", file=sys.stderr)
 
 
-@app.command()
-def status(
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    documents: Annotated[
-        bool, typer.Option("--documents", help="List the documents instead, as CSV.")
-    ] = False,
-) -> None:
+@click.command()
+@workspace_option
+@click.option("--documents", is_flag=True, help="List the documents instead, as CSV.")
+def status(workspace: Path, documents: bool) -> None:
     """Say what a workspace holds, and whether its graph is up to date."""
     from kgbot.cli.summary import print_documents, print_status
     from kgbot.workspace.workspace import Workspace

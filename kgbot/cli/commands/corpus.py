@@ -2,52 +2,62 @@
 
 import json
 import sys
-from collections.abc import Iterator
-from enum import StrEnum
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from kgbot.cli.gazetteers import BackboneOption, ListsOption, open_annotator
-from kgbot.cli.options import ChecklistsOption, LanguageOption
-from kgbot.cli.publishing import ContactOption
+from kgbot.cli.gazetteers import backbone_option, lists_option, open_annotator
+from kgbot.cli.options import PATH, checklists_option, language_option
+from kgbot.cli.publishing import contact_option
 from kgbot.errors import UsageError
 
 if TYPE_CHECKING:
     from kgbot.records import Document
 
-app = typer.Typer()
 
-
-class Format(StrEnum):
-    text = "text"
-    jsonl = "jsonl"
-
-
-@app.command()
+@click.command()
+@click.argument("paths", type=PATH, nargs=-1, metavar="[PATH]...")
+@click.option("--category", metavar="NAME", help="Fetch this Wikipedia category instead.")
+@language_option
+@contact_option
+@click.option(
+    "--depth", type=click.IntRange(0), default=2, metavar="N", help="Levels of subcategories."
+)
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="Most articles.")
+@click.option("--api", metavar="URL", help="Another wiki's api.php.")
+@click.option("--all", "keep_all", is_flag=True, help="Keep sentences without a name.")
+@click.option("--stats", is_flag=True, help="Print only the statistics.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "jsonl"]),
+    default="text",
+    help="jsonl keeps each document's title and id.",
+)
+@lists_option
+@backbone_option
+@checklists_option
 def corpus(
-    paths: Annotated[
-        list[Path] | None, typer.Argument(metavar="[PATH]...", help="Files or folders; - is stdin.")
-    ] = None,
-    category: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Fetch this Wikipedia category instead.")
-    ] = None,
-    language: LanguageOption = None,
-    contact: ContactOption = None,
-    depth: Annotated[int, typer.Option(min=0, metavar="N", help="Levels of subcategories.")] = 2,
-    limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Most articles.")] = None,
-    api: Annotated[str | None, typer.Option(metavar="URL", help="Another wiki's api.php.")] = None,
-    keep_all: Annotated[bool, typer.Option("--all", help="Keep sentences without a name.")] = False,
-    stats: Annotated[bool, typer.Option("--stats", help="Print only the statistics.")] = False,
-    form: Annotated[
-        Format, typer.Option("--format", help="jsonl keeps each document's title and id.")
-    ] = Format.text,
-    lists: ListsOption = None,
-    backbone: BackboneOption = False,
-    workspace: ChecklistsOption = None,
+    paths: Sequence[Path],
+    category: str | None,
+    language: str | None,
+    contact: str | None,
+    depth: int,
+    limit: int | None,
+    api: str | None,
+    keep_all: bool,
+    stats: bool,
+    form: str,
+    lists: Sequence[Path],
+    backbone: bool,
+    workspace: Path | None,
 ) -> None:
-    """Collect sentences that name a plant, from files or Wikipedia."""
+    """Collect sentences that name a plant, from files or Wikipedia.
+
+    Each PATH is a file or a folder; - is stdin.
+    """
     from kgbot.api import stated_language
     from kgbot.output.tables import write_columns
     from kgbot.training.selection import Selection
@@ -59,7 +69,7 @@ def corpus(
     documents = (
         _introductions(category, language, contact, depth, limit, api)
         if category
-        else read_documents(paths or [])
+        else read_documents(paths)
     )
     selection = Selection(open_annotator(lists, backbone, workspace), language, keep_all)
     try:
@@ -67,9 +77,7 @@ def corpus(
             text = "\n\n".join(selection.sentences(document))
             if text and not stats:
                 record = {"id": document.key, "title": document.title, "text": text}
-                print(
-                    json.dumps(record, ensure_ascii=False) if form is Format.jsonl else f"{text}\n"
-                )
+                print(json.dumps(record, ensure_ascii=False) if form == "jsonl" else f"{text}\n")
     finally:
         if selection.statistics.documents:
             rows = selection.statistics.rows()

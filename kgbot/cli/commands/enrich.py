@@ -1,69 +1,68 @@
 """`kgbot enrich`: the documents' vernacular names, as files to contribute."""
 
 import sys
-from enum import StrEnum
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
-from kgbot.cli.options import DEFAULT_WORKSPACE, WorkspaceOption
-from kgbot.cli.publishing import (
-    ContactOption,
-    DocumentOption,
-    TaxonOption,
-    TimeoutOption,
-    WikidataOption,
-)
+from kgbot.cli.options import PATH, Group, together, workspace_option
+from kgbot.cli.publishing import document_option, taxon_option, wikidata_options
 
 if TYPE_CHECKING:
     from kgbot.publish.names.proposals import Proposals
 
-app = typer.Typer()
-enrich = typer.Typer(
-    no_args_is_help=True, help="Write the names that Wikidata or a checklist lacks, for review."
-)
-app.add_typer(enrich, name="enrich")
+enrich = Group("enrich", help="Write the names that Wikidata or a checklist lacks, for review.")
 
-
-class Evidence(StrEnum):
-    curated = "curated"
-    paired = "paired"
-    any = "any"
-
-
-class Licence(StrEnum):
-    by = "CC-BY"
-    zero = "CC0"
-
-
-Out = Annotated[Path | None, typer.Option("--out", "-o", metavar="FILE", help="The file to write.")]
-Languages = Annotated[
-    list[str] | None, typer.Option("--lang", metavar="CODES", help="Only these, such as de,en.")
-]
-EvidenceOption = Annotated[
-    Evidence,
-    typer.Option(
+_proposal_options = together(
+    click.option("--out", "-o", type=PATH, metavar="FILE", help="The file to write."),
+    workspace_option,
+    click.option(
+        "--lang", "languages", multiple=True, metavar="CODES", help="Only these, such as de,en."
+    ),
+    taxon_option,
+    document_option,
+    click.option(
         "--evidence",
+        type=click.Choice(["curated", "paired", "any"]),
+        default="paired",
         help="The least that a name needs: a curator's decision, a pair with its scientific name "
         "in the text, or any linked mention.",
     ),
-]
-NoText = Annotated[bool, typer.Option("--no-text", help="Leave out the quotations.")]
+    click.option("--no-text", is_flag=True, help="Leave out the quotations."),
+)
+_archive_options = together(
+    _proposal_options,
+    click.option(
+        "--checklist", metavar="NAME", help="The one to compare with, from `kgbot backbone list`."
+    ),
+    click.option("--title", default="Vernacular plant names", help="The dataset's title."),
+    click.option("--creator", help="Who publishes the dataset."),
+    click.option(
+        "--licence",
+        "--license",
+        type=click.Choice(["CC-BY", "CC0"], case_sensitive=False),
+        default="CC-BY",
+        help="Its licence.",
+    ),
+)
 
 
 @enrich.command()
+@_proposal_options
+@wikidata_options
 def wikidata(
-    out: Out = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    languages: Languages = None,
-    taxa: TaxonOption = None,
-    documents: DocumentOption = None,
-    evidence: EvidenceOption = Evidence.paired,
-    no_text: NoText = False,
-    contact: ContactOption = None,
-    endpoint: WikidataOption = None,
-    timeout: TimeoutOption = 70,
+    out: Path | None,
+    workspace: Path,
+    languages: Sequence[str],
+    taxa: Sequence[str],
+    documents: Sequence[str],
+    evidence: str,
+    no_text: bool,
+    contact: str | None,
+    endpoint: str | None,
+    timeout: int,
 ) -> None:
     """Write QuickStatements (wikidata.qs) and a report beside them. Wikidata is only read."""
     from kgbot.publish.files import STDOUT, check_output
@@ -91,34 +90,41 @@ def wikidata(
         )
 
 
-@enrich.command("coldp", help="Write a Catalogue of Life Data Package (coldp.zip).")
-@enrich.command("dwca", help="Write a Darwin Core Archive (dwca.zip).")
-def archive(
-    context: typer.Context,
-    out: Out = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    languages: Languages = None,
-    taxa: TaxonOption = None,
-    documents: DocumentOption = None,
-    evidence: EvidenceOption = Evidence.paired,
-    no_text: NoText = False,
-    checklist: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="The one to compare with, from `kgbot backbone list`."),
-    ] = None,
-    title: Annotated[str, typer.Option(help="The dataset's title.")] = "Vernacular plant names",
-    creator: Annotated[str | None, typer.Option(help="Who publishes the dataset.")] = None,
-    licence: Annotated[
-        Licence, typer.Option("--licence", "--license", case_sensitive=False, help="Its licence.")
-    ] = Licence.by,
+@enrich.command()
+@_archive_options
+def dwca(**options: Any) -> None:
+    """Write a Darwin Core Archive (dwca.zip)."""
+    _archive("dwca", **options)
+
+
+@enrich.command()
+@_archive_options
+def coldp(**options: Any) -> None:
+    """Write a Catalogue of Life Data Package (coldp.zip)."""
+    _archive("coldp", **options)
+
+
+def _archive(
+    form: str,
+    out: Path | None,
+    workspace: Path,
+    languages: Sequence[str],
+    taxa: Sequence[str],
+    documents: Sequence[str],
+    evidence: str,
+    no_text: bool,
+    checklist: str | None,
+    title: str,
+    creator: str | None,
+    licence: str,
 ) -> None:
     from kgbot.publish import archives
     from kgbot.publish.files import check_output
 
-    check_output(out := out or Path(f"{context.info_name}.zip"), workspace)
+    check_output(out := out or Path(f"{form}.zip"), workspace)
     proposals = _gather(workspace, languages, taxa, documents, evidence)
     new, compared = archives.lacking(proposals, workspace, checklist)
-    write = archives.write_coldp if context.info_name == "coldp" else archives.write_dwca
+    write = archives.write_coldp if form == "coldp" else archives.write_dwca
     write(archives.Contribution(new, proposals.backbone, title, creator, licence, not no_text), out)
     print(
         f"Names in {out}: {len(new):,}. Held back: {len(proposals.held):,}. "
@@ -131,18 +137,18 @@ def archive(
 
 def _gather(
     workspace: Path,
-    languages: list[str] | None,
-    taxa: list[str] | None,
-    documents: list[str] | None,
-    evidence: Evidence,
+    languages: Sequence[str],
+    taxa: Sequence[str],
+    documents: Sequence[str],
+    evidence: str,
 ) -> "Proposals":
     from kgbot.publish.names.proposals import gather, parse_languages
 
     return gather(
         workspace,
-        languages=parse_languages(languages or ()),
-        taxa=taxa or (),
-        documents=documents or (),
-        unpaired=evidence == Evidence.any,
-        curated_only=evidence == Evidence.curated,
+        languages=parse_languages(languages),
+        taxa=taxa,
+        documents=documents,
+        unpaired=evidence == "any",
+        curated_only=evidence == "curated",
     )

@@ -1,53 +1,51 @@
 """`kgbot export`"""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from kgbot.cli.options import DEFAULT_WORKSPACE, WorkspaceOption
-from kgbot.cli.publishing import DocumentOption, ProfileOption, TaxonOption
-
-app = typer.Typer()
+from kgbot.cli.options import PATH, workspace_option
+from kgbot.cli.publishing import document_option, profile_option, taxon_option
 
 
-@app.command()
+@click.command()
+@click.argument("out", type=PATH)
+@workspace_option
+@profile_option
+@taxon_option
+@document_option
+@click.option(
+    "--table",
+    metavar="mentions|taxa",
+    help="What a CSV file lists; default: taxa if its name says so, else mentions.",
+)
+@click.option("--format", "form", metavar="EXT", help="In place of OUT's extension.")
+@click.option("--graph", metavar="IRI", help="The named graph of an N-Quads file.")
 def export(
-    out: Annotated[
-        Path,
-        typer.Argument(
-            help="A .ttl, .nt, .nq, .rdf, .jsonld, .csv or .tsv file, which .gz, .bz2 or .xz "
-            "after that compresses; - is standard output."
-        ),
-    ],
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    profiles: ProfileOption = None,
-    taxa: TaxonOption = None,
-    documents: DocumentOption = None,
-    table: Annotated[
-        str | None,
-        typer.Option(
-            metavar="mentions|taxa",
-            help="What a CSV file lists; default: taxa if its name says so, else mentions.",
-        ),
-    ] = None,
-    form: Annotated[
-        str | None, typer.Option("--format", metavar="EXT", help="In place of OUT's extension.")
-    ] = None,
-    graph: Annotated[
-        str | None, typer.Option(metavar="IRI", help="The named graph of an N-Quads file.")
-    ] = None,
+    out: Path,
+    workspace: Path,
+    profiles: Sequence[str],
+    taxa: Sequence[str],
+    documents: Sequence[str],
+    table: str | None,
+    form: str | None,
+    graph: str | None,
 ) -> None:
-    """Write the graph as RDF, or its mentions or taxa as a table."""
+    """Write the graph as RDF, or its mentions or taxa as a table.
+
+    OUT is a .ttl, .nt, .nq, .rdf, .jsonld, .csv or .tsv file, which .gz, .bz2 or .xz after that
+    compresses; - is standard output.
+    """
     from kgbot.publish import dumps
 
     dumps.export(
         workspace,
         out,
         form=form,
-        profiles=profiles or (),
-        taxa=taxa or (),
-        documents=documents or (),
+        profiles=profiles,
+        taxa=taxa,
+        documents=documents,
         table=table,
         graph=graph,
     )

@@ -1,16 +1,14 @@
 """`kgbot link`"""
 
 import sys
+from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from kgbot.cli.options import ChecklistsOption, LanguageOption, OnlineOption
+from kgbot.cli.options import PATH, checklists_option, language_option, online_option
 from kgbot.errors import UsageError
-
-app = typer.Typer()
 
 
 class Format(StrEnum):
@@ -19,28 +17,31 @@ class Format(StrEnum):
     csv = "csv"
 
 
-@app.command()
+@click.command()
+@click.argument("names", nargs=-1, metavar="[NAME]...")
+@click.option("--file", type=PATH, metavar="PATH", help="A species list: CSV, TSV, xlsx or text.")
+@click.option("--column", metavar="HEADING", help="The list's column of names, or its number.")
+@language_option
+@click.option(
+    "--format", "form", type=click.Choice(Format), help="Default: table, and csv for --file."
+)
+@click.option("--explain", is_flag=True, help="Give each link's reasons.")
+@checklists_option
+@online_option
 def link(
-    names: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="NAME...", help="Scientific or vernacular names, each in quotes."),
-    ] = None,
-    file: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="A species list: CSV, TSV, xlsx or text.")
-    ] = None,
-    column: Annotated[
-        str | None,
-        typer.Option(metavar="HEADING", help="The list's column of names, or its number."),
-    ] = None,
-    language: LanguageOption = None,
-    form: Annotated[
-        Format | None, typer.Option("--format", help="Default: table, and csv for --file.")
-    ] = None,
-    explain: Annotated[bool, typer.Option("--explain", help="Give each link's reasons.")] = False,
-    workspace: ChecklistsOption = None,
-    online: OnlineOption = False,
+    names: Sequence[str],
+    file: Path | None,
+    column: str | None,
+    language: str | None,
+    form: Format | None,
+    explain: bool,
+    workspace: Path | None,
+    online: bool,
 ) -> None:
-    """Link names to their accepted taxa."""
+    """Link names to their accepted taxa.
+
+    Each NAME is a scientific or vernacular name, in quotes.
+    """
     from kgbot.api import link_all
     from kgbot.output.links import write_links
     from kgbot.read.species_list import listed, read_species_list

@@ -2,25 +2,24 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from kgbot.cli.options import DEFAULT_WORKSPACE, WorkspaceOption
+from kgbot.cli.options import PATH, Group, workspace_option
 
-app = typer.Typer()
-places = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
-app.add_typer(places, name="places", help="Add, list or remove GeoNames dumps to ground places to.")
+places = Group("places", help="Add, list or remove GeoNames dumps to ground places to.")
 
 _NEXT_STEP = "The next `kgbot build --with places` grounds the documents anew."
 
 
 @places.command()
-def add(
-    dump: Annotated[Path, typer.Argument(help="A GeoNames dump, such as CH.zip or CH.txt.")],
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-) -> None:
-    """Add a dump to the workspace, in place of any of the same name."""
+@click.argument("dump", type=PATH)
+@workspace_option
+def add(dump: Path, workspace: Path) -> None:
+    """Add a dump to the workspace, in place of any of the same name.
+
+    DUMP is a GeoNames dump, such as CH.zip or CH.txt.
+    """
     from kgbot.errors import InputError
     from kgbot.extract.places.dumps import add_dump
     from kgbot.workspace.workspace import Workspace
@@ -34,7 +33,8 @@ def add(
 
 
 @places.command(name="list")
-def list_(workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
+@workspace_option
+def list_(workspace: Path) -> None:
     """List the workspace's dumps: name, number of places and countries."""
     from kgbot.extract.places.dumps import list_dumps
     from kgbot.workspace.workspace import Workspace
@@ -47,11 +47,13 @@ def list_(workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
 
 
 @places.command()
-def remove(
-    name: Annotated[str, typer.Argument(help="A name that `kgbot places list` shows.")],
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-) -> None:
-    """Remove a dump from the workspace."""
+@click.argument("name")
+@workspace_option
+def remove(name: str, workspace: Path) -> None:
+    """Remove a dump from the workspace.
+
+    NAME is a name that `kgbot places list` shows.
+    """
     from kgbot.extract.places.dumps import remove_dump
     from kgbot.workspace.workspace import Workspace
 

@@ -1,49 +1,54 @@
 """`kgbot push`"""
 
 import sys
-from enum import StrEnum
-from typing import Annotated
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
 
-import typer
+import click
 
-from kgbot.cli.options import DEFAULT_WORKSPACE, WorkspaceOption
-from kgbot.cli.publishing import DocumentOption, ProfileOption, TaxonOption
-
-app = typer.Typer()
-
-
-class Protocol(StrEnum):
-    update = "update"
-    store = "store"
+from kgbot.cli.options import FloatRange, workspace_option
+from kgbot.cli.publishing import document_option, profile_option, taxon_option
 
 
-@app.command()
+@click.command()
+@click.argument("url")
+@workspace_option
+@click.option("--graph", metavar="IRI", help="The named graph; default: BASE/dataset.")
+@click.option(
+    "--protocol",
+    type=click.Choice(["update", "store"]),
+    help="What URL speaks; default: as its path suggests.",
+)
+@profile_option
+@taxon_option
+@document_option
+@click.option("--batch", type=click.IntRange(1), metavar="N", help="Triples a request.")
+@click.option(
+    "--timeout",
+    type=FloatRange(0.1),
+    default=1800,
+    metavar="SECONDS",
+    help="How long to wait for each reply.",
+)
+@click.option("--replace", is_flag=True, help="Overwrite a graph that is not from kgbot.")
+@click.option("--dry-run", is_flag=True, help="Say what would be sent, and send nothing.")
 def push(
-    url: Annotated[str, typer.Argument(help="A SPARQL Update or Graph Store Protocol address.")],
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    graph: Annotated[
-        str | None, typer.Option(metavar="IRI", help="The named graph; default: BASE/dataset.")
-    ] = None,
-    protocol: Annotated[
-        Protocol | None, typer.Option(help="What URL speaks; default: as its path suggests.")
-    ] = None,
-    profiles: ProfileOption = None,
-    taxa: TaxonOption = None,
-    documents: DocumentOption = None,
-    batch: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Triples a request.")
-    ] = None,
-    timeout: Annotated[
-        float, typer.Option(min=0.1, metavar="SECONDS", help="How long to wait for each reply.")
-    ] = 1800,
-    replace: Annotated[
-        bool, typer.Option("--replace", help="Overwrite a graph that is not from kgbot.")
-    ] = False,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Say what would be sent, and send nothing.")
-    ] = False,
+    url: str,
+    workspace: Path,
+    graph: str | None,
+    protocol: Literal["update", "store"] | None,
+    profiles: Sequence[str],
+    taxa: Sequence[str],
+    documents: Sequence[str],
+    batch: int | None,
+    timeout: float,
+    replace: bool,
+    dry_run: bool,
 ) -> None:
     """Replace a named graph in another triple store with this graph.
+
+    URL is a SPARQL Update or Graph Store Protocol address.
 
     Credentials come from KGBOT_STORE_USER and KGBOT_STORE_PASSWORD, or KGBOT_STORE_TOKEN.
     """
@@ -54,8 +59,8 @@ def push(
     from kgbot.publish.profiles import View
     from kgbot.publish.pushing import Push, find_services
 
-    services = find_services(url, protocol.value if protocol else None)
-    job = Push(View(workspace, profiles or (), taxa or (), documents or ()), services, graph, batch)
+    services = find_services(url, protocol)
+    job = Push(View(workspace, profiles, taxa, documents), services, graph, batch)
     if dry_run:
         way = "the Graph Store Protocol" if services.store else "SPARQL Update"
         pace = f"{job.batch:,} triples a request" if services.update else "in one request"

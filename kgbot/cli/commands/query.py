@@ -1,54 +1,53 @@
 """`kgbot query`"""
 
 import sys
-from enum import StrEnum
+from collections.abc import Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from kgbot.cli.options import DEFAULT_WORKSPACE, WorkspaceOption
+from kgbot.cli.options import workspace_option
 from kgbot.errors import UsageError
 
 if TYPE_CHECKING:
     from kgbot.graph.result import Result
 
-app = typer.Typer()
 
-
-class Format(StrEnum):
-    table = "table"
-    csv = "csv"
-    tsv = "tsv"
-    json = "json"
-
-
-@app.command()
+@click.command()
+@click.argument("query", required=False, metavar="[SPARQL|FILE.rq|NAME]")
+@workspace_option
+@click.option(
+    "--param", "-p", "parameters", multiple=True, metavar="NAME=VALUE", help="A parameter."
+)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "csv", "tsv", "json"]),
+    default="table",
+    help="How to write the answer.",
+)
+@click.option("--endpoint", metavar="URL", help="Ask this SPARQL endpoint, not a workspace.")
+@click.option(
+    "--graph", metavar="IRI", help="The endpoint's named graph; default: kgbot's, if any."
+)
 def query(
-    query: Annotated[
-        str | None,
-        typer.Argument(metavar="SPARQL|FILE.rq|NAME", help="Without it, list the saved queries."),
-    ] = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    parameters: Annotated[
-        list[str] | None, typer.Option("--param", "-p", metavar="NAME=VALUE", help="A parameter.")
-    ] = None,
-    form: Annotated[
-        Format, typer.Option("--format", help="How to write the answer.")
-    ] = Format.table,
-    endpoint: Annotated[
-        str | None, typer.Option(metavar="URL", help="Ask this SPARQL endpoint, not a workspace.")
-    ] = None,
-    graph: Annotated[
-        str | None,
-        typer.Option(metavar="IRI", help="The endpoint's named graph; default: kgbot's, if any."),
-    ] = None,
+    query: str | None,
+    workspace: Path,
+    parameters: Sequence[str],
+    form: str,
+    endpoint: str | None,
+    graph: str | None,
 ) -> None:
-    """Ask the graph: SPARQL, a file of it, or a saved query."""
+    """Ask the graph: SPARQL, a file of it, or a saved query.
+
+    Without a query, list the saved queries.
+    """
     from kgbot.graph.knowledge import KnowledgeGraph
     from kgbot.graph.saved import parse_parameters
 
-    values = parse_parameters(parameters or ())
+    values = parse_parameters(parameters)
     if query is None:
         _list_saved()
     elif endpoint is not None:
@@ -71,13 +70,13 @@ def _list_saved() -> None:
             print(f"    --param {parameter.name}={value}  {parameter.description}".rstrip())
 
 
-def _write(result: "Result", form: Format) -> None:
+def _write(result: "Result", form: str) -> None:
     from pyoxigraph import QueryResultsFormat, QueryTriples, RdfFormat
 
     from kgbot.graph.result import query_errors
     from kgbot.output.tables import write_columns, write_csv
 
-    if form == Format.json:
+    if form == "json":
         raw = result.raw()
         with query_errors():
             if isinstance(raw, QueryTriples):
@@ -85,8 +84,8 @@ def _write(result: "Result", form: Format) -> None:
             else:
                 raw.serialize(sys.stdout.buffer, QueryResultsFormat.JSON)
         sys.stdout.buffer.write(b"\n")
-    elif form == Format.table:
+    elif form == "table":
         write_columns(result.columns, result.stream(), sys.stdout)
     else:
-        delimiter = "\t" if form == Format.tsv else ","
+        delimiter = "\t" if form == "tsv" else ","
         write_csv(chain([result.columns], result.stream()), sys.stdout, delimiter)

@@ -2,49 +2,82 @@
 
 import os
 import secrets
-from typing import Annotated
+from collections.abc import Sequence
+from pathlib import Path
 
-import typer
+import click
 
-from kgbot.cli.options import DEFAULT_WORKSPACE, WorkspaceOption
+from kgbot.cli.options import FloatRange, workspace_option
 from kgbot.server.settings import MEGABYTE, Access, Limits, host_name, origin
 
-app = typer.Typer()
 
-
-@app.command()
+@click.command()
+@workspace_option
+@click.option("--host", default=Access.host, metavar="H", help="The address to listen on.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    metavar="N",
+    help="The port; 0 takes a free one.",
+)
+@click.option(
+    "--timeout",
+    type=FloatRange(0.1, 86400),
+    default=Limits.seconds,
+    metavar="SECONDS",
+    help="The deadline of a query.",
+)
+@click.option(
+    "--max-memory",
+    type=click.IntRange(250),
+    default=Limits.memory // MEGABYTE,
+    metavar="MB",
+    help="The memory of a query.",
+)
+@click.option(
+    "--max-result",
+    type=click.IntRange(1),
+    default=Limits.result // MEGABYTE,
+    metavar="MB",
+    help="The size of a query's result.",
+)
+@click.option(
+    "--max-upload",
+    type=click.IntRange(1),
+    default=Limits.upload // MEGABYTE,
+    metavar="MB",
+    help="The size of a request.",
+)
+@click.option(
+    "--workers",
+    type=click.IntRange(2),
+    default=Limits.workers,
+    metavar="N",
+    help="How many queries run at once.",
+)
+@click.option(
+    "--allow-host", multiple=True, metavar="NAME", help="A name by which others reach this server."
+)
+@click.option(
+    "--allow-origin",
+    multiple=True,
+    metavar="ORIGIN",
+    help="A site whose pages may read the corpus, or *.",
+)
+@click.option("--allow-service", is_flag=True, help="Let queries call other endpoints.")
 def serve(
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    host: Annotated[str, typer.Option(metavar="H", help="The address to listen on.")] = Access.host,
-    port: Annotated[
-        int, typer.Option(min=0, max=65535, metavar="N", help="The port; 0 takes a free one.")
-    ] = 8000,
-    timeout: Annotated[
-        float, typer.Option(min=0.1, max=86400, metavar="SECONDS", help="The deadline of a query.")
-    ] = Limits.seconds,
-    max_memory: Annotated[
-        int, typer.Option(min=250, metavar="MB", help="The memory of a query.")
-    ] = Limits.memory // MEGABYTE,
-    max_result: Annotated[
-        int, typer.Option(min=1, metavar="MB", help="The size of a query's result.")
-    ] = Limits.result // MEGABYTE,
-    max_upload: Annotated[
-        int, typer.Option(min=1, metavar="MB", help="The size of a request.")
-    ] = Limits.upload // MEGABYTE,
-    workers: Annotated[
-        int, typer.Option(min=2, metavar="N", help="How many queries run at once.")
-    ] = Limits.workers,
-    allow_host: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="A name by which others reach this server."),
-    ] = None,
-    allow_origin: Annotated[
-        list[str] | None,
-        typer.Option(metavar="ORIGIN", help="A site whose pages may read the corpus, or *."),
-    ] = None,
-    allow_service: Annotated[
-        bool, typer.Option("--allow-service", help="Let queries call other endpoints.")
-    ] = False,
+    workspace: Path,
+    host: str,
+    port: int,
+    timeout: float,
+    max_memory: int,
+    max_result: int,
+    max_upload: int,
+    workers: int,
+    allow_host: Sequence[str],
+    allow_origin: Sequence[str],
+    allow_service: bool,
 ) -> None:
     """Serve the web app, and SPARQL at /sparql.
 
@@ -55,8 +88,8 @@ def serve(
     access = Access(
         token=os.environ.get("KGBOT_TOKEN") or secrets.token_urlsafe(24),
         host=host,
-        hosts=tuple(map(host_name, allow_host or ())),
-        origins=tuple(map(origin, allow_origin or ())),
+        hosts=tuple(map(host_name, allow_host)),
+        origins=tuple(map(origin, allow_origin)),
         federation=allow_service,
     )
     limits = Limits(

@@ -1,49 +1,50 @@
 """`kgbot tag`"""
 
 import sys
-from collections.abc import Iterator
-from enum import StrEnum
-from typing import Annotated
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-import typer
+import click
 
 from kgbot.cli.options import (
-    ChecklistsOption,
-    JobsOption,
-    LanguageOption,
-    ModelOption,
-    OnlineOption,
-    StagesOption,
+    checklists_option,
+    jobs_option,
+    language_option,
+    model_option,
+    online_option,
+    stages_option,
 )
 
-app = typer.Typer()
 
-
-class Format(StrEnum):
-    table = "table"
-    jsonl = "jsonl"
-    csv = "csv"
-    iob = "iob"
-    brat = "brat"
-
-
-@app.command()
+@click.command()
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@language_option
+@stages_option
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "jsonl", "csv", "iob", "brat"]),
+    default="table",
+    help="How to write the mentions.",
+)
+@checklists_option
+@model_option
+@online_option
+@jobs_option
 def tag(
-    paths: Annotated[
-        list[str],
-        typer.Argument(metavar="PATH...", help="Files, folders and archives; - for stdin."),
-    ],
-    language: LanguageOption = None,
-    stages: StagesOption = None,
-    form: Annotated[
-        Format, typer.Option("--format", help="How to write the mentions.")
-    ] = Format.table,
-    workspace: ChecklistsOption = None,
-    model: ModelOption = None,
-    online: OnlineOption = False,
-    jobs: JobsOption = None,
+    paths: Sequence[str],
+    language: str | None,
+    stages: str | None,
+    form: str,
+    workspace: Path | None,
+    model: Path | None,
+    online: bool,
+    jobs: int | None,
 ) -> None:
-    """Find and link the plant names in documents, without a graph."""
+    """Find and link the plant names in documents, without a graph.
+
+    Each PATH is a file, a folder, an archive, or - for stdin.
+    """
     from kgbot import api
     from kgbot.building.tagging import tag_paths
     from kgbot.errors import InputError
@@ -65,4 +66,4 @@ def tag(
                 yield result
 
     write_mentions(readable(), form, settings.stages, sys.stdout)
-    raise typer.Exit(1 if skipped else 0)
+    sys.exit(1 if skipped else 0)

@@ -1,58 +1,79 @@
 """`kgbot train`"""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from kgbot.cli.options import ChecklistsOption, LanguageOption
-
-app = typer.Typer()
+from kgbot.cli.options import PATH, FloatRange, checklists_option, language_option
 
 
-@app.command()
+@click.command()
+@click.argument("data", type=PATH, nargs=-1, required=True)
+@click.option(
+    "--out",
+    "-o",
+    type=PATH,
+    default="model.kgmodel",
+    metavar="FILE",
+    help="The model file to write.",
+)
+@click.option("--dev", type=PATH, metavar="PATH", help="Score the result on this data.")
+@language_option
+@click.option("--epochs", type=click.IntRange(1), default=20, metavar="N")
+@click.option("--seed", type=click.IntRange(0, 2**32), default=1, metavar="N")
+@click.option("--dropout", type=FloatRange(0, 0.9), default=0.25, metavar="P")
+@click.option(
+    "--char-dim",
+    type=click.IntRange(0, 512),
+    default=16,
+    metavar="N",
+    help="0 leaves characters out.",
+)
+@click.option(
+    "--cap-dim",
+    type=click.IntRange(0, 512),
+    default=8,
+    metavar="N",
+    help="0 leaves capitalisation out.",
+)
+@click.option(
+    "--hidden", type=click.IntRange(1, 1024), default=64, metavar="N", help="LSTM units each way."
+)
+@click.option("--vectors", type=PATH, metavar="FILE.vec", help="Word vectors in fastText's format.")
+@click.option("--partial", is_flag=True, help="An unlabelled word is unknown rather than O.")
+@click.option("--from", "start", metavar="MODEL", help="Go on from a model file, or from de or en.")
+@click.option(
+    "--characters-from", metavar="MODEL", help="Take only the character layers of that model."
+)
+@click.option(
+    "--gazetteers/--no-gazetteers", default=True, help="Use the backbone's names as features."
+)
+@click.option("--gate", is_flag=True, help="Learn to skip text without names: faster tagging.")
+@checklists_option
 def train(
-    data: Annotated[list[Path], typer.Argument(metavar="DATA...", help="IOB files, brat folders.")],
-    out: Annotated[
-        Path, typer.Option("--out", "-o", metavar="FILE", help="The model file to write.")
-    ] = Path("model.kgmodel"),
-    dev: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="Score the result on this data.")
-    ] = None,
-    language: LanguageOption = None,
-    epochs: Annotated[int, typer.Option(min=1, metavar="N")] = 20,
-    seed: Annotated[int, typer.Option(min=0, max=2**32, metavar="N")] = 1,
-    dropout: Annotated[float, typer.Option(min=0, max=0.9, metavar="P")] = 0.25,
-    char_dim: Annotated[
-        int, typer.Option(min=0, max=512, metavar="N", help="0 leaves characters out.")
-    ] = 16,
-    cap_dim: Annotated[
-        int, typer.Option(min=0, max=512, metavar="N", help="0 leaves capitalisation out.")
-    ] = 8,
-    hidden: Annotated[
-        int, typer.Option(min=1, max=1024, metavar="N", help="LSTM units each way.")
-    ] = 64,
-    vectors: Annotated[
-        Path | None, typer.Option(metavar="FILE.vec", help="Word vectors in fastText's format.")
-    ] = None,
-    partial: Annotated[
-        bool, typer.Option("--partial", help="An unlabelled word is unknown rather than O.")
-    ] = False,
-    start: Annotated[
-        str | None,
-        typer.Option("--from", metavar="MODEL", help="Go on from a model file, or from de or en."),
-    ] = None,
-    characters_from: Annotated[
-        str | None,
-        typer.Option(metavar="MODEL", help="Take only the character layers of that model."),
-    ] = None,
-    gazetteers: Annotated[bool, typer.Option(help="Use the backbone's names as features.")] = True,
-    gate: Annotated[
-        bool, typer.Option("--gate", help="Learn to skip text without names: faster tagging.")
-    ] = False,
-    workspace: ChecklistsOption = None,
+    data: Sequence[Path],
+    out: Path,
+    dev: Path | None,
+    language: str | None,
+    epochs: int,
+    seed: int,
+    dropout: float,
+    char_dim: int,
+    cap_dim: int,
+    hidden: int,
+    vectors: Path | None,
+    partial: bool,
+    start: str | None,
+    characters_from: str | None,
+    gazetteers: bool,
+    gate: bool,
+    workspace: Path | None,
 ) -> None:
-    """Train a tagger of any label set. `tag` and `build` take the result as --model."""
+    """Train a tagger of any label set. `tag` and `build` take the result as --model.
+
+    Each DATA is an IOB file or a brat folder.
+    """
     from kgbot.api import settings
     from kgbot.backbone.lookup import open_backbone
     from kgbot.recognize.model import Shape
@@ -63,7 +84,7 @@ def train(
     from kgbot.training.prediction import predict
 
     def report(epoch: int, loss: float) -> None:
-        typer.echo(f"Epoch {epoch} of {epochs}: loss {loss:.4f}", err=True)
+        click.echo(f"Epoch {epoch} of {epochs}: loss {loss:.4f}", err=True)
 
     check_destination(out)
     sentences = [sentence for path in data for sentence in read_labelled(path)]
@@ -84,8 +105,8 @@ def train(
     backbone = open_backbone(settings(workspace).workspace)
     model = train_model(sentences, backbone, choices, report)
     model.save(out)
-    typer.echo(f"Wrote {out}, with the labels {', '.join(model.card.labels)}.", err=True)
+    click.echo(f"Wrote {out}, with the labels {', '.join(model.card.labels)}.", err=True)
     if held_out:
         predicted = predict(PlantRecognizer(backbone, model), held_out, model.card.language)
-        typer.echo(f"F1 on {dev}: {evaluate(held_out, predicted).overall.f1:.2f}", err=True)
-    typer.echo(f"Next: kgbot tag --model {out} FILE", err=True)
+        click.echo(f"F1 on {dev}: {evaluate(held_out, predicted).overall.f1:.2f}", err=True)
+    click.echo(f"Next: kgbot tag --model {out} FILE", err=True)

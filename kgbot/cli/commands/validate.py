@@ -2,23 +2,20 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from kgbot.cli.options import DEFAULT_WORKSPACE, WorkspaceOption
-
-app = typer.Typer()
+from kgbot.cli.options import PATH, workspace_option
 
 
-@app.command()
-def validate(
-    dump: Annotated[
-        Path | None, typer.Argument(help="An RDF file; without it, the workspace's graph.")
-    ] = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-) -> None:
-    """Check the graph against the SHACL shapes and SKOS's rules."""
+@click.command()
+@click.argument("dump", type=PATH, required=False)
+@workspace_option
+def validate(dump: Path | None, workspace: Path) -> None:
+    """Check the graph against the SHACL shapes and SKOS's rules.
+
+    DUMP is an RDF file; without it, the workspace's graph is checked.
+    """
     from kgbot.output.tables import one_line
     from kgbot.publish.validation import validate_dump, validate_workspace
 
@@ -32,5 +29,5 @@ def validate(
             print(f"    {one_line(example)}")
     if report.counts:
         print(f"The graph does not conform: {report.counts.total():,} violations.", file=sys.stderr)
-        raise typer.Exit(1)
+        sys.exit(1)
     print(f"The graph conforms: {report.triples:,} triples.")
