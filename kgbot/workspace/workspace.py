@@ -1,7 +1,8 @@
 """A workspace as its readers see it: the last published state, whatever a writer is doing."""
 
 import os
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
@@ -16,7 +17,7 @@ from kgbot.read.inputs import WORKSPACE_MARKER
 from kgbot.records import Analysis, Document, Mention, Record, Source, Taxon
 from kgbot.workspace.database import Database
 from kgbot.workspace.decisions import Decisions, Renaming
-from kgbot.workspace.locks import sole_writer
+from kgbot.workspace.locks import WorkspaceBusyError, sole_writer
 from kgbot.workspace.stored import (
     DEFAULT_BASE,
     BuildSettings,
@@ -29,6 +30,8 @@ from kgbot.workspace.stored import (
 FORMAT = 1
 # What a new folder or volume holds before anybody has put anything there.
 _NOT_CONTENT = {".DS_Store", ".gitignore", ".gitkeep", "lost+found"}
+_DATABASE_FILES = {WORKSPACE_MARKER + end for end in ("", "-wal", "-shm", "-journal")}
+_BOOKKEEPING = {*_DATABASE_FILES, "writer.lock", "writer.txt"}
 
 T = TypeVar("T")
 
@@ -60,7 +63,7 @@ class ReviewGroup(Record, frozen=True):
 
 
 class Workspace:
-    """Safe to share between threads. Get one from `open` or `create`."""
+    """Safe to share between threads. Get one from `open`, `create` or `adding_to`."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -90,9 +93,8 @@ class Workspace:
             raise WorkspaceError(f"Cannot make a workspace at {folder}: {cause}.") from error
         if WORKSPACE_MARKER in names and workspace._format():
             return workspace
-        begun = {WORKSPACE_MARKER + end for end in ("", "-wal", "-shm", "-journal")}
         tables = "SELECT count(*) FROM sqlite_master WHERE NOT (SELECT * FROM pragma_user_version)"
-        if names - begun or workspace.database.value(tables):
+        if names - _DATABASE_FILES or workspace.database.value(tables):
             raise WorkspaceError(
                 f"{folder} holds other files and is not a kgbot workspace; "
                 "name a new or empty folder with -w."
@@ -100,6 +102,50 @@ class Workspace:
         schema = files("kgbot.workspace").joinpath("schema.sql").read_text("utf-8")
         workspace.database.set_up(schema, FORMAT)
         return workspace
+
+    @classmethod
+    @contextmanager
+    def adding_to(cls, folder: str | os.PathLike[str], job: str) -> Iterator[Self]:
+        """`create` and `writing` in one. A job that fails takes back a workspace that it started.
+
+        The workspace stays if it holds work to resume: documents, or part of a download.
+        """
+        path = Path(folder).resolve()
+        new_folders = [place for place in (path, *path.parents) if not os.path.lexists(place)]
+        new = not os.path.lexists(path / WORKSPACE_MARKER)
+        try:
+            workspace = cls.create(folder)
+            with workspace.writing(job):
+                if not workspace.database.path.exists():
+                    raise WorkspaceBusyError(f"Another command has just removed {path}; try again.")
+                try:
+                    yield workspace
+                except BaseException:
+                    if new:
+                        with suppress(OSError, WorkspaceError):
+                            workspace._clear_if_unused()
+                    raise
+        except BaseException:
+            for place in new_folders:
+                with suppress(OSError):
+                    place.rmdir()
+            raise
+
+    def _clear_if_unused(self) -> None:
+        """Leave only what `create` accepts in an empty folder. The caller is the writer."""
+        made = [path for path in self.folder.iterdir() if path.name not in _NOT_CONTENT]
+        made += [inner for path in made for inner in path.rglob("*")]
+        others = (path for path in made if path.name not in _BOOKKEEPING)
+        if any(path.is_file() and path.stat().st_size for path in others):
+            return
+        if self.database.value("SELECT count(*) FROM documents"):
+            return
+        self.database.path.unlink()
+        for path in sorted(made, reverse=True):
+            if path.is_dir():
+                path.rmdir()
+            else:
+                path.unlink(missing_ok=True)
 
     def _format(self) -> int:
         if (version := self.database.version) > FORMAT:

@@ -67,6 +67,15 @@ def test_the_command_installs_a_release(cli, host, workspace):
     assert not list(workspace.rglob("*.zip"))
 
 
+def test_a_first_download_that_breaks_off_is_kept_to_resume(cli, host, workspace):
+    command = "backbone", "install", "col", "--url", host.url, "-w", workspace
+    host.stop = lambda start: max(start, 2 * PIECE)
+    assert "again to resume" in cli(*command).stderr
+    host.stop = lambda start: None
+    assert cli(*command).returncode == 0
+    assert host.starts[-1] > PIECE
+
+
 def test_a_connection_that_keeps_breaking_is_resumed(host, install):
     host.stop = lambda start: start + PIECE
     assert install().report.taken["synonyms"] == 3

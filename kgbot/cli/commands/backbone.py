@@ -45,7 +45,7 @@ def install_col(release: str, mirror: str | None, workspace: Path) -> None:
     from kgbot.workspace.workspace import Workspace
 
     url = release_url(release, mirror)
-    with Workspace.create(workspace).writing(_JOB), build_progress() as progress:
+    with Workspace.adding_to(workspace, _JOB), build_progress() as progress:
         imported = install_catalogue(workspace, url, release, parse_name, progress)
     _print_import(imported, "Installed", workspace)
 
@@ -78,7 +78,7 @@ def install_wikidata(
     from kgbot.workspace.workspace import Workspace
 
     codes, service = parse_languages(languages), QueryService(endpoint, contact, timeout)
-    with Workspace.create(workspace).writing(_JOB), build_progress() as progress:
+    with Workspace.adding_to(workspace, _JOB), build_progress() as progress:
         counts = checklist.install_wikidata(workspace, service, codes, taxa, progress).counts
     taxa_found = counts.get("identifier", 0)
     names = sum(counts.values()) - taxa_found
@@ -111,7 +111,7 @@ def add(path: Path, name: str | None, language: str | None, workspace: Path) -> 
     with build_progress() as progress:
         code = language_tag(language or "")
         imported = read_file(path, workspace, parse_name, progress, name=name, language=code)
-        with Workspace.create(workspace).writing(_JOB):
+        with Workspace.adding_to(workspace, _JOB):
             store(imported, workspace)
     _print_import(imported, "Replaced" if imported.source.key in before else "Added", workspace)
 

@@ -26,8 +26,7 @@ def add(dump: Path, workspace: Path) -> None:
 
     if not dump.is_file():
         raise InputError(f"There is no file at {dump}.")
-    opened = Workspace.create(workspace)
-    with opened.writing("places add"):
+    with Workspace.adding_to(workspace, "places add") as opened:
         added = add_dump(dump, opened.folder)
     print(f"Added {added.name}, with {added.places:,} places. {_NEXT_STEP}", file=sys.stderr)
 
