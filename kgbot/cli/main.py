@@ -56,7 +56,7 @@ def main() -> None:
     # Work is spread over processes; numpy's own threads would only compete with them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # The stages make millions of objects and hardly any cycles.
-    gc.set_threshold(50_000, 20, 20)
+    gc.set_threshold(500_000, 20, 20)
     # Leaving by an exception removes half-written files and stops the workers.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     logging.basicConfig(format="kgbot: %(message)s")
@@ -75,3 +75,6 @@ def main() -> None:
         place = f"{error.filename}: " if error.filename else ""
         print(f"kgbot: {place}{error.strerror or error}.", file=sys.stderr)
         sys.exit(1)
+    finally:
+        # Python would search all that the caches hold for cycles, several times, as it ends.
+        gc.freeze()

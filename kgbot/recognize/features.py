@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Any
+from itertools import compress, filterfalse
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +14,10 @@ from kgbot.recognize.shapes import looks_latin
 from kgbot.recognize.tagger import Bits
 from kgbot.text.sentences import Gap
 from kgbot.text.tokens import Tokens
-from kgbot.text.word_types import Indices
+from kgbot.text.word_types import Indices, initials_of, lengths_of, looked_up, lower_case
 from kgbot.text.wordlists import word_lists
+
+Scalar = TypeVar("Scalar", bound=np.generic)
 
 # Models record this name. Change it when a bit changes its meaning.
 FEATURES_NAME = "plants-1"
@@ -40,7 +43,9 @@ HIGHER_RANK, VERNACULAR = int(Role.HIGHER_RANK), int(Role.VERNACULAR)
 
 # No name starts or ends with one. This saves look-ups, and the networks do not see it.
 _FUNCTION_WORD = 1 << 31
-_FUNCTION_WORDS = word_lists("kgbot.recognize", "scope")["function_words"]
+_FUNCTION_WORDS = dict.fromkeys(
+    word_lists("kgbot.recognize", "scope")["function_words"], _FUNCTION_WORD
+)
 SPELLING = WORD | LATIN | CAPITAL | INITIAL | HYPHEN | STOP | CROSS | POSSESSIVE
 _FIRST = int(Role.FIRST_WORD)
 _LAST = int(Role.LAST_WORD | Role.VERNACULAR | Role.COMPOUND)
@@ -63,11 +68,9 @@ class PlantFeatures:
         self._is_species = lru_cache(_CACHED)(backbone.is_scientific)
 
     def __call__(self, tokens: Tokens) -> Bits:
-        used = np.flatnonzero(np.bincount(tokens.types))
-        of_type = np.zeros(len(tokens.forms), np.uint32)
-        of_type[used] = self._of_words([tokens.forms[at] for at in used.tolist()])
+        of_type = self._of_words(tokens.forms)
         # The padding lets every pattern look a few tokens ahead.
-        bits = np.append(of_type[tokens.types], np.zeros(_PADDING, np.uint32))
+        bits = np.append(of_type.take(tokens.types), np.zeros(_PADDING, np.uint32))
         gaps = np.append(tokens.gaps, [np.uint8(Gap.PARAGRAPH)] * _PADDING)
         hyphens = np.flatnonzero(bits & HYPHEN)
         joins = (gaps[hyphens] == Gap.NONE) & (gaps[hyphens + 1] % 2 == 0)
@@ -77,18 +80,20 @@ class PlantFeatures:
         self._mark_phrases(tokens, bits, gaps)
         return bits[:-_PADDING] & np.uint32(_FUNCTION_WORD - 1)
 
-    def _of_words(self, forms: Sequence[str]) -> list[int]:
+    def _of_words(self, forms: Sequence[str]) -> Bits:
         if len(self._words) > _CACHED:
             self._words = {}
         known = self._words
-        if new := [form for form in forms if form not in known]:
-            found = dict(zip(new, map(_spelling_bits, new), strict=True))
-            words = [form for form in new if found[form] & WORD and len(form) > 1]
-            all_roles = self._backbone.words_roles(words, self._language)
-            for word, roles in zip(words, all_roles, strict=True):
-                found[word] |= self._weighed(word, roles) if roles & VERNACULAR else roles
-            known.update(found)
-        return [known[form] for form in forms]
+        if new := list(filterfalse(known.__contains__, forms)):
+            bits = _spelling_bits(new)
+            asked = (bits & WORD > 0) & (lengths_of(new) > 1)
+            words = list(compress(new, asked.tolist()))
+            roles = np.array(self._backbone.words_roles(words, self._language), np.intp)
+            for at in np.flatnonzero(roles & VERNACULAR).tolist():
+                roles[at] = self._weighed(words[at], roles.item(at))
+            bits[asked] |= roles
+            known.update(zip(new, bits.tolist(), strict=True))
+        return looked_up(known, forms).astype(np.uint32)
 
     def _weighed(self, word: str, roles: int) -> int:
         """iNaturalist's further names include words such as "abbey" and "headache"."""
@@ -125,14 +130,14 @@ class PlantFeatures:
         """The longest listed names of several words or hyphenated parts, from left to right."""
         # The full stop of "St. John's wort" does not end a name.
         silent = (bits & (HYPHEN | POSSESSIVE) > 0) | (
-            (bits & STOP > 0) & (np.roll(bits, 1) & (INITIAL | _FIRST) == INITIAL | _FIRST)
+            (bits & STOP > 0) & (previous(bits) & (INITIAL | _FIRST) == INITIAL | _FIRST)
         )
         words = np.flatnonzero(~silent)
         own = bits[words]
         after = np.minimum(words + 1, len(bits) - 2)
         after += bits[after] & POSSESSIVE > 0
         hyphenated = bits[after] & HYPHEN > 0
-        joined = np.roll(hyphenated, 1)
+        joined = previous(hyphenated)
         possessive = after > words + 1
         goes_on = (own & WORD > 0) & (gaps[words] < Gap.PARAGRAPH)
         goes_on &= (own & _INNER > 0) | hyphenated | joined | possessive
@@ -171,13 +176,18 @@ def lists_abbreviated(backbone: Backbone, start: str, epithet: str) -> bool:
     return f" {start.lower()}" in genera_with(backbone, epithet)
 
 
-def _spelling_bits(form: str) -> int:
-    if not form[0].isalpha() or form == "x" or len(form) > _LONGEST_WORD:
-        return _SIGNS.get(form, 0)
-    bits = WORD | (_FUNCTION_WORD if form.lower() in _FUNCTION_WORDS else 0)
-    if form[0].isupper():
-        return bits | CAPITAL | (INITIAL if len(form) < 4 else 0)
-    return bits | (LATIN if looks_latin(form) else 0)
+def _spelling_bits(forms: Sequence[str]) -> Indices:
+    initials, lengths = initials_of(forms), lengths_of(forms)
+    capital = np.strings.isupper(initials)
+    bits = WORD | looked_up(_FUNCTION_WORDS, lower_case(forms))
+    bits |= capital * (CAPITAL | INITIAL * (lengths < 4))
+    bits[~capital] |= LATIN * np.fromiter(
+        map(looks_latin, compress(forms, (~capital).tolist())), np.bool_
+    )
+    signs = looked_up(_SIGNS, forms)
+    return np.where(
+        np.strings.isalpha(initials) & (lengths <= _LONGEST_WORD) & (signs == 0), bits, signs
+    )
 
 
 def runs(bits: Bits, opening: int, inside: int) -> list[tuple[int, int]]:
@@ -195,7 +205,16 @@ def _rows(chosen: Any, *columns: Indices | NDArray[np.bool_]) -> Iterator[tuple[
     return zip(*(column[chosen].tolist() for column in columns), strict=True)
 
 
+def previous(column: NDArray[Scalar]) -> NDArray[Scalar]:
+    """What the token before each one has."""
+    return np.concatenate([np.zeros(1, column.dtype), column[:-1]])
+
+
+def following(column: NDArray[Scalar]) -> NDArray[Scalar]:
+    return np.concatenate([column[1:], np.zeros(1, column.dtype)])
+
+
 def unhyphenated(bits: Bits) -> NDArray[np.bool_]:
     """The tokens that no hyphen joins to a neighbour."""
     hyphen = bits & HYPHEN > 0
-    return ~np.roll(hyphen, 1) & ~np.roll(hyphen, -1)
+    return ~(previous(hyphen) | following(hyphen))

@@ -119,10 +119,10 @@ class PlantRecognizer:
             tagger = self._tagger(language)
             spoken = tagger.card.language or language
             bits[at] = own = self._features(spoken)(part)
-            found = tagger.tag(part, own if tagger.card.features else None)
+            found = tagger.tag(part, own if tagger.card.features else None, at)
             if spoken != language and tagger is not self._own:
                 found = [span for span in found if span.label.startswith("lat_")]
-            spans += _placed(found, at)
+            spans += found
         return sorted(spans), bits
 
     def _listed(self, parts: Parts, bits: Bits) -> Iterator[Tagged]:

@@ -55,11 +55,12 @@ _EXACT = {
 _LATIN_ENDING = re.compile(
     r"(?:a|um|[^o]us|is|ii|[ae]ns|olor|oides|ae|ense|[aei]le|[^aeiou]i|ior|fer|ger)$"
 )
+_LONGEST_ENDING = len("oides")
 _YEAR = re.compile(r"1[7-9]\d\d|20\d\d")
 
 
 def looks_latin(word: str) -> bool:
-    return len(word) > 3 and _LATIN_ENDING.search(word) is not None
+    return len(word) > 3 and _LATIN_ENDING.search(word, len(word) - _LONGEST_ENDING) is not None
 
 
 def shapes(words: Sequence[str], glued: Sequence[bool]) -> str:

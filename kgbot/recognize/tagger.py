@@ -6,7 +6,8 @@ so a sentence's result does not depend on what else is tagged with it.
 """
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,16 +18,17 @@ from kgbot.recognize.crf import Chain, Probabilities
 from kgbot.recognize.model import Model
 from kgbot.recognize.words import Vocabulary, lookup_key
 from kgbot.text.tokens import Tokens
-from kgbot.text.word_types import Indices
+from kgbot.text.word_types import Indices, looked_up
 
 FEATURE_BITS = 32
 Bits = NDArray[np.uint32]
 # A feature function gives each token up to 32 yes-or-no features, as the bits of one number.
 Features = Callable[[Tokens], Bits]
 
+_VOTES = 3
 _CACHED_WORDS = 200_000
-_WORD_BATCH = 256
-_TOKEN_BATCH = 2048
+# How much goes through the word encoder, the LSTM and the CRF at a time: what stays in cache.
+_WORD_BATCH, _LSTM_TOKENS, _CRF_TOKENS = 512, 1024, 8192
 _BYTE_BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
 
 
@@ -48,6 +50,7 @@ def unpack(bits: Bits) -> NDArray[np.float32]:
 class Tagger:
     def __init__(self, model: Model) -> None:
         self.card = model.card
+        self._labels = np.array(model.card.labels, object)
         arrays = model.arrays
         self._encoder = _WordEncoder(model)
         self._network = _session(arrays["network"])
@@ -56,103 +59,116 @@ class Tagger:
         self._gate_of_octet = arrays["gate_features"].reshape(-1, 8) @ _BYTE_BITS.T
 
     def tag(
-        self, tokens: Tokens, bits: Bits | None = None, sentences: NDArray[np.bool_] | None = None
+        self, tokens: Tokens, bits: Bits | None = None, numbers: Indices | None = None
     ) -> list[Tagged]:
-        """The spans, in order. `bits` are the tokens' features; `sentences` picks those to read."""
-        sentence = np.repeat(np.arange(len(tokens.sentences) - 1), np.diff(tokens.sentences))
-        read = np.arange(len(tokens)) if sentences is None else np.flatnonzero(sentences[sentence])
-        if not len(read):
+        """The spans, in order. `bits` are the tokens' features.
+
+        Of selected sentences, `numbers` are those that their tokens have in the whole text.
+        """
+        if not len(tokens):
             return []
-        bits = np.zeros(len(read), np.uint32) if bits is None else bits[read]
-        types, sentence = tokens.types[read], sentence[read]
-        used = np.bincount(types) > 0
-        words = self._encoder.encode([tokens.forms[at] for at in np.flatnonzero(used).tolist()])
-        types = (used.cumsum() - 1)[types]
+        bits = np.zeros(len(tokens), np.uint32) if bits is None else bits
+        words, rows = self._encoder.encode(tokens.forms)
+        firsts, stops = tokens.sentences[:-1], tokens.sentences[1:]
         if self.card.gate is not None:
-            likely = self._likely(words[:, -3:], types, bits, sentence)
-            near = _within_reach(likely, self.card.gate, sentence, tokens.gaps[read])
-            read, types, bits, sentence = read[near], types[near], bits[near], sentence[near]
-        opens = (np.diff(read, prepend=-2) > 1) | (np.diff(sentence, prepend=-1) > 0)
-        emissions = self._emissions(words[:, :-3], types, bits, np.flatnonzero(opens))
-        open_, starts, marginals = self._chain.marginals(emissions, opens)
-        return self._spans(read[open_], starts, marginals)
+            likely = self._likely(words[rows, -_VOTES:], tokens, bits)
+            firsts, stops = _within_reach(likely, self.card.gate, tokens)
+        if not len(firsts):
+            return []
+        order = np.argsort(firsts - stops, kind="stable")
+        found = []
+        for batch in _batches((stops - firsts)[order], _CRF_TOKENS):
+            lengths = stops[order[batch]] - firsts[order[batch]]
+            heads = lengths.cumsum() - lengths
+            read = (firsts[order[batch]] - heads).repeat(lengths) + np.arange(lengths.sum())
+            emissions = self._emissions(words, rows[tokens.types[read]], bits[read], heads, lengths)
+            opens = np.zeros(len(read), np.bool_)
+            opens[heads] = True
+            doubtful, starts, marginals = self._chain.marginals(emissions, opens)
+            read = read[doubtful] if numbers is None else numbers[read[doubtful]]
+            found.append(_spans(read, starts, marginals))
+        columns = [np.concatenate(column) for column in zip(*found, strict=True)]
+        order = columns[0].argsort()
+        columns[2] = self._labels[columns[2]]
+        return list(map(Tagged._make, zip(*(c[order].tolist() for c in columns), strict=True)))
 
     def knows(self, word: str) -> bool:
         """Whether the word is common enough to have an embedding or a vector."""
         return lookup_key(word) in self._encoder.vocabulary.keys
 
-    def _likely(
-        self, votes: NDArray[np.float32], types: Indices, bits: Bits, sentence: Indices
-    ) -> Indices:
-        """Each word votes on itself, on the word after it and on the word before it."""
-        scores, joined = votes[:, 0][types], sentence[1:] == sentence[:-1]
-        scores[1:] += votes[:, 1][types[:-1]] * joined
-        scores[:-1] += votes[:, 2][types[1:]] * joined
-        for octet, table in enumerate(self._gate_of_octet):
-            scores += table[(bits >> 8 * octet) & 255]
+    def _likely(self, votes: NDArray[np.float32], tokens: Tokens, bits: Bits) -> Indices:
+        """Each word votes on itself, and on the words after and before it in its sentence."""
+        scores, on_next, on_previous = (vote.take(tokens.types) for vote in votes.T)
+        on_next[tokens.sentences[1:] - 1] = on_previous[tokens.sentences[:-1]] = 0
+        scores[1:] += on_next[:-1]
+        scores[:-1] += on_previous[1:]
+        octets = np.ascontiguousarray(bits, "<u4").view(np.uint8).reshape(-1, 4)
+        for table, octet in zip(self._gate_of_octet, octets.T, strict=True):
+            scores += table.take(octet)
         return np.flatnonzero(scores > 0)
 
     def _emissions(
-        self, words: NDArray[np.float32], types: Indices, bits: Bits, firsts: Indices
+        self, words: NDArray[np.float32], rows: Indices, bits: Bits, firsts: Indices, sizes: Indices
     ) -> NDArray[np.float32]:
-        emissions = np.empty((len(types), 2 * len(self.card.labels) + 1), np.float32)
-        lengths = np.diff(firsts, append=len(types))
-        order = np.argsort(-lengths, kind="stable")
-        done = 0
-        while done < len(order):
-            longest = lengths.item(order[done])
-            batch = order[done : done + max(_TOKEN_BATCH // longest, 1)]
-            done += len(batch)
-            steps = np.arange(longest)[:, None]
-            at = firsts[batch] + np.minimum(steps, lengths[batch] - 1)
+        """Of stretches that lie one after the other, the longest first."""
+        emissions = np.empty((len(rows), 2 * len(self.card.labels) + 1), np.float32)
+        for batch in _batches(sizes, _LSTM_TOKENS):
+            lengths = sizes[batch]
+            steps = np.arange(lengths[0])[:, None]
+            at = firsts[batch] + np.minimum(steps, lengths - 1)
             inputs = {
-                "words": words[types[at]],
+                "words": words[rows[at], :-_VOTES],
                 "features": unpack(bits[at]),
-                "lengths": lengths[batch].astype(np.int32),
+                "lengths": lengths.astype(np.int32),
             }
-            real = steps < lengths[batch]
+            real = steps < lengths
             emissions[at[real]] = self._network.run(None, inputs)[0][real]
         return emissions
 
-    def _spans(
-        self, positions: Indices, starts: NDArray[np.bool_], marginals: Probabilities
-    ) -> list[Tagged]:
-        """Bounds are settled over all labels together, so doubt about the label loses no name."""
-        begins, continues = marginals[:, 1::2], marginals[:, 2::2]
-        begin, go_on = begins.sum(axis=1), continues.sum(axis=1)
-        named = marginals[:, 0] < 0.5
-        follows = named & (go_on > begin) & np.roll(named, 1) & ~starts
-        inside = np.flatnonzero(named)
-        if not len(inside):
-            return []
-        heads = np.flatnonzero(~follows[inside])
-        lasts = inside[np.append(heads[1:], len(inside)) - 1]
-        least = np.minimum.reduceat(np.where(follows, go_on, begin)[inside], heads)
-        ended = 1 - np.append(np.where(starts, 0, go_on), 0)[lasts + 1]
-        labels = np.add.reduceat((begins + continues)[inside], heads).argmax(axis=1)
-        return list(
-            map(
-                Tagged,
-                positions[inside[heads]].tolist(),
-                (positions[lasts] + 1).tolist(),
-                [self.card.labels[label] for label in labels.tolist()],
-                np.minimum(least, ended).round(4).tolist(),
-            )
-        )
+
+def _batches(lengths: Indices, tokens: int) -> Iterator[slice]:
+    """Stretches of falling length, so many at a time that with padding they have these tokens."""
+    done = 0
+    while done < len(lengths):
+        yield slice(done, done := done + max(tokens // lengths.item(done), 1))
 
 
-def _within_reach(
-    likely: Indices, reach: int, sentence: Indices, gaps: NDArray[np.uint8]
-) -> Indices:
-    """The tokens near these in their sentences. A stretch ends only at a space."""
-    size = len(sentence)
-    spaces = np.concatenate([[0], np.flatnonzero(gaps), [size]])
-    firsts = spaces[np.searchsorted(spaces, np.maximum(likely - reach, 0), "right") - 1]
-    stops = spaces[np.searchsorted(spaces, np.minimum(likely + reach + 1, size))]
-    firsts = np.maximum(firsts, np.searchsorted(sentence, sentence[likely]))
-    stops = np.minimum(stops, np.searchsorted(sentence, sentence[likely], "right"))
-    depth = np.bincount(firsts, minlength=size + 1) - np.bincount(stops, minlength=size + 1)
-    return np.flatnonzero(depth.cumsum())
+def _spans(
+    positions: Indices, starts: NDArray[np.bool_], marginals: Probabilities
+) -> tuple[Indices, Indices, Indices, Probabilities]:
+    """The columns of `Tagged`, with numbers for labels.
+
+    Bounds are settled over all labels together, so doubt about the label loses no name.
+    """
+    begins, continues = marginals[:, 1::2], marginals[:, 2::2]
+    begin, go_on = np.einsum("ij->i", begins), np.einsum("ij->i", continues)
+    named = marginals[:, 0] < 0.5
+    follows = named & (go_on > begin) & ~starts
+    follows[1:] &= named[:-1]
+    inside = np.flatnonzero(named)
+    if not len(inside):
+        return inside, inside, inside, np.empty(0)
+    heads = np.flatnonzero(~follows[inside])
+    lasts = inside[np.append(heads[1:], len(inside)) - 1]
+    least = np.minimum.reduceat(np.where(follows, go_on, begin)[inside], heads)
+    ended = 1 - np.append(np.where(starts, 0, go_on), 0)[lasts + 1]
+    labels = np.add.reduceat(begins[inside] + continues[inside], heads).argmax(axis=1)
+    return positions[inside[heads]], positions[lasts] + 1, labels, np.minimum(least, ended).round(4)
+
+
+def _within_reach(likely: Indices, reach: int, tokens: Tokens) -> tuple[Indices, Indices]:
+    """The first and stop of each stretch near these in their sentences. It ends only at a space."""
+    if not len(likely):
+        return likely, likely
+    spaced = np.append(tokens.gaps > 0, True)
+    spaced[0] = True
+    spaces, sentence = np.flatnonzero(spaced), tokens.sentence_of(likely)
+    firsts = spaces[spaces.searchsorted(np.maximum(likely - reach, 0), "right") - 1]
+    stops = spaces[spaces.searchsorted(np.minimum(likely + reach + 1, len(tokens)))]
+    firsts = np.maximum(firsts, tokens.sentences[sentence])
+    stops = np.minimum(stops, tokens.sentences[sentence + 1])
+    apart = (firsts[1:] > stops[:-1]) | (sentence[1:] > sentence[:-1])
+    return firsts[np.append(True, apart)], stops[np.append(apart, True)]
 
 
 class _WordEncoder:
@@ -164,24 +180,24 @@ class _WordEncoder:
         self.vocabulary = Vocabulary(keys, model.arrays["rows"])
         self._session = _session(model.arrays["encoder"])
         self._rows: dict[str, int] = {}
-        self._cache = np.empty((_CACHED_WORDS, model.card.shape.token + 3), np.float32)
+        self._cache = np.empty((0, model.card.shape.token + _VOTES), np.float32)
         self._lock = threading.Lock()
 
-    def encode(self, forms: Sequence[str]) -> NDArray[np.float32]:
-        if len(forms) > _CACHED_WORDS:
-            halves = forms[: len(forms) // 2], forms[len(forms) // 2 :]
-            return np.concatenate([self.encode(half) for half in halves])
+    def encode(self, forms: Sequence[str]) -> tuple[NDArray[np.float32], Indices]:
+        """A table, and the row of each of the distinct forms in it. These rows never change."""
         with self._lock:
             rows = self._rows
-            if len(rows) + len(forms) > _CACHED_WORDS:
+            new = list(filterfalse(rows.__contains__, forms))
+            if len(rows) + len(new) > len(self._cache):
+                size = max(len(forms), _CACHED_WORDS), self._cache.shape[1]
+                self._cache, new = np.empty(size, np.float32), list(forms)
                 rows.clear()
-            new = [form for form in forms if form not in rows]
             for done in range(0, len(new), _WORD_BATCH):
                 batch = new[done : done + _WORD_BATCH]
                 first, stop = len(rows), len(rows) + len(batch)
                 self._cache[first:stop] = self._compute(batch)
                 rows.update(zip(batch, range(first, stop), strict=True))
-            return self._cache[[rows[form] for form in forms]]
+            return self._cache, looked_up(rows, forms)
 
     def _compute(self, forms: Sequence[str]) -> Any:
         inputs = self.vocabulary.inputs(forms)
@@ -196,7 +212,8 @@ class _WordEncoder:
 
     def _table(self, name: str, rows: NDArray[np.int64]) -> NDArray[np.float32]:
         """The large tables are stored in eight bits."""
-        return np.asarray(self._arrays[name][rows] * self._arrays[f"{name}_step"], np.float32)
+        table, step = self._arrays[name], self._arrays[f"{name}_step"]
+        return np.asarray(table.take(rows, axis=0) * step, np.float32)
 
 
 def _session(graph: NDArray[np.uint8]) -> Any:

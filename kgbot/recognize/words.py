@@ -3,11 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 from marisa_trie import Trie
 from numpy.typing import NDArray
+
+from kgbot.text.word_types import code_points, lengths_of
 
 ALPHABET = 320
 CASES = 6
@@ -18,6 +21,7 @@ WIDTH = 16
 _HEAD = 4
 _ENDINGS = (3, 5)
 _ACCENTS = re.compile("[\u0300-\u0307\u0309-\u036f]")
+_IS_GERMAN = re.compile("[a-zäöüß]+").fullmatch
 _DIGITS = re.compile(r"\d")
 
 
@@ -38,14 +42,18 @@ class Vocabulary(NamedTuple):
     rows: NDArray[np.int32]
 
     def inputs(self, forms: Sequence[str]) -> WordInputs:
-        keys = lookup_key("\n".join(forms)).split("\n")
-        number = self.keys.get
-        rows = self.rows[[number(key, -1) for key in keys]].astype(np.int64)
+        keys = list(map(lookup_key, forms))
+        numbers = np.fromiter(map(self.keys.get, keys, repeat(-1)), np.intp, len(keys))
+        rows = self.rows[numbers].astype(np.int64)
         # The ending tells most about a name, so words are aligned right and lose their middle.
-        clipped = [k if len(k) < WIDTH - 1 else k[:_HEAD] + k[_HEAD + 2 - WIDTH :] for k in keys]
-        padded = "".join([f"^{key}$".rjust(WIDTH) for key in clipped])
-        codes = np.frombuffer(padded.encode("utf-32-le"), "<u4").astype(np.int64).reshape(-1, WIDTH)
-        characters = np.where(codes < 256, codes, 256 + codes % (ALPHABET - 256))
+        codes = code_points(f" ^{'$^'.join(keys)}$").astype(np.int64)
+        sizes = lengths_of(keys)[:, None] + 2
+        stops = sizes.cumsum()[:, None] + 1
+        starts, at = stops - sizes, stops + np.arange(-WIDTH, 0)
+        at[:, : _HEAD + 1] -= np.maximum(sizes - WIDTH, 0)
+        characters = np.where(codes < 256, codes, 256 + codes % (ALPHABET - 256))[
+            at * (at >= starts)
+        ]
         endings = [
             characters[:, -n - 1 : -1] @ 331 ** np.arange(n) % (ENDING_ROWS - 1) for n in _ENDINGS
         ]
@@ -56,7 +64,7 @@ class Vocabulary(NamedTuple):
 def lookup_key(form: str) -> str:
     """Lower case without stress accents, and every digit a zero."""
     key = form.lower()
-    if not key.isascii():
+    if not (key.isascii() or _IS_GERMAN(key)):
         key = key.encode(errors="replace").decode()
         key = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", key)))
     return key if key.isalpha() else _DIGITS.sub("0", key)

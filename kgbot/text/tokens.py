@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -90,8 +91,11 @@ class Tokens:
         at = np.flatnonzero(np.repeat(sentences, lengths))
         gaps = np.where(np.diff(at, prepend=-1) > 1, np.uint8(Gap.PARAGRAPH), self.gaps[at])
         bounds = np.append(0, lengths[sentences].cumsum())
-        starts, ends, types = self.starts[at], self.ends[at], self.types[at]
-        return Tokens(self.text, starts, ends, types, self.forms, gaps, bounds), at
+        types = self.types[at]
+        used = np.bincount(types) > 0
+        forms = list(compress(self.forms, used.tolist()))
+        types = (used.cumsum() - 1)[types]
+        return Tokens(self.text, self.starts[at], self.ends[at], types, forms, gaps, bounds), at
 
     def sentence_of(self, tokens: Indices) -> Indices:
         """The number of the sentence that each of these tokens is in."""

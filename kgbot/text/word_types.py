@@ -13,7 +13,9 @@ Codes = NDArray[np.uint32]
 _PACKED = 8
 _MASKS = np.array([(1 << 8 * length) - 1 for length in range(_PACKED + 1)], np.uint64)
 _MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], np.uint64)
-_SLOT_BITS = 18
+_SLOT_BITS = 17
+# Fresh memory is slow, and the arrays of one block serve the next.
+_BLOCK = 1 << 14
 
 
 def code_points(text: str) -> Codes:
@@ -35,24 +37,29 @@ def twins(codes: Codes, starts: Indices, ends: Indices) -> tuple[Indices, Indice
     octets = np.zeros(len(codes) + 2 * _PACKED, np.uint8)
     octets[: len(codes)] = codes
     packed: NDArray[np.uint64] = np.ndarray(len(codes) + _PACKED, "<u8", octets.data, strides=1)
-    lengths = ends - starts
-    head = packed[starts] & _MASKS.take(lengths, mode="clip")
-    tail = packed[starts + _PACKED] & _MASKS.take(lengths - _PACKED, mode="clip")
-    plain = lengths <= 2 * _PACKED
+    plain = ends - starts <= 2 * _PACKED
     wide = np.flatnonzero(codes > 255)
     holders = starts.searchsorted(wide, "right") - 1
     plain[holders[wide < ends[holders]]] = False
     bits = min(len(starts).bit_length() + 1, _SLOT_BITS)
-    slots = (((head ^ tail * _MIXERS[1]) * _MIXERS[0]) >> (64 - bits)).view(np.int64) * plain
-    own = np.arange(len(starts))
-    table = np.zeros(1 << bits, np.intp)
-    table[slots] = own
-    twin = table[slots]
-    same = (head[twin] == head) & (tail[twin] == tail) & plain[twin] & plain
-    twin = np.where(same, twin, own)
-    chosen = np.flatnonzero(twin == own)
-    own[chosen] = np.arange(len(chosen))
-    return chosen, own[twin]
+    heads, tails = np.zeros((2, 1 << bits), np.uint64)
+    holder, twin = np.full(1 << bits, -1), np.arange(len(starts))
+    for first in range(0, len(starts), _BLOCK):
+        runs = first + np.flatnonzero(plain[first : first + _BLOCK])
+        at = starts[runs]
+        lengths = ends[runs] - at
+        head = packed[at] & _MASKS.take(lengths, mode="clip")
+        tail = packed[at + _PACKED] & _MASKS.take(lengths - _PACKED, mode="clip")
+        slots = (((head ^ tail * _MIXERS[1]) * _MIXERS[0]) >> (64 - bits)).view(np.int64)
+        new = np.flatnonzero(holder[slots] < 0)
+        holder[slots[new]] = runs[new]
+        new = new[holder[slots[new]] == runs[new]]
+        heads[slots[new]], tails[slots[new]] = head[new], tail[new]
+        twin[runs] = np.where((heads[slots] == head) & (tails[slots] == tail), holder[slots], runs)
+    numbers = np.arange(len(starts))
+    chosen = np.flatnonzero(twin == numbers)
+    numbers[chosen] = np.arange(len(chosen))
+    return chosen, numbers.take(twin)
 
 
 def looked_up(table: Mapping[str, int], keys: Iterable[str]) -> Indices:

@@ -37,7 +37,8 @@ def test_a_sentence_is_tagged_the_same_alone_and_in_a_batch(examples):
     model = load_model(shipped_model("en"))
     together = Tagger(model).tag(tokens, bits)
     tagger, numbers = Tagger(model), np.arange(len(tokens.sentences) - 1)
-    alone = [span for at in numbers[::-1] for span in tagger.tag(tokens, bits, numbers == at)]
+    sentences = [tokens.select(numbers == number) for number in numbers[::-1]]
+    alone = [span for sentence, at in sentences for span in tagger.tag(sentence, bits[at], at)]
     assert len(together) > 20
     assert sorted(alone) == together
 
