@@ -4,6 +4,7 @@ import hashlib
 import importlib
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain, pairwise, starmap
 from pathlib import Path
 from typing import Protocol
 
@@ -15,11 +16,11 @@ from kgbot.errors import UsageError
 from kgbot.extract.pairs import find_pairs
 from kgbot.linking.linker import Linker
 from kgbot.parts import Part, join, restore, split
-from kgbot.recognize.plants import PlantRecognizer
+from kgbot.recognize.plants import PlantRecognizer, Proposal
 from kgbot.records import Analysis, Document, Record
 from kgbot.shipped import source_digest
-from kgbot.text.language import sentence_languages
-from kgbot.text.tokens import Tokens, tokenize
+from kgbot.text.batch import Batch
+from kgbot.text.tokens import Tokens
 
 STAGES = ("people", "places", "traits")
 
@@ -64,16 +65,25 @@ class Pipeline:
         return join(map(self.analyse_part, split(document)))
 
     def analyse_part(self, part: Part) -> Analysis:
-        text = part.readable()
-        tokens = tokenize(text)
-        languages = sentence_languages(tokens, part.language)
-        mentions = self.recognizer.find(tokens, languages)
-        pairs = find_pairs(text, mentions)
-        mentions = self.linker.link_mentions(text, mentions, pairs)
-        analysis = Analysis(tuple(mentions), tuple(pairs))
+        return self.analyse_parts([part])[0]
+
+    def analyse_parts(self, parts: Sequence[Part]) -> list[Analysis]:
+        """Each part as if alone. Short ones go through the networks much faster together."""
+        batch = Batch([part.readable() for part in parts])
+        languages = batch.languages([part.language for part in parts])
+        proposal = self.recognizer.propose(batch.tokens, list(chain.from_iterable(languages)))
+        proposals = starmap(proposal.within, pairwise(batch.firsts.tolist()))
+        return list(map(restore, map(self._settle, batch, languages, proposals), parts))
+
+    def _settle(self, tokens: Tokens, languages: Sequence[str], proposal: Proposal) -> Analysis:
+        analysis = Analysis()
+        if mentions := self.recognizer.settle(tokens, languages, proposal):
+            pairs = find_pairs(tokens.text, mentions)
+            mentions = self.linker.link_mentions(tokens.text, mentions, pairs)
+            analysis = Analysis(tuple(mentions), tuple(pairs))
         for stage in self.stages:
             analysis = stage.run(tokens, languages, analysis)
-        return restore(analysis, part)
+        return analysis
 
 
 def parse_stages(names: str | Iterable[str] | None) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from operator import itemgetter
 from pathlib import Path
 
@@ -22,6 +22,7 @@ from kgbot.text.folding import (
     modifier_key,
     scientific_key,
     vernacular_key,
+    vernacular_keys,
     vernacular_prefix,
     word_keys,
 )
@@ -51,6 +52,7 @@ class Backbone:
         self._tables = tables = precedence.taxonomic
         self._synonymy = Synonymy(tables, precedence.installed)
         self._vernacular_levels = [tables.index(table) for table in precedence.vernacular]
+        self._epithet_indexes = [index for table in tables if (index := table.index("epithets"))]
         self._vernacular_indexes = lru_cache(self._open_vernacular_indexes)
         self._prior = lru_cache(_PRIORS_REMEMBERED)(self._observations)
         self._words: dict[str, VernacularWords] = {}
@@ -135,6 +137,13 @@ class Backbone:
     def is_vernacular(self, name: str, language: str) -> bool:
         return _is_listed(vernacular_key(name, language), self._vernacular_indexes(language))
 
+    def are_vernacular(self, names: Sequence[str], language: str) -> list[bool]:
+        """`is_vernacular` for many names, twice as fast."""
+        keys = vernacular_keys(names, language)
+        tries = (index.keys for _, _, index in self._vernacular_indexes(language))
+        listed = set[str]().union(*(filter(trie.__contains__, keys) for trie in tries))
+        return list(map(listed.__contains__, keys))
+
     @cached_property
     def languages(self) -> tuple[str, ...]:
         """Those that have vernacular names."""
@@ -193,22 +202,23 @@ class Backbone:
     def _genera(self) -> list[str]:
         sections = (table.section("genera") for table in self._tables)
         lists = (msgspec.msgpack.decode(section) for section in sections if section)
-        return list(dict.fromkeys(genus for genera in lists for genus in genera))
+        return list(dict.fromkeys(chain.from_iterable(lists)))
 
     def genera(self) -> Sequence[str]:
         return self._genera
 
     def epithets(self, genus: str) -> Sequence[str]:
         prefix = scientific_key(genus) + " "
-        keys = (key for _, _, index in self._synonymy.indexes for key in index.keys.keys(prefix))
-        return [e for key in dict.fromkeys(keys) if " " not in (e := key[len(prefix) :])]
+        keys = chain.from_iterable(
+            index.keys.keys(prefix) for _, _, index in self._synonymy.indexes
+        )
+        rests = dict.fromkeys(map(itemgetter(slice(len(prefix), None)), keys))
+        return [rest for rest in rests if " " not in rest]
 
     def genera_with(self, epithet: str) -> Sequence[str]:
         key = scientific_key(epithet)
-        indexes = (table.index("epithets") for table in self._tables)
-        return list(
-            dict.fromkeys(genus for index in indexes if index for genus in index.words(key))
-        )
+        lists = [index.words(key) for index in self._epithet_indexes]
+        return list(dict.fromkeys(chain.from_iterable(lists)))
 
     def foreign(self, genus: str) -> bool:
         """An animal, bacterial, protozoan or virus genus. It may be a plant genus too."""

@@ -1,8 +1,8 @@
 """Mentions and links as the plain rows of JSON Lines, CSV and the JSON API."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from heapq import merge
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from msgspec.structs import asdict
@@ -20,12 +20,16 @@ from kgbot.records import (
 
 Row = dict[str, Any]
 
+_FURTHER_FIELDS = ("authorship", "cultivar", "qualifier", "act")
+_further_values = attrgetter(*_FURTHER_FIELDS)
+
 ID_SCHEMES = ("col", "ncbi", "wikidata")
 LINK_COLUMNS = ("accepted_name", "rank", "match", "score", *ID_SCHEMES, "candidates")
 MENTION_COLUMNS = (
     *("document", "start", "end", "text", "label", "confidence"),
     *LINK_COLUMNS,
-    *("authorship", "cultivar", "qualifier", "act", "page", "page_label"),
+    *_FURTHER_FIELDS,
+    *("page", "page_label"),
 )
 STAGE_COLUMNS = {
     "people": ("name", "title"),
@@ -55,6 +59,9 @@ def link_fields(link: Link) -> Row:
     }
 
 
+_NO_LINK = link_fields(Link())
+
+
 def link_row(name: str, link: Link, explain: bool = False) -> Row:
     row = {"text": name, **link_fields(link)}
     if explain:
@@ -67,7 +74,7 @@ def mention_rows(document: Document, analysis: Analysis) -> Iterator[Row]:
     key = document.key
     described = {m.start: m for m in analysis.mentions} if analysis.traits else {}
     rows = merge(
-        (_plant_row(key, mention) for mention in analysis.mentions),
+        _plant_rows(key, analysis.mentions),
         (_person_row(key, mention) for mention in analysis.people),
         (_place_row(key, mention) for mention in analysis.places),
         (_trait_row(document, trait, described[trait.subject.start]) for trait in analysis.traits),
@@ -86,37 +93,41 @@ def flatten(row: Row, columns: tuple[str, ...]) -> list[object]:
     return ["; ".join(value) if isinstance(value, list) else value for value in values]
 
 
-def _row(key: str, span: Span, text: str, label: str, confidence: float | None, link: Link) -> Row:
+def _row(key: str, span: Span, text: str, label: str, confidence: float | None, link: Row) -> Row:
     return {
         "document": key,
         "start": span.start,
         "end": span.end,
         "text": text,
         "label": label,
-        "confidence": confidence and round(confidence, 3),
-        **link_fields(link),
+        "confidence": confidence,
+        **link,
     }
 
 
-def _plant_row(key: str, mention: Mention) -> Row:
-    row = _row(key, mention, mention.text, mention.label, mention.confidence, mention.link)
-    for field in ("authorship", "cultivar", "qualifier", "act"):
-        if value := getattr(mention, field):
-            row[field] = value
-    return row
+def _plant_rows(key: str, mentions: Iterable[Mention]) -> Iterator[Row]:
+    # A name's mentions mostly share one record, and comparing records by value is slow.
+    links: dict[int, Row] = {}
+    for mention in mentions:
+        if not (link := links.get(id(mention.link))):
+            link = links[id(mention.link)] = link_fields(mention.link)
+        row = _row(key, mention, mention.text, mention.label, mention.confidence, link)
+        if any(values := _further_values(mention)):
+            row.update(pair for pair in zip(_FURTHER_FIELDS, values, strict=True) if pair[1])
+        yield row
 
 
 def _person_row(key: str, mention: PersonMention) -> Row:
-    row = _row(key, mention, mention.text, "person", mention.confidence, Link())
+    row = _row(key, mention, mention.text, "person", round(mention.confidence, 3), _NO_LINK)
     return row | {"name": mention.name, "title": mention.title}
 
 
 def _place_row(key: str, mention: PlaceMention) -> Row:
-    row = _row(key, mention, mention.text, "place", mention.confidence, Link())
+    row = _row(key, mention, mention.text, "place", round(mention.confidence, 3), _NO_LINK)
     return row | asdict(mention.place) | {"candidates": [p.name for p in mention.candidates]}
 
 
 def _trait_row(document: Document, trait: Trait, subject: Mention) -> Row:
     clause = document.text[trait.start : trait.end]
-    row = _row(document.key, trait, clause, "trait", None, subject.link)
+    row = _row(document.key, trait, clause, "trait", None, link_fields(subject.link))
     return row | {field: getattr(trait, field) for field in STAGE_COLUMNS["traits"]}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from math import exp, log
 
 import numpy as np
@@ -24,6 +25,7 @@ from kgbot.recognize.senses import is_a_drink
 from kgbot.recognize.shapes import looks_latin
 from kgbot.recognize.tagger import Bits, Tagged
 from kgbot.text.tokens import Tokens
+from kgbot.text.word_types import Indices
 from kgbot.text.wordlists import word_lists
 
 _PRODUCTS = word_lists("kgbot.recognize", "senses")["products"]
@@ -70,15 +72,13 @@ def _likely(
     names: Sequence[Name], tokens: Tokens, bits: Bits, languages: Sequence[str]
 ) -> Iterator[Name]:
     firsts = np.array([name.first for name in names], np.intp)
-    stretches = np.clip(firsts - _STRETCH // 2, 0, max(len(tokens) - _STRETCH, 0))
-    near = np.searchsorted(firsts, stretches + _STRETCH) - np.searchsorted(firsts, stretches)
     species = Counter(genus for genus, epithet in {(n.genus, n.epithet) for n in names} if epithet)
     for name, first, last, sentence, alone in zip(
         names,
         bits[firsts].tolist(),
         bits[[name.stop - 1 for name in names]].tolist(),
         tokens.sentence_of(firsts).tolist(),
-        ((near <= _FEW) & (len(tokens) >= _STRETCH)).tolist(),
+        _alone(firsts, len(tokens)),
         strict=True,
     ):
         if name.genus is None:
@@ -95,10 +95,23 @@ def _likely(
             doubt += _PRODUCT + _PRODUCT_ALONE * alone
         if alone and not first & BINOMIAL:
             doubt += _ALONE_BUT_EVERYDAY if last & EVERYDAY else _ALONE
-        stated = min(max(name.confidence, 1 - _SUREST), _SUREST)
-        name.confidence = 1 / (1 + exp(_SLOPE * (doubt - log(stated / (1 - stated)))))
+        name.confidence = _with_doubt(name.confidence, doubt)
         if name.confidence >= (_REPORTED if doubt else _REPORTED_IF_LISTED):
             yield name
+
+
+def _alone(firsts: Indices, length: int) -> list[bool]:
+    if length < _STRETCH:
+        return [False] * len(firsts)
+    stretches = np.clip(firsts - _STRETCH // 2, 0, length - _STRETCH)
+    near = firsts.searchsorted(stretches + _STRETCH) - firsts.searchsorted(stretches)
+    return list((near <= _FEW).tolist())
+
+
+@lru_cache(maxsize=1 << 14)
+def _with_doubt(confidence: float, doubt: float) -> float:
+    stated = min(max(confidence, 1 - _SUREST), _SUREST)
+    return 1 / (1 + exp(_SLOPE * (doubt - log(stated / (1 - stated)))))
 
 
 def _doubt_of_genus(name: Name, last: int, species: int) -> float:

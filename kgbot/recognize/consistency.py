@@ -3,21 +3,24 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from statistics import fmean
+from math import fsum
+from operator import attrgetter
 
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from kgbot.recognize.features import CAPITAL, HYPHEN, INITIAL, STOP, WORD, unhyphenated
-from kgbot.recognize.listed import overlaid
+from kgbot.recognize.features import CAPITAL, HYPHEN, INITIAL, STOP, WORD, previous, unhyphenated
 from kgbot.recognize.names import SPECIES, Name
 from kgbot.recognize.scientific import ParsedName
+from kgbot.recognize.spans import covered, filled, overlaid
 from kgbot.recognize.tagger import Bits, Tagged
 from kgbot.text.tokens import Tokens
 
 Mask = NDArray[np.bool_]
+Words = tuple[str, ...]
 
+_CONFIDENCE = attrgetter("confidence")
 _SURE = 0.8
 # What is inferred from a name's other occurrences is less sure than they are.
 _DISCOUNT = 0.85
@@ -27,65 +30,61 @@ _RARELY = 0.15
 
 def consistent(
     spans: Sequence[Tagged], tokens: Tokens, bits: Bits, ordinary: Callable[[str], bool]
-) -> list[Tagged]:
+) -> Sequence[Tagged]:
     """Spread sure names to their untagged occurrences, and drop doubtful strays.
 
     An `ordinary` word may have another sense, so it spreads only where it is nearly always tagged.
     """
-    types = tokens.types
-    alike: defaultdict[tuple[int, ...], list[Tagged]] = defaultdict(list)
-    free = np.ones(len(types), np.bool_)
+    if not spans:
+        return spans
+    spelt = tokens.spelt
+    alike: defaultdict[Words, list[Tagged]] = defaultdict(list)
     for span in spans:
-        alike[tuple(types[span.first : span.stop].tolist())].append(span)
-        free[span.first : span.stop] = False
-    hyphen = bits & HYPHEN > 0
-    whole = unhyphenated(bits)
-    untagged = np.bincount(types[free & whole], minlength=len(tokens.forms)).tolist()
-    kept: list[Tagged] = []
-    spreading: dict[tuple[int, ...], tuple[str, float]] = {}
-    for key, tagged in alike.items():
-        others = untagged[key[0]]
-        share = len(tagged) / (len(tagged) + others) if len(key) == 1 else 1
-        kept += tagged if share > _RARELY else [s for s in tagged if s.confidence >= _SURE]
-        if not others or (best := max(tagged, key=lambda span: span.confidence)).confidence < _SURE:
+        alike[tuple(spelt[span.first : span.stop])].append(span)
+    free = ~covered(spans, len(tokens))
+    untagged = np.bincount(tokens.types[free & unhyphenated(bits)], minlength=len(tokens.forms))
+    strays: set[Tagged] = set()
+    spreading: dict[Words, Tagged] = {}
+    for words, tagged in alike.items():
+        if not (others := untagged.item(tokens.types.item(tagged[0].first))):
             continue
-        if share >= _MOSTLY or not ordinary(tokens.forms[key[0]]):
-            spreading[key] = best.label, _DISCOUNT * fmean(span.confidence for span in tagged)
-    spread = list(_occurrences(spreading, tokens, free & ~np.roll(hyphen, 1), hyphen))
-    stops = {span.stop: span for span in kept}
+        share = len(tagged) / (len(tagged) + others) if len(words) == 1 else 1
+        if share <= _RARELY:
+            strays.update(span for span in tagged if span.confidence < _SURE)
+        best = max(tagged, key=_CONFIDENCE)
+        if best.confidence >= _SURE and (share >= _MOSTLY or not ordinary(words[0])):
+            mean = fsum(map(_CONFIDENCE, tagged)) / len(tagged)
+            spreading[words] = best._replace(confidence=_DISCOUNT * mean)
+    kept = [span for span in spans if span not in strays] if strays else spans
+    spread = list(_occurrences(spreading, tokens, free, bits)) if spreading else []
+    stops = {span.stop: span for span in kept} if spread else {}
     # An adjective that is part of the name elsewhere joins the shorter name that it precedes.
     longer = [
         span
         for span in spread
         if (inner := stops.get(span.stop)) and free[span.first : inner.first].all()
     ]
-    return overlaid([*kept, *spread, *abbreviated_species(kept, tokens, bits)], longer, len(types))
+    return filled(overlaid(kept, longer), [*spread, *abbreviated_species(kept, tokens, bits)])
 
 
 def _occurrences(
-    names: dict[tuple[int, ...], tuple[str, float]],
-    tokens: Tokens,
-    may_start: Mask,
-    hyphen: Mask,
+    examples: dict[Words, Tagged], tokens: Tokens, free: Mask, bits: Bits
 ) -> Iterator[Tagged]:
-    if not names:
-        return
-    types, size = tokens.types, len(tokens.forms)
-    lengths = sorted({len(key) for key in names}, reverse=True)
-    single = np.zeros(size, np.bool_)
-    single[[key[0] for key in names if len(key) == 1]] = True
-    opening = single.copy()
-    opening[[key[0] for key in names]] = True
-    firsts = np.flatnonzero(opening[types] & may_start)
-    second = np.zeros(size, np.bool_)
-    second[[key[1] for key in names if len(key) > 1]] = True
-    paired = second[types[(firsts + 1) % len(types)]]
-    for first in firsts[single[types[firsts]] | paired].tolist():
-        ahead = tuple(types[first : first + lengths[0]].tolist())
+    """The longest of these names at each free token that no hyphen joins to another word."""
+    types, hyphen = tokens.types, np.append(bits & HYPHEN > 0, False)
+    single, opening, second = np.zeros((3, len(tokens.forms)), np.bool_)
+    for first, stop, _, _ in examples.values():
+        opening[types[first]] = True
+        (single if stop == first + 1 else second)[types[min(first + 1, stop - 1)]] = True
+    firsts = np.flatnonzero(opening[types] & free & ~previous(hyphen[:-1]))
+    possible = single[types[firsts]] | second[types.take(firsts + 1, mode="clip")]
+    lengths = sorted(set(map(len, examples)), reverse=True)
+    for first in firsts[possible].tolist():
+        ahead = tuple(tokens.words(first, first + lengths[0]))
         for length in lengths:
-            stop = first + length
-            if length <= len(ahead) and ahead[:length] in names and not hyphen[stop % len(types)]:
-                yield Tagged(first, stop, *names[ahead[:length]])
+            example = examples.get(ahead[:length])
+            if example and length <= len(ahead) and not hyphen[first + length]:
+                yield Tagged(first, first + length, example.label, example.confidence)
                 break
 
 
@@ -94,8 +93,8 @@ def abbreviated_species(spans: Sequence[Tagged], tokens: Tokens, bits: Bits) -> 
     likely = np.flatnonzero(
         (bits[:-2] & INITIAL > 0) & (bits[1:-1] & STOP > 0) & (bits[2:] & (WORD | CAPITAL) == WORD)
     )
-    covered = {span.first for span in spans}
-    initials = [at for at in likely.tolist() if at not in covered]
+    tagged = {span.first for span in spans} if len(likely) else ()
+    initials = [at for at in likely.tolist() if at not in tagged]
     spelt = {
         (words[0][0], words[1]): span.confidence
         for span in (spans if initials else ())
@@ -112,7 +111,12 @@ def defined_abbreviations(names: Sequence[Name], tokens: Tokens) -> Iterator[Nam
     defined: dict[int, list[Name]] = defaultdict(list)
     for name in names:
         after = tokens.words(name.extent, name.extent + 3)
-        if after[::2] == ["(", ")"] and _abbreviates(after[1], name.parsed.name):
+        if (
+            len(after) == 3
+            and after[0] == "("
+            and after[2] == ")"
+            and _abbreviates(after[1], name.parsed.name)
+        ):
             defined[tokens.types.item(name.extent + 1)].append(name)
     if not defined:
         return

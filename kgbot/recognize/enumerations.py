@@ -6,6 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from kgbot.recognize.features import CAPITAL, HYPHEN, POSSESSIVE, WORD
+from kgbot.recognize.spans import firsts_of
 from kgbot.recognize.tagger import Bits, Tagged
 from kgbot.text.tokens import Tokens
 from kgbot.text.wordlists import word_lists
@@ -25,10 +26,12 @@ def enumerated(
     Such a name follows a tagged one, comes before another or the end of the list, and has a word
     that is not `ordinary`.
     """
+    if not spans or _LISTS["naming"].isdisjoint(tokens.forms):
+        return
     naming = np.fromiter(map(_LISTS["naming"].__contains__, tokens.forms), np.bool_)
-    sentences = tokens.sentence_of(np.flatnonzero(naming[tokens.types]))
-    homes = tokens.sentence_of(np.array([span.first for span in spans], np.intp))
-    for at in np.flatnonzero(np.isin(homes, sentences)).tolist():
+    names_one = np.logical_or.reduceat(naming[tokens.types], tokens.sentences[:-1])
+    homes = tokens.sentence_of(firsts_of(spans))
+    for at in np.flatnonzero(names_one[homes]).tolist():
         span, following = spans[at], spans[at + 1 : at + 2]
         if span.label not in ("de_species", "en_species"):
             continue

@@ -1,8 +1,9 @@
 """What the backbone knows of each token: the plant taggers' gazetteer features."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import compress, filterfalse
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import compress, repeat
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,7 +15,7 @@ from kgbot.recognize.shapes import looks_latin
 from kgbot.recognize.tagger import Bits
 from kgbot.text.sentences import Gap
 from kgbot.text.tokens import Tokens
-from kgbot.text.word_types import Indices, initials_of, lengths_of, looked_up, lower_case
+from kgbot.text.word_types import Indices, initials_of, lengths_of, looked_up, lower_case, numbered
 from kgbot.text.wordlists import word_lists
 
 Scalar = TypeVar("Scalar", bound=np.generic)
@@ -64,36 +65,33 @@ class PlantFeatures:
         self._backbone = backbone
         self._language = language
         self._words: dict[str, int] = {}
-        self._is_phrase = lru_cache(_CACHED)(lambda text: backbone.is_vernacular(text, language))
+        self._phrases: dict[str, int] = {}
         self._is_species = lru_cache(_CACHED)(backbone.is_scientific)
 
     def __call__(self, tokens: Tokens) -> Bits:
-        of_type = self._of_words(tokens.forms)
-        # The padding lets every pattern look a few tokens ahead.
-        bits = np.append(of_type.take(tokens.types), np.zeros(_PADDING, np.uint32))
-        gaps = np.append(tokens.gaps, [np.uint8(Gap.PARAGRAPH)] * _PADDING)
-        hyphens = np.flatnonzero(bits & HYPHEN)
+        of_type = _remembered(self._words, self._of_words, tokens.forms).astype(np.uint32)
+        # The padding lets every pattern look a few tokens ahead. None looks past a paragraph's end.
+        bits = np.concatenate([of_type.take(tokens.types), np.zeros(_PADDING, np.uint32)])
+        gaps = np.full(len(bits), Gap.PARAGRAPH, np.uint8)
+        gaps[1 : len(tokens)] = tokens.gaps[1:]
+        bits[gaps == Gap.PARAGRAPH] &= ~np.uint32(STOP | POSSESSIVE)
+        hyphens = np.flatnonzero(bits & HYPHEN > 0)
         joins = (gaps[hyphens] == Gap.NONE) & (gaps[hyphens + 1] % 2 == 0)
         bits[hyphens[~joins]] = 0
         self._mark_binomials(tokens, bits, gaps)
-        self._mark_abbreviations(tokens, bits)
+        self._mark_abbreviations(tokens, bits, gaps)
         self._mark_phrases(tokens, bits, gaps)
-        return bits[:-_PADDING] & np.uint32(_FUNCTION_WORD - 1)
+        return np.asarray(bits[:-_PADDING] & np.uint32(_FUNCTION_WORD - 1))
 
-    def _of_words(self, forms: Sequence[str]) -> Bits:
-        if len(self._words) > _CACHED:
-            self._words = {}
-        known = self._words
-        if new := list(filterfalse(known.__contains__, forms)):
-            bits = _spelling_bits(new)
-            asked = (bits & WORD > 0) & (lengths_of(new) > 1)
-            words = list(compress(new, asked.tolist()))
-            roles = np.array(self._backbone.words_roles(words, self._language), np.intp)
-            for at in np.flatnonzero(roles & VERNACULAR).tolist():
-                roles[at] = self._weighed(words[at], roles.item(at))
-            bits[asked] |= roles
-            known.update(zip(new, bits.tolist(), strict=True))
-        return looked_up(known, forms).astype(np.uint32)
+    def _of_words(self, forms: Sequence[str]) -> list[int]:
+        bits = _spelling_bits(forms)
+        asked = (bits & WORD > 0) & (lengths_of(forms) > 1)
+        words = list(compress(forms, asked.tolist()))
+        roles = np.array(self._backbone.words_roles(words, self._language), np.intp)
+        for at in np.flatnonzero(roles & VERNACULAR).tolist():
+            roles[at] = self._weighed(words[at], roles.item(at))
+        bits[asked] |= roles
+        return list(bits.tolist())
 
     def _weighed(self, word: str, roles: int) -> int:
         """iNaturalist's further names include words such as "abbey" and "headache"."""
@@ -103,7 +101,9 @@ class PlantFeatures:
         return roles | EVERYDAY * ("usual-senses" in sources)
 
     def _mark_binomials(self, tokens: Tokens, bits: Bits, gaps: NDArray[np.uint8]) -> None:
-        genera = np.flatnonzero(bits & GENUS)
+        genera = np.flatnonzero((bits[:-1] & GENUS > 0) & (gaps[1:] < Gap.PARAGRAPH))
+        if not len(genera):
+            return
         epithets = genera + 1 + (bits[genera + 1] & CROSS > 0)
         compound = (bits[epithets + 1] & HYPHEN > 0) & (bits[epithets + 2] & WORD > 0)
         likely = (bits[epithets] & EPITHET > 0) | (compound & (bits[epithets] & WORD > 0))
@@ -116,64 +116,85 @@ class PlantFeatures:
                     bits[genus + 1 : epithet + length] |= IN_BINOMIAL
                     break
 
-    def _mark_abbreviations(self, tokens: Tokens, bits: Bits) -> None:
-        initials = np.flatnonzero(bits & INITIAL)
-        initials = initials[(bits[initials + 1] & STOP > 0) & (bits[initials + 2] & EPITHET > 0)]
+    def _mark_abbreviations(self, tokens: Tokens, bits: Bits, gaps: NDArray[np.uint8]) -> None:
+        initials = np.flatnonzero((bits[:-1] & INITIAL > 0) & (bits[1:] & STOP > 0))
+        if not len(initials):
+            return
+        initials = initials[
+            (bits[initials + 2] & EPITHET > 0) & (gaps[initials + 2] < Gap.PARAGRAPH)
+        ]
         forms, pairs = tokens.forms, _rows(..., tokens.types[initials], tokens.types[initials + 2])
         listed = [
-            lists_abbreviated(self._backbone, forms[start], forms[epithet])
+            bool(abbreviated_genera(self._backbone, forms[start], forms[epithet]))
             for start, epithet in pairs
         ]
         bits[initials[listed, None] + np.arange(3)] |= ABBREVIATED
 
     def _mark_phrases(self, tokens: Tokens, bits: Bits, gaps: NDArray[np.uint8]) -> None:
         """The longest listed names of several words or hyphenated parts, from left to right."""
-        # The full stop of "St. John's wort" does not end a name.
-        silent = (bits & (HYPHEN | POSSESSIVE) > 0) | (
-            (bits & STOP > 0) & (previous(bits) & (INITIAL | _FIRST) == INITIAL | _FIRST)
-        )
-        words = np.flatnonzero(~silent)
-        own = bits[words]
-        after = np.minimum(words + 1, len(bits) - 2)
-        after += bits[after] & POSSESSIVE > 0
-        hyphenated = bits[after] & HYPHEN > 0
-        joined = previous(hyphenated)
-        possessive = after > words + 1
-        goes_on = (own & WORD > 0) & (gaps[words] < Gap.PARAGRAPH)
-        goes_on &= (own & _INNER > 0) | hyphenated | joined | possessive
-        closes = ~hyphenated & ((own & _LAST > 0) | joined)
-        opens = (own & WORD > 0) & ~joined & ((own & _FIRST > 0) | hyphenated | possessive)
-        content = (own & _FUNCTION_WORD == 0) | hyphenated | joined
-        opens &= content
-        closes &= content
-        firsts = np.flatnonzero(opens)
-        longest: dict[int, int] = {}
-        for step in range(1, _LONGEST_PHRASE):
-            firsts = firsts[goes_on[firsts + step]]
-            whole = firsts[closes[firsts + step]]
-            first, last = words[whole], words[whole + step]
-            for a, b, start, end in _rows(
-                ..., first, last, tokens.starts[first], tokens.ends[last]
-            ):
-                if self._is_phrase(tokens.text[start:end]):
-                    longest[a] = b + 1
-        free = 0
-        for first_token, stop in sorted(longest.items()):
-            if first_token >= free:
-                bits[first_token] |= PHRASE
-                bits[first_token + 1 : stop] |= IN_PHRASE
-                free = stop
+        firsts, lasts = _possible_phrases(bits, gaps)
+        if not len(firsts):
+            return
+        texts = [tokens.text[a:b] for a, b in _rows(..., tokens.starts[firsts], tokens.ends[lasts])]
+        are_listed = partial(self._backbone.are_vernacular, language=self._language)
+        listed = _remembered(self._phrases, are_listed, texts) > 0
+        opening, inside, free = [], list[int](), 0
+        for first, last in sorted(dict(_rows(listed, firsts, lasts)).items()):
+            if first >= free:
+                opening.append(first)
+                inside += range(first + 1, free := last + 1)
+        bits[opening] |= PHRASE
+        bits[inside] |= IN_PHRASE
+
+
+def _possible_phrases(bits: Bits, gaps: NDArray[np.uint8]) -> tuple[Indices, Indices]:
+    """The first and last tokens of the runs whose words have fitting roles, shortest first."""
+    # The full stop of "St. John's wort" does not end a name.
+    silent = (bits & (HYPHEN | POSSESSIVE) > 0) | (
+        (bits & STOP > 0) & (previous(bits) & (INITIAL | _FIRST) == INITIAL | _FIRST)
+    )
+    hyphen, possessive = following(bits & HYPHEN > 0), following(bits & POSSESSIVE > 0)
+    words = np.flatnonzero(~silent)
+    own, hyphenated = bits[words], (hyphen | (possessive & following(hyphen)))[words]
+    joined, possessive = previous(hyphenated), possessive[words]
+    goes_on = (own & WORD > 0) & (gaps[words] < Gap.PARAGRAPH)
+    goes_on &= (own & _INNER > 0) | hyphenated | joined | possessive
+    content = (own & _FUNCTION_WORD == 0) | hyphenated | joined
+    closes = content & ~hyphenated & ((own & _LAST > 0) | joined)
+    opens = content & (own & WORD > 0) & ~joined & ((own & _FIRST > 0) | hyphenated | possessive)
+    going = np.flatnonzero(opens)
+    firsts, lasts = [], []
+    for step in range(1, _LONGEST_PHRASE):
+        going = going[goes_on[going + step]]
+        firsts.append(whole := going[closes[going + step]])
+        lasts.append(whole + step)
+    return words[np.concatenate(firsts)], words[np.concatenate(lasts)]
+
+
+def _remembered(
+    known: dict[str, int], compute: Callable[[list[str]], Sequence[int]], keys: Sequence[str]
+) -> Indices:
+    """Each key's value. Those that are not yet known are computed together."""
+    values = np.fromiter(map(known.get, keys, repeat(-1)), np.intp, len(keys))
+    if len(unknown := np.flatnonzero(values < 0)):
+        numbers, new = numbered(map(keys.__getitem__, unknown.tolist()))
+        values[unknown] = np.array(computed := compute(new), np.intp)[numbers]
+        if len(known) > _CACHED:
+            known.clear()
+        known.update(zip(new, computed, strict=True))
+    return values
 
 
 @lru_cache(maxsize=1 << 14)
-def genera_with(backbone: Backbone, epithet: str) -> str:
-    """The keys of the genera that have this epithet, each after a space."""
-    return " ".join(["", *backbone.genera_with(epithet)])
+def genera_with(backbone: Backbone, epithet: str) -> Sequence[str]:
+    """The keys of the genera that have this epithet, sorted."""
+    return sorted(backbone.genera_with(epithet))
 
 
-def lists_abbreviated(backbone: Backbone, start: str, epithet: str) -> bool:
-    """Whether a genus that starts so has this epithet."""
-    return f" {start.lower()}" in genera_with(backbone, epithet)
+def abbreviated_genera(backbone: Backbone, start: str, epithet: str) -> Sequence[str]:
+    """Those of them that start so."""
+    genera, start = genera_with(backbone, epithet), start.lower()
+    return genera[bisect_left(genera, start) : bisect_left(genera, start + "\U0010ffff")]
 
 
 def _spelling_bits(forms: Sequence[str]) -> Indices:
@@ -192,7 +213,7 @@ def _spelling_bits(forms: Sequence[str]) -> Indices:
 
 def runs(bits: Bits, opening: int, inside: int) -> list[tuple[int, int]]:
     """The runs of a token with the `opening` bit and those after it with the `inside` bit."""
-    firsts = np.flatnonzero(bits & opening)
+    firsts = np.flatnonzero(bits & opening > 0)
     within = np.append(bits & inside > 0, False)
     stops = np.flatnonzero(within[:-1] & ~within[1:]) + 1
     firsts = firsts[within[firsts + 1]]
@@ -201,7 +222,7 @@ def runs(bits: Bits, opening: int, inside: int) -> list[tuple[int, int]]:
     )
 
 
-def _rows(chosen: Any, *columns: Indices | NDArray[np.bool_]) -> Iterator[tuple[int, ...]]:
+def _rows(chosen: Any, *columns: Indices | NDArray[np.bool_]) -> Iterator[Any]:
     return zip(*(column[chosen].tolist() for column in columns), strict=True)
 
 

@@ -29,6 +29,7 @@ from kgbot.recognize.features import (
 from kgbot.recognize.names import SPECIES
 from kgbot.recognize.scientific import read_name
 from kgbot.recognize.shapes import shape
+from kgbot.recognize.spans import covered, filled, overlaid
 from kgbot.recognize.tagger import Bits, Tagged
 from kgbot.text.tokens import Tokens
 from kgbot.text.word_types import Indices
@@ -48,29 +49,22 @@ _SHORTEST_NAME = 3
 _SHORTEST_UNMISTAKABLE = 9
 
 
-def overlaid(under: Iterable[Tagged], over: Sequence[Tagged], length: int) -> list[Tagged]:
-    """The spans of `over`, and those of `under` that touch none of them, in order."""
-    taken = bytearray(length)
-    kept = []
-    for span in (*over, *under):
-        if 1 not in taken[span.first : span.stop]:
-            taken[span.first : span.stop] = b"\1" * (span.stop - span.first)
-            kept.append(span)
-    return sorted(kept)
-
-
-def with_binomials(spans: Sequence[Tagged], tokens: Tokens, bits: Bits) -> list[Tagged]:
+def with_binomials(spans: Sequence[Tagged], bits: Bits) -> Sequence[Tagged]:
     """A listed species is one in any language and any case, whatever the network made of it."""
+    if not (bits & (BINOMIAL | ABBREVIATED)).any():
+        return spans
     tagged = {span.first: span for span in spans}
-    inside = {at for span in spans for at in range(span.first + 1, span.stop)}
+    inside = covered(spans, len(bits))
     found = []
     for first, stop in runs(bits, BINOMIAL, IN_BINOMIAL):
         rival = tagged.get(first)
         if rival and rival.label.startswith("lat_") and rival.stop >= stop:
-            confidence = _BINOMIAL_CONFIDENCE if rival.stop == stop else 0
-            found.append(rival._replace(confidence=max(rival.confidence, confidence)))
+            confidence = max(rival.confidence, _BINOMIAL_CONFIDENCE * (rival.stop == stop))
+            found.append(Tagged(first, rival.stop, rival.label, confidence))
         # In "the lawn of blue iris major" or "common iris", lower case leaves it to the network.
-        elif bits[first] & CAPITAL or (bits[stop - 1] & LATIN and first not in inside):
+        elif bits.item(first) & CAPITAL or (
+            bits[stop - 1] & LATIN and (rival or not inside[first])
+        ):
             found.append(Tagged(first, stop, SPECIES, _BINOMIAL_CONFIDENCE))
     listed = (bits[:-2] & (ABBREVIATED | INITIAL) == ABBREVIATED | INITIAL) & (
         bits[2:] & CAPITAL == 0
@@ -80,7 +74,7 @@ def with_binomials(spans: Sequence[Tagged], tokens: Tokens, bits: Bits) -> list[
         for at in np.flatnonzero(listed).tolist()
         if at not in tagged
     ]
-    return overlaid([*spans, *short], found, len(tokens))
+    return filled(overlaid(spans, found), short)
 
 
 def compared(tokens: Tokens, bits: Bits) -> Iterator[Tagged]:
@@ -150,16 +144,12 @@ def unmistakable(
     tokens: Tokens, bits: Bits, german: Indices, ordinary: Callable[[str], bool]
 ) -> Iterator[Tagged]:
     """Long everyday German names with no other sense, which the network misses now and then."""
-    whole = unhyphenated(bits)
-    listed = german[(bits[german] & (EVERYDAY | CAPITAL) == EVERYDAY | CAPITAL) & whole[german]]
-    types = tokens.types[listed]
-    sure = [
-        at
-        for at in np.unique(types).tolist()
-        if len(word := tokens.forms[at]) >= _SHORTEST_UNMISTAKABLE and not ordinary(word)
-    ]
-    for at in listed[np.isin(types, sure)].tolist():
-        yield Tagged(at, at + 1, "de_species", _SHORT_CONFIDENCE)
+    listed = german[bits[german] & (EVERYDAY | CAPITAL) == EVERYDAY | CAPITAL]
+    long = [at for at in listed.tolist() if len(tokens.spelt[at]) >= _SHORTEST_UNMISTAKABLE]
+    for at in long:
+        hyphenated = (bits[max(at - 1, 0) : at + 2] & HYPHEN).any()
+        if not hyphenated and not ordinary(tokens.spelt[at]):
+            yield Tagged(at, at + 1, "de_species", _SHORT_CONFIDENCE)
 
 
 def without_leading_nouns(spans: Iterable[Tagged], tokens: Tokens, bits: Bits) -> Iterator[Tagged]:
@@ -182,9 +172,9 @@ def abbreviated_german(
     spans: Sequence[Tagged], tokens: Tokens, bits: Bits, german: Indices
 ) -> Iterator[Tagged]:
     """Floras shorten the genus in German names too: "Zitter-P., P. tremula", "Gemeine K."."""
-    species = np.array(
-        [span.first for span in spans if span.label == SPECIES] + [len(bits) + 2 * _GLOSS]
-    )
+    if not (firsts := [span.first for span in spans if span.label == SPECIES]):
+        return
+    species = np.array([*firsts, len(bits) + 2 * _GLOSS])
     capital = bits & CAPITAL > 0
     short = german[:-1][capital[german[:-1]] & (bits[german[1:]] & STOP > 0)]
     short = short[(short > 0) & (capital[short - 1] | (bits[short - 1] & HYPHEN > 0))]

@@ -13,10 +13,11 @@ from kgbot.recognize.features import (
     EPITHET,
     GENUS,
     IN_BINOMIAL,
-    lists_abbreviated,
+    abbreviated_genera,
 )
 from kgbot.recognize.scientific import REACH, ParsedName, Reading, read_name
 from kgbot.recognize.shapes import shape
+from kgbot.recognize.spans import firsts_of
 from kgbot.recognize.tagger import Bits, Tagged
 from kgbot.text.sentences import Gap
 from kgbot.text.tokens import Tokens
@@ -35,6 +36,7 @@ _ENDINGS = sorted(
 _LISTED_EPITHET = 0.98
 _LISTED_SPECIES = 0.999
 _OPENS_A_NAME = GENUS | ABBREVIATED
+_without_fields = lru_cache(maxsize=1 << 14)(ParsedName)
 
 
 class Name(Struct, gc=False):
@@ -61,13 +63,13 @@ class NameReader:
         self._bits = bits
         self._languages = languages
         self._backbone = backbone
-        self._glued: list[bool] = (tokens.gaps == Gap.NONE).tolist()
+        self._glued = (tokens.gaps == Gap.NONE).tobytes()
         self._paragraphs = np.append(np.flatnonzero(tokens.gaps == Gap.PARAGRAPH), len(tokens))
 
     def read(self, spans: Sequence[Tagged]) -> list[Name]:
         """Spans that turn out to be the authors, cultivar or lower rank of a name are dropped."""
-        firsts = np.array([span.first for span in spans], np.intp)
-        ends = self._paragraphs[np.searchsorted(self._paragraphs, firsts, side="right")].tolist()
+        firsts = firsts_of(spans)
+        ends = self._paragraphs[self._paragraphs.searchsorted(firsts, "right")].tolist()
         sentences = self._tokens.sentence_of(firsts).tolist()
         names: list[Name] = []
         taken = 0
@@ -80,9 +82,10 @@ class NameReader:
                 while found := list(self._scientific(span, taken, free, ends[at], language)):
                     names += found
                     # The network may run two names together where nothing parts them.
-                    span = span._replace(first=(taken := found[-1].extent))
-                    if span.first >= span.stop or not self._bits[span.first] & _OPENS_A_NAME:
+                    taken = found[-1].extent
+                    if taken >= span.stop or not self._bits.item(taken) & _OPENS_A_NAME:
                         break
+                    span = span._replace(first=taken)
             else:
                 names.append(self.plain(span))
             taken = names[-1].extent if names else 0
@@ -97,16 +100,16 @@ class NameReader:
 
     def plain(self, span: Tagged) -> Name:
         """A name that has no fields: its words, on one line."""
-        words = self._tokens.words(span.first, span.stop)
-        if words[1:] and words[-1] == "-" and self._glued[span.stop : span.stop + 1] == [True]:
-            return self.plain(span._replace(stop=span.stop - 1))
-        name = words[0]
-        for at, word in enumerate(words[1:], 1):
-            joined = self._glued[span.first + at] or (
-                words[at - 1] == "-" and self._glued[span.first + at - 1] and word[0].isupper()
-            )
+        first, stop, label, confidence = span
+        spelt, glued = self._tokens.spelt, self._glued
+        while stop > first + 1 and spelt[stop - 1] == "-" and any(glued[stop : stop + 1]):
+            stop -= 1
+        name = spelt[first]
+        for at in range(first + 1, stop):
+            word = spelt[at]
+            joined = glued[at] or (spelt[at - 1] == "-" and glued[at - 1] and word[0].isupper())
             name += word if joined else " " + word
-        return Name(*span, ParsedName(name), span.stop)
+        return Name(first, stop, label, confidence, _without_fields(name), stop)
 
     def _scientific(
         self, span: Tagged, taken: int, free: int, end: int, language: str
@@ -159,10 +162,12 @@ class NameReader:
         """The next of "Salix alba × fragilis" or "Carex flava, flacca and panicea"."""
         stop = min(before.extent + REACH, end)
         words = self._tokens.words(before.extent, min(before.extent + 3, stop))
+        if not words or shape(words[0]) not in ",+x":
+            return None
         marks = "".join(map(shape, words))
         skipped = len(marks) - len(marks.lstrip(",+x"))
         first = before.extent + skipped
-        if not skipped or marks[skipped : skipped + 1] != "e" or not self._bits[first] & EPITHET:
+        if marks[skipped : skipped + 1] != "e" or not self._bits[first] & EPITHET:
             return None
         if first > free or not self._lists(before.genus or "", words[skipped]):
             return None
@@ -179,7 +184,7 @@ class NameReader:
 
     def _lists(self, genus: str, epithet: str) -> bool:
         if genus.endswith("."):
-            return lists_abbreviated(self._backbone, genus[:-1], epithet)
+            return bool(abbreviated_genera(self._backbone, genus[:-1], epithet))
         return self._backbone.is_scientific(f"{genus} {epithet}")
 
     @staticmethod

@@ -1,9 +1,11 @@
 """Find the plant names in a text."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, partial
 from operator import attrgetter
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,7 +20,6 @@ from kgbot.recognize.listed import (
     abbreviated_german,
     compared,
     newly_described,
-    overlaid,
     table_names,
     unmistakable,
     with_binomials,
@@ -28,6 +29,7 @@ from kgbot.recognize.model import SUFFIX, Model, file_fingerprint, load_model
 from kgbot.recognize.names import SPECIES, Name, NameReader
 from kgbot.recognize.scope import Scope
 from kgbot.recognize.senses import has_another_sense
+from kgbot.recognize.spans import filled, overlaid
 from kgbot.recognize.tagger import Bits, Tagged, Tagger
 from kgbot.records import Mention, Span
 from kgbot.shipped import shipped
@@ -35,8 +37,25 @@ from kgbot.text.tokens import Tokens
 from kgbot.text.word_types import Indices
 
 MODEL_LANGUAGES = ("de", "en")
-# The sentences of each language, and where their tokens lie in the whole text.
-Parts = dict[str, tuple[Tokens, Indices]]
+# The tokens of each language's sentences.
+Positions = dict[str, Indices]
+
+_FIRST = attrgetter("first")
+
+
+class Proposal(NamedTuple):
+    """The networks' spans, and the features of each token."""
+
+    spans: Sequence[Tagged]
+    bits: Bits
+
+    def within(self, first: int, stop: int) -> "Proposal":
+        """That of one text in a batch."""
+        if stop - first == len(self.bits):
+            return self
+        start, end = (bisect_left(self.spans, at, key=_FIRST) for at in (first, stop))
+        spans = [Tagged(a - first, b - first, c, d) for a, b, c, d in self.spans[start:end]]
+        return Proposal(spans, self.bits[first:stop])
 
 
 def shipped_model(language: str) -> Path:
@@ -72,37 +91,59 @@ class PlantRecognizer:
 
     def find(self, tokens: Tokens, languages: Sequence[str]) -> list[Mention]:
         """The mentions in order, unlinked. `languages` has a code for each sentence."""
+        return self.settle(tokens, languages, self.propose(tokens, languages))
+
+    def propose(self, tokens: Tokens, languages: Sequence[str]) -> Proposal:
+        """This looks no further than a paragraph, so the tokens may be those of many texts."""
+        spans: list[Tagged] = []
+        bits = np.zeros(len(tokens), np.uint32)
+        for language, at in _positions(tokens, languages).items():
+            part, tagger = tokens.select(at), self._tagger(language)
+            spoken = tagger.card.language or language
+            bits[at] = own = self._features(spoken)(part)
+            found = tagger.tag(part, own if tagger.card.features else None, at)
+            if spoken != language and tagger is not self._own:
+                found = [span for span in found if span.label.startswith("lat_")]
+            spans += found
+        return Proposal(sorted(spans, key=_FIRST), bits)
+
+    def settle(self, tokens: Tokens, languages: Sequence[str], proposal: Proposal) -> list[Mention]:
+        """The mentions of one text."""
         if not len(tokens):
             return []
-        codes = np.array(languages)
-        parts = {code: tokens.select(codes == code) for code in sorted(set(languages))}
-        spans, bits = self._tag(tokens, parts)
-        reader = NameReader(tokens, bits, languages, self._backbone)
+        spans, bits = proposal
+        read = partial(NameReader, tokens, bits, languages, self._backbone)
         if self._own and SPECIES not in self._own.card.labels:
-            return _mentions(list(map(reader.plain, spans)), tokens, languages)
-        spans = with_binomials(spans, tokens, bits)
-        if "de" in parts:
-            plain = unmistakable(tokens, bits, parts["de"][1], self._tagger("de").knows)
-            spans = overlaid(plain, list(without_leading_nouns(spans, tokens, bits)), len(tokens))
-        if new := [*newly_described(tokens, bits), *compared(tokens, bits)]:
-            spans = overlaid(new, spans, len(tokens))
-        main = max(parts, key=lambda code: len(parts[code][0]))
-        ordinary = self._tagger(main).knows
-        if further := list(enumerated(spans, tokens, bits, ordinary)):
-            spans = overlaid(further, spans, len(tokens))
-        spans = consistent(spans, tokens, bits, ordinary)
-        if "de" in parts:
-            shortened = abbreviated_german(spans, tokens, bits, parts["de"][1])
-            spans = overlaid(spans, list(shortened), len(tokens))
-        if listed := list(self._listed(parts, bits)):
+            return _mentions(list(map(read().plain, spans)), tokens, languages)
+        positions = _positions(tokens, languages)
+        main = max(positions, key=lambda code: len(positions[code]))
+        spans = self._completed(spans, tokens, bits, positions.get("de"), main)
+        if listed := list(self._listed(tokens, positions, bits)):
             # The longer of two rivals wins, and the network wins a tie.
-            by_length = sorted([*spans, *listed], key=lambda span: span.first - span.stop)
-            spans = overlaid([], by_length, len(tokens))
-        names = [name for name in reader.read(spans) if not has_another_sense(name, tokens)]
-        names = list(filter(Scope(names, tokens, bits, self._backbone, main).admits, names))
+            spans = filled((), sorted([*spans, *listed], key=lambda span: span.first - span.stop))
+        if not spans:
+            return []
+        names = [name for name in read().read(spans) if not has_another_sense(name, tokens)]
+        if any(name.genus for name in names):
+            names = list(filter(Scope(names, tokens, bits, self._backbone, main).admits, names))
         names = list(calibrated(names, tokens, bits, languages, listed))
         names += list(defined_abbreviations(names, tokens))
-        return _mentions(sorted(names, key=attrgetter("first")), tokens, languages)
+        return _mentions(sorted(names, key=_FIRST), tokens, languages)
+
+    def _completed(
+        self, spans: Sequence[Tagged], tokens: Tokens, bits: Bits, german: Indices | None, main: str
+    ) -> Sequence[Tagged]:
+        spans = with_binomials(spans, bits)
+        if german is not None:
+            plain = unmistakable(tokens, bits, german, self._tagger("de").knows)
+            spans = filled(list(without_leading_nouns(spans, tokens, bits)), plain)
+        spans = filled(spans, [*newly_described(tokens, bits), *compared(tokens, bits)])
+        ordinary = self._tagger(main).knows
+        spans = filled(spans, enumerated(spans, tokens, bits, ordinary))
+        spans = consistent(spans, tokens, bits, ordinary)
+        if german is not None:
+            spans = overlaid(spans, abbreviated_german(spans, tokens, bits, german))
+        return spans
 
     def _tagger(self, language: str) -> Tagger:
         if self._own:
@@ -112,24 +153,15 @@ class PlantRecognizer:
                 return self._own
         return _shipped_tagger("de" if language == "de" else "en")
 
-    def _tag(self, tokens: Tokens, parts: Parts) -> tuple[list[Tagged], Bits]:
-        spans: list[Tagged] = []
-        bits = np.zeros(len(tokens), np.uint32)
-        for language, (part, at) in parts.items():
-            tagger = self._tagger(language)
-            spoken = tagger.card.language or language
-            bits[at] = own = self._features(spoken)(part)
-            found = tagger.tag(part, own if tagger.card.features else None, at)
-            if spoken != language and tagger is not self._own:
-                found = [span for span in found if span.label.startswith("lat_")]
-            spans += found
-        return sorted(spans), bits
-
-    def _listed(self, parts: Parts, bits: Bits) -> Iterator[Tagged]:
+    def _listed(self, tokens: Tokens, positions: Positions, bits: Bits) -> Iterator[Tagged]:
         """The user's own names anywhere, and all listed ones in languages without a network."""
         backbone = self._backbone
-        for language, (part, at) in parts.items():
-            if language not in MODEL_LANGUAGES and language in backbone.languages:
+        for language, at in positions.items():
+            only_tables = language not in MODEL_LANGUAGES and language in backbone.languages
+            if not (only_tables or backbone.own_languages):
+                continue
+            part = tokens.select(at)
+            if only_tables:
                 listed = table_names(part, self._features(language)(part), language, backbone)
                 yield from _placed(listed, at)
             spoken = language if language in MODEL_LANGUAGES else "en"
@@ -142,6 +174,13 @@ class PlantRecognizer:
                 ordinary = self._tagger(language).knows
                 listed = table_names(part, own, code, backbone, backbone.own_sources, ordinary)
                 yield from _placed(listed, at)
+
+
+def _positions(tokens: Tokens, languages: Sequence[str]) -> Positions:
+    if len(codes := sorted(set(languages))) == 1:
+        return {codes[0]: np.arange(len(tokens))}
+    of_sentence, lengths = np.array(languages), np.diff(tokens.sentences)
+    return {code: np.flatnonzero((of_sentence == code).repeat(lengths)) for code in codes}
 
 
 def _placed(spans: Iterable[Tagged], at: Indices) -> Iterator[Tagged]:
@@ -157,23 +196,28 @@ def _mentions(names: Sequence[Name], tokens: Tokens, languages: Sequence[str]) -
     columns = (
         tokens.starts[firsts],
         tokens.ends[lasts],
+        np.array([name.confidence for name in names]).round(2),
         sentences,
         tokens.starts[tokens.sentences[sentences]],
         tokens.ends[tokens.sentences[tokens.sentence_of(lasts) + 1] - 1],
     )
+    text = tokens.text
     return [
         Mention(
             start,
             end,
-            tokens.text[start:end],
-            name.parsed.name,
+            text[start:end],
+            (parsed := name.parsed).name,
             name.label,
-            round(name.confidence, 2),
+            confidence,
             languages[sentence],
             Span(sentence_start, sentence_end),
-            *name.parsed[1:],
+            parsed.authorship,
+            parsed.cultivar,
+            parsed.qualifier,
+            parsed.act,
         )
-        for name, start, end, sentence, sentence_start, sentence_end in zip(
+        for name, start, end, confidence, sentence, sentence_start, sentence_end in zip(
             names, *(column.tolist() for column in columns), strict=True
         )
     ]

@@ -95,7 +95,7 @@ def _parse(words: list[str], glued: list[bool]) -> ParsedName | None:
 
 
 def read_name(
-    words: Sequence[str], glued: Sequence[bool], vouched: int, free: int, setting: str
+    words: Sequence[str], glued: Sequence[int], vouched: int, free: int, setting: str
 ) -> Reading | None:
     """Read the name at the start of `words`, and what belongs to it.
 
@@ -131,7 +131,7 @@ def read_name(
 
 def _trailing(
     words: Sequence[str],
-    glued: Sequence[bool],
+    glued: Sequence[int],
     line: str,
     at: int,
     cited: int,
@@ -196,5 +196,5 @@ def _plain(word: str) -> str:
     return unicodedata.normalize("NFC", word.replace("æ", "ae").replace("Æ", "Ae"))
 
 
-def _joined(words: Sequence[str], glued: Sequence[bool], first: int, stop: int) -> str:
+def _joined(words: Sequence[str], glued: Sequence[int], first: int, stop: int) -> str:
     return "".join([words[i] if glued[i] else " " + words[i] for i in range(first, stop)]).strip()

@@ -1,6 +1,5 @@
 """Keep animals, bacteria and Latin prose out of the scientific names, by the whole document."""
 
-import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
@@ -16,6 +15,7 @@ from kgbot.recognize.features import (
     GENUS,
     HIGHER_RANK,
     LATIN,
+    abbreviated_genera,
     genera_with,
 )
 from kgbot.recognize.names import Name
@@ -114,9 +114,7 @@ class Scope:
         if not name.epithet:
             return False
         start = genus[:-1].lower()
-        listing = re.findall(
-            rf" ({re.escape(start)}\w*)", genera_with(self._backbone, name.epithet)
-        )
+        listing = abbreviated_genera(self._backbone, start, name.epithet)
         if not self._plant_genera.isdisjoint(listing):
             return True
         if (genus[0], name.epithet) in self._foreign_species:
@@ -153,5 +151,5 @@ def _has_relative(backbone: Backbone, genus: str, epithet: str) -> bool:
         lines = (backbone.ancestors(usage.taxon) for usage in backbone.scientific(key))
         return {taxon.key for line in lines for taxon in line if taxon.rank == "family"}
 
-    others = genera_with(backbone, epithet).split()
+    others = genera_with(backbone, epithet)
     return len(others) <= _RARE_EPITHET and any(families(genus) & families(key) for key in others)

@@ -21,15 +21,18 @@ _LONGEST_HOUSE = 50
 
 
 def has_another_sense(name: Name, tokens: Tokens) -> bool:
-    end = tokens.ends.item(name.stop - 1)
-    if _FOLLOWING.match(tokens.text, end):
+    after = tokens.spelt[name.stop] if name.stop < len(tokens.spelt) else ""
+    suspect = after == "-" or after.lower() in _LISTS["symptoms"]
+    if suspect and _FOLLOWING.match(tokens.text, tokens.ends.item(name.stop - 1)):
         return True
     # Only zoologists repeat the genus: Oenanthe oenanthe.
     if name.genus and tokens.words(name.first + 1, name.first + 2) == [name.genus.lower()]:
         return True
     if name.epithet or not name.parsed.name[0].isupper():
         return False
-    if name.parsed.name in _LISTS["abbreviations"] and tokens.text.startswith(".", end):
+    if name.parsed.name in _LISTS["abbreviations"] and tokens.text.startswith(
+        ".", tokens.ends.item(name.stop - 1)
+    ):
         return True
     if name.label == "de_species" and _is_no_german_name(name, tokens):
         return True

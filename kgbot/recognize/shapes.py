@@ -63,7 +63,7 @@ def looks_latin(word: str) -> bool:
     return len(word) > 3 and _LATIN_ENDING.search(word, len(word) - _LONGEST_ENDING) is not None
 
 
-def shapes(words: Sequence[str], glued: Sequence[bool]) -> str:
+def shapes(words: Sequence[str], glued: Sequence[int]) -> str:
     """`glued` says of each word whether it follows the one before without a space."""
     line = "".join(map(shape, words))
     at = line.find(".", 0, -1)

@@ -5,6 +5,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
+from kgbot.text.language import detected_languages
 from kgbot.text.sentences import Gap
 from kgbot.text.tokens import Tokens, tokenize, with_line_feeds
 from kgbot.text.word_types import numbered
@@ -23,6 +24,16 @@ class Batch:
         self.tokens = tokenize(texts[0] if alone else _SEPARATOR.join(map(with_line_feeds, texts)))
         self.firsts = self.tokens.starts.searchsorted(self._offsets)
         self.sentences = self.tokens.sentences.searchsorted(self.firsts)
+
+    def languages(self, given: Sequence[str | None]) -> list[list[str]]:
+        """For each text, that of each sentence: the text's given language, or else as detected."""
+        detected = [] if all(given) else detected_languages(self.tokens, self.sentences)
+        return [
+            [language] * (stop - first) if language else detected[first:stop]
+            for language, (first, stop) in zip(
+                given, pairwise(self.sentences.tolist()), strict=True
+            )
+        ]
 
     def __iter__(self) -> Iterator[Tokens]:
         """Each text's tokens, as `tokenize` gives them."""

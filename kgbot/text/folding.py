@@ -91,7 +91,17 @@ def vernacular_key(name: str, language: str) -> str:
     >>> vernacular_key("Gelben Enzians", "de") == vernacular_key("Gelber Enzian", "de")
     True
     """
-    words = name_words(name)
+    return _key(name_words(name), language)
+
+
+def vernacular_keys(names: Sequence[str], language: str) -> list[str]:
+    """`vernacular_key` for many names, which are cleaned as one string."""
+    joined = " \0 ".join([name.replace("\0", "\1") for name in names])
+    cleaned = " ".join(name_words(joined)).split("\0") if names else []
+    return [_key(name.split(), language) for name in cleaned]
+
+
+def _key(words: list[str], language: str) -> str:
     if len(words) < 2:
         return _inflected(language)(_spelling(words[0], language)) if words else ""
     if language in _AGREEING:
@@ -123,7 +133,7 @@ def word_keys(words: Sequence[str], language: str) -> tuple[list[str], list[str]
     """
     if not words:
         return [], [], []
-    text = "\n".join([word if _PLAIN(word) else clean(word) for word in words]).replace(" ", "")
+    text = "\n".join([w if w.isascii() or _PLAIN(w) else clean(w) for w in words]).replace(" ", "")
     text = _NO_PART_OF_KEY.sub("", text)
     plain = _without_accents(text.casefold())
     spelt = _spelling(plain, language).split("\n")
@@ -206,6 +216,8 @@ def _german_forms() -> dict[str, str]:
 _GERMAN_NOUNS = _Endings(_german_forms())
 _GERMAN_LEADING = frozenset(name_words(_LISTS["de"]["leading_nouns"]))
 _ENGLISH_NOUNS = _Endings(_irregular_forms("en"))
+# The last letters of all that `_english_noun` changes, besides an -s.
+_ENGLISH_ENDS = {"he", "oe", "ie", *(form[-2:] for form in _irregular_forms("en"))}
 _ITALIAN_ENDING = re.compile(r"(?<=...)h?i?[aeio]$")
 
 
@@ -227,6 +239,8 @@ def _german_adjective(word: str) -> str:
 
 
 def _english_noun(word: str) -> str:
+    if word[-1:] != "s" and word[-2:] not in _ENGLISH_ENDS:
+        return word
     if base := _ENGLISH_NOUNS.base_form(word):
         return base
     if word.endswith(("sses", "shes", "xes", "uses", "ises")):

@@ -83,19 +83,19 @@ class Tokens:
     def sentence_span(self, sentence: int) -> Span:
         return self.span(self.sentences.item(sentence), self.sentences.item(sentence + 1))
 
-    def select(self, sentences: NDArray[np.bool_]) -> tuple["Tokens", Indices]:
-        """The chosen sentences alone, and the number that each of their tokens has here."""
-        if sentences.all():
-            return self, np.arange(len(self))
-        lengths = np.diff(self.sentences)
-        at = np.flatnonzero(np.repeat(sentences, lengths))
-        gaps = np.where(np.diff(at, prepend=-1) > 1, np.uint8(Gap.PARAGRAPH), self.gaps[at])
-        bounds = np.append(0, lengths[sentences].cumsum())
+    def select(self, at: Indices) -> "Tokens":
+        """These tokens alone, which make up whole sentences."""
+        if len(at) == len(self):
+            return self
+        gaps = self.gaps[at]
+        gaps[1:][at[1:] - at[:-1] > 1] = Gap.PARAGRAPH
+        bounds = at.searchsorted(self.sentences)
+        bounds = bounds[np.append(True, bounds[1:] > bounds[:-1])]
         types = self.types[at]
         used = np.bincount(types) > 0
         forms = list(compress(self.forms, used.tolist()))
         types = (used.cumsum() - 1)[types]
-        return Tokens(self.text, self.starts[at], self.ends[at], types, forms, gaps, bounds), at
+        return Tokens(self.text, self.starts[at], self.ends[at], types, forms, gaps, bounds)
 
     def sentence_of(self, tokens: Indices) -> Indices:
         """The number of the sentence that each of these tokens is in."""

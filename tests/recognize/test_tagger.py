@@ -36,9 +36,11 @@ def test_a_sentence_is_tagged_the_same_alone_and_in_a_batch(examples):
     bits = PlantFeatures(open_backbone(), "en")(tokens)
     model = load_model(shipped_model("en"))
     together = Tagger(model).tag(tokens, bits)
-    tagger, numbers = Tagger(model), np.arange(len(tokens.sentences) - 1)
-    sentences = [tokens.select(numbers == number) for number in numbers[::-1]]
-    alone = [span for sentence, at in sentences for span in tagger.tag(sentence, bits[at], at)]
+    tagger, sentences = (
+        Tagger(model),
+        [np.arange(*run) for run in itertools.pairwise(tokens.sentences)],
+    )
+    alone = [span for at in sentences[::-1] for span in tagger.tag(tokens.select(at), bits[at], at)]
     assert len(together) > 20
     assert sorted(alone) == together
 

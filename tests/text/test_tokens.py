@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kgbot.text.batch import Batch
-from kgbot.text.language import detected_languages, sentence_languages
+from kgbot.text.language import sentence_languages
 from kgbot.text.sentences import MAX_SENTENCE_TOKENS
 from kgbot.text.tokens import few_words, tokenize
 
@@ -137,11 +137,10 @@ EDGES = st.sampled_from([*"\n\r .-'\"1mB_", "\n\n", "\r\r", "und", "der", "the",
 @given(st.lists(st.lists(EDGES, max_size=8).map("".join), min_size=1, max_size=5))
 def test_texts_are_read_the_same_in_a_batch(texts):
     batch = Batch(texts)
-    languages = []
-    for text, tokens in zip(texts, batch, strict=True):
+    languages = batch.languages([None] * len(texts))
+    for text, tokens, codes in zip(texts, batch, languages, strict=True):
         alone = tokenize(text)
         assert (tokens.text, tokens.spelt) == (text, alone.spelt)
         for field in ("starts", "ends", "gaps", "sentences"):
             assert getattr(tokens, field).tolist() == getattr(alone, field).tolist()
-        languages += sentence_languages(alone)
-    assert detected_languages(batch.tokens, batch.sentences) == languages
+        assert codes == sentence_languages(alone)

@@ -1,0 +1,53 @@
+"""Lists of tagged spans, which are always in order and never overlap."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from itertools import filterfalse
+from operator import attrgetter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kgbot.recognize.tagger import Tagged
+from kgbot.text.word_types import Indices
+
+_FIRST, _STOP = attrgetter("first"), attrgetter("stop")
+
+
+def filled(spans: Sequence[Tagged], further: Iterable[Tagged]) -> Sequence[Tagged]:
+    """The spans, and each of `further` that touches neither these nor an earlier one."""
+    taken: set[int] = set()
+    added = []
+    for span in further:
+        tokens = range(span.first, span.stop)
+        if not _touching(spans, span) and taken.isdisjoint(tokens):
+            taken.update(tokens)
+            added.append(span)
+    return sorted([*spans, *added], key=_FIRST) if added else spans
+
+
+def overlaid(spans: Sequence[Tagged], over: Iterable[Tagged]) -> Sequence[Tagged]:
+    """Those of `over` that touch no earlier one, and the spans that touch none of these."""
+    if not (winners := filled((), over)):
+        return spans
+    losers = {loser for span in winners for loser in _touching(spans, span)}
+    return sorted([*filterfalse(losers.__contains__, spans), *winners], key=_FIRST)
+
+
+def _touching(spans: Sequence[Tagged], span: Tagged) -> Sequence[Tagged]:
+    first = stop = bisect_left(spans, span.stop, key=_FIRST)
+    while first and spans[first - 1].stop > span.first:
+        first -= 1
+    return spans[first:stop]
+
+
+def firsts_of(spans: Iterable[Tagged]) -> Indices:
+    return np.fromiter(map(_FIRST, spans), np.intp)
+
+
+def covered(spans: Sequence[Tagged], length: int) -> NDArray[np.bool_]:
+    """Whether each of so many tokens is in a span."""
+    steps = np.zeros(length + 1, np.int8)
+    steps[firsts_of(spans)] = 1
+    steps[np.fromiter(map(_STOP, spans), np.intp)] -= 1
+    return steps[:-1].cumsum(dtype=np.int8).view(np.bool_)
