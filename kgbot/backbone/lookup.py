@@ -29,7 +29,7 @@ from kgbot.text.folding import (
 
 # How many names of one table `complete` weighs, however short the prefix.
 _COMPLETIONS_WEIGHED = 2000
-_PRIORS_REMEMBERED = 30_000
+_REMEMBERED = 30_000
 _LEVEL = itemgetter(0)
 
 
@@ -54,7 +54,8 @@ class Backbone:
         self._vernacular_levels = [tables.index(table) for table in precedence.vernacular]
         self._epithet_indexes = [index for table in tables if (index := table.index("epithets"))]
         self._vernacular_indexes = lru_cache(self._open_vernacular_indexes)
-        self._prior = lru_cache(_PRIORS_REMEMBERED)(self._observations)
+        self._vernacular_hits = lru_cache(_REMEMBERED)(self._read_vernacular_hits)
+        self._prior = lru_cache(_REMEMBERED)(self._observations)
         self._words: dict[str, VernacularWords] = {}
         self._name_parts = [
             (trie.get, roles)
@@ -100,17 +101,19 @@ class Backbone:
             entry.name, meant, entry.status, entry.source, entry.authorship, entry.language
         )
 
-    def vernacular(self, name: str, language: str) -> tuple[Usage, ...]:
-        """Every source's usages of the name, in order of precedence."""
-        return self._vernacular(vernacular_key(name, language), language)
+    def vernacular(self, name: str, language: str, but: str | None = None) -> tuple[Usage, ...]:
+        """The name's usages in every source `but` that one, in order of precedence."""
+        return self._vernacular(vernacular_key(name, language), language, but)
 
-    def _vernacular(self, key: str, language: str) -> tuple[Usage, ...]:
+    def _vernacular(self, key: str, language: str, but: str | None = None) -> tuple[Usage, ...]:
         usages = [
-            usage for hit in self._vernacular_hits(key, language) if (usage := self._usage(hit))
+            usage
+            for hit in self._vernacular_hits(key, language)
+            if hit[1].source != but and (usage := self._usage(hit))
         ]
         return tuple(dict.fromkeys(usages) if len(usages) > 1 else usages)
 
-    def _vernacular_hits(self, key: str, language: str) -> list[Hit]:
+    def _read_vernacular_hits(self, key: str, language: str) -> list[Hit]:
         return [
             (level, entry)
             for level, table, index in self._vernacular_indexes(language)

@@ -79,21 +79,21 @@ class VernacularNames:
 
     def _listed(self, key: str, name: str, language: str) -> Senses | None:
         """A user's own table decides first, then the table of usual senses, then all the others."""
-        usages = self._backbone.vernacular(name, language)
-        own = [usage for usage in usages if usage.source in self._backbone.own_sources]
+        vetted = self._backbone.vernacular(name, language, but=_UNVETTED)
+        own = [usage for usage in vetted if usage.source in self._backbone.own_sources]
         if not own and key in _keys("unspecific", language):
             return Senses(key, Standing.UNSPECIFIC, _UNSPECIFIC)
-        if not usages:
+        equivocal = not own and key in _keys("equivocal", language)
+        source = own[0].source if own else _USUAL_SENSES
+        if not equivocal and (deciding := [usage for usage in vetted if usage.source == source]):
+            link = self._one_or_genus(_as_spelt(name, deciding), 0.9)
+            return Senses(key, Standing.USUAL, link, distinct(usage.taxon for usage in vetted))
+        if not (usages := self._backbone.vernacular(name, language)):
             return None
         taxa = distinct(usage.taxon for usage in usages)
-        if not own and key in _keys("equivocal", language):
+        if equivocal:
             reason = "The word more often means something other than a plant."
             return Senses(key, Standing.EQUIVOCAL, unlinked(reason, taxa), taxa)
-        source = own[0].source if own else _USUAL_SENSES
-        if deciding := [usage for usage in usages if usage.source == source]:
-            link = self._one_or_genus(_as_spelt(name, deciding), 0.9)
-            vetted = distinct(usage.taxon for usage in usages if usage.source != _UNVETTED)
-            return Senses(key, Standing.USUAL, link, vetted)
         if len(name) < _SHORTEST_RARE_NAME:
             reason = "So short a word is more often an abbreviation than this little-known name."
             return Senses(key, Standing.EQUIVOCAL, unlinked(reason, taxa), taxa)

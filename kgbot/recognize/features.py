@@ -1,6 +1,5 @@
 """What the backbone knows of each token: the plant taggers' gazetteer features."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import compress, repeat
@@ -125,7 +124,7 @@ class PlantFeatures:
         ]
         forms, pairs = tokens.forms, _rows(..., tokens.types[initials], tokens.types[initials + 2])
         listed = [
-            bool(abbreviated_genera(self._backbone, forms[start], forms[epithet]))
+            lists_abbreviated(self._backbone, forms[start], forms[epithet])
             for start, epithet in pairs
         ]
         bits[initials[listed, None] + np.arange(3)] |= ABBREVIATED
@@ -186,15 +185,21 @@ def _remembered(
 
 
 @lru_cache(maxsize=1 << 14)
-def genera_with(backbone: Backbone, epithet: str) -> Sequence[str]:
-    """The keys of the genera that have this epithet, sorted."""
-    return sorted(backbone.genera_with(epithet))
+def _spaced_genera(backbone: Backbone, epithet: str) -> str:
+    """One string is small to keep and quick to search."""
+    return " ".join(["", *backbone.genera_with(epithet)])
 
 
-def abbreviated_genera(backbone: Backbone, start: str, epithet: str) -> Sequence[str]:
-    """Those of them that start so."""
-    genera, start = genera_with(backbone, epithet), start.lower()
-    return genera[bisect_left(genera, start) : bisect_left(genera, start + "\U0010ffff")]
+def genera_with(backbone: Backbone, epithet: str, start: str = "") -> list[str]:
+    """The keys of the genera that have this epithet and start so."""
+    start = start.lower()
+    rests = _spaced_genera(backbone, epithet).split(f" {start}")[1:]
+    return [start + rest.partition(" ")[0] for rest in rests]
+
+
+def lists_abbreviated(backbone: Backbone, start: str, epithet: str) -> bool:
+    """Whether there is such a genus."""
+    return f" {start.lower()}" in _spaced_genera(backbone, epithet)
 
 
 def _spelling_bits(forms: Sequence[str]) -> Indices:

@@ -63,7 +63,7 @@ class Model:
     def save(self, path: Path) -> None:
         card = np.frombuffer(msgspec.json.encode(self.card), np.uint8)
         content = io.BytesIO()
-        np.savez_compressed(content, allow_pickle=False, card=card, **self.arrays)
+        np.savez(content, allow_pickle=False, card=card, **self.arrays)
         partial = path.with_name(path.name + ".partial")
         partial.write_bytes(content.getvalue())
         partial.replace(path)

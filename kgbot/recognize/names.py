@@ -13,7 +13,7 @@ from kgbot.recognize.features import (
     EPITHET,
     GENUS,
     IN_BINOMIAL,
-    abbreviated_genera,
+    lists_abbreviated,
 )
 from kgbot.recognize.scientific import REACH, ParsedName, Reading, read_name
 from kgbot.recognize.shapes import shape
@@ -184,7 +184,7 @@ class NameReader:
 
     def _lists(self, genus: str, epithet: str) -> bool:
         if genus.endswith("."):
-            return bool(abbreviated_genera(self._backbone, genus[:-1], epithet))
+            return lists_abbreviated(self._backbone, genus[:-1], epithet)
         return self._backbone.is_scientific(f"{genus} {epithet}")
 
     @staticmethod

@@ -15,7 +15,6 @@ from kgbot.recognize.features import (
     GENUS,
     HIGHER_RANK,
     LATIN,
-    abbreviated_genera,
     genera_with,
 )
 from kgbot.recognize.names import Name
@@ -114,7 +113,7 @@ class Scope:
         if not name.epithet:
             return False
         start = genus[:-1].lower()
-        listing = abbreviated_genera(self._backbone, start, name.epithet)
+        listing = genera_with(self._backbone, name.epithet, start)
         if not self._plant_genera.isdisjoint(listing):
             return True
         if (genus[0], name.epithet) in self._foreign_species:

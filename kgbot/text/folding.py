@@ -7,6 +7,7 @@ take Buche to Buch and Reise to Reis), so inflection is folded by the narrower r
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from kgbot.text.wordlists import data_table
 
@@ -24,7 +25,8 @@ _READABLE = str.maketrans(
     }
 )
 _LOOK_ALIKE = str.maketrans(_LISTS["letters"]["look_alike"], _LISTS["letters"]["look_like"])
-_BROKEN_WORD = re.compile(r"(?<=[^\s\d])([-‐‑⸗¬=\xad])[ \t]*[\r\n\f]\s*(?=(\w))")
+_UNREADABLE = re.compile(f"[{''.join(map(chr, _READABLE))}]")
+_BROKEN_WORD = re.compile(r"([-‐‑⸗¬=\xad])(?<=[^\s\d].)[ \t]*[\r\n\f]\s*(?=(\w))")
 _IN_CAPITALS = re.compile(r"[ÆŒ](?![a-zß-ÿ])")
 _GREEK_OR_CYRILLIC = re.compile(r"[\u0370-\u052f]")
 _WORD_WITH_LATIN = re.compile(r"\b(?=\w*?[A-Za-z])\w+")
@@ -40,14 +42,19 @@ def clean(text: str) -> str:
     >>> clean("Cratægus mono-\\ngyna"), clean("Gaͤnſe⸗Diſtel")
     ('Crataegus monogyna', 'Gänse-Distel')
     """
-    if not _PLAIN(text):
+    if not text.isprintable():
         text = _BROKEN_WORD.sub(_join_lines, text)
+    if not (text.isascii() or _PLAIN(text)):
         if "Æ" in text or "Œ" in text:
-            text = _IN_CAPITALS.sub(lambda letter: letter[0].translate(_READABLE).upper(), text)
-        text = unicodedata.normalize("NFC", text.translate(_READABLE))
+            text = _IN_CAPITALS.sub(lambda letter: _readable(letter).upper(), text)
+        text = unicodedata.normalize("NFC", _UNREADABLE.sub(_readable, text))
         if _GREEK_OR_CYRILLIC.search(text):
             text = _WORD_WITH_LATIN.sub(lambda word: word[0].translate(_LOOK_ALIKE), text)
     return " ".join(text.split())
+
+
+def _readable(letter: re.Match[str]) -> str:
+    return letter[0].translate(_READABLE)
 
 
 def _join_lines(hyphen: re.Match[str]) -> str:
@@ -85,6 +92,7 @@ def scientific_key(name: str) -> str:
     return " ".join(words)
 
 
+@lru_cache(maxsize=1 << 12)
 def vernacular_key(name: str, language: str) -> str:
     """One key for a name's inflected forms and its closed, hyphenated and spaced spellings.
 

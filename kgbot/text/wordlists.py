@@ -2,14 +2,16 @@
 
 import tomllib
 from functools import cache
-from importlib.resources import files
+from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 
 @cache
 def data_table(package: str, name: str) -> dict[str, Any]:
     """The content of `data/<name>.toml` of a package."""
-    return tomllib.loads((files(package) / "data" / f"{name}.toml").read_text(encoding="utf-8"))
+    path = Path(*import_module(package).__path__, "data", f"{name}.toml")
+    return tomllib.loads(path.read_text(encoding="utf-8"))
 
 
 @cache
