@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from kgbot.api import analyse, link, link_all, open, tag
+    from kgbot.api import analyse, link, link_all, open, tag, tag_all
     from kgbot.building.build import build
     from kgbot.errors import KgbotError
 
 __version__ = "0.1.0"
-__all__ = ["KgbotError", "analyse", "build", "link", "link_all", "open", "tag"]
+__all__ = ["KgbotError", "analyse", "build", "link", "link_all", "open", "tag", "tag_all"]
 
 _HOMES = {"KgbotError": "kgbot.errors", "build": "kgbot.building.build"}
 

@@ -1,6 +1,5 @@
 """The Python API for texts and names, which works with no set-up."""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,12 +7,10 @@ from typing import TYPE_CHECKING
 from kgbot.errors import UsageError
 from kgbot.pipeline import Settings, load_pipeline, parse_stages
 from kgbot.read.fields import language_code
-from kgbot.records import Analysis, Document, Link, Mention
+from kgbot.records import Analysis, Document, Link, Mention, StrPath
 
 if TYPE_CHECKING:
     from kgbot.graph.knowledge import KnowledgeGraph
-
-StrPath = str | os.PathLike[str]
 
 
 def tag(
@@ -33,6 +30,28 @@ def tag(
     return list(analyse(text, lang, workspace=workspace, model=model).mentions)
 
 
+def tag_all(
+    texts: Iterable[str | None],
+    lang: str | None = None,
+    *,
+    workspace: StrPath | None = None,
+    model: StrPath | None = None,
+) -> list[list[Mention]]:
+    """What `tag` finds in each text; for short ones, several times as fast.
+
+    A missing value, as in a pandas column, has no names.
+
+    >>> [[m.text for m in found] for found in tag_all(["A meadow of Bellis perennis.", None])]
+    [['Bellis perennis'], []]
+    """
+    if isinstance(texts, str):
+        raise UsageError("tag_all takes several texts; for one, call tag.")
+    language = stated_language(lang)
+    documents = [_document("" if _is_missing(text) else text, language) for text in texts]
+    analyses = load_pipeline(settings(workspace, model)).analyse_all(documents)
+    return [list(analysis.mentions) for analysis in analyses]
+
+
 def analyse(
     text: str,
     lang: str | None = None,
@@ -46,10 +65,19 @@ def analyse(
     >>> analyse("Prof. Heer found edelweiss near Zermatt.", stages="people").people[0].name
     'Heer'
     """
+    document = _document(text, stated_language(lang))
+    return load_pipeline(settings(workspace, model, stages)).analyse(document)
+
+
+def _document(text: object, language: str | None) -> Document:
     if not isinstance(text, str):
         raise UsageError(f"The text must be a str, not {type(text).__name__}.")
-    document = Document("", text, language=stated_language(lang))
-    return load_pipeline(settings(workspace, model, stages)).analyse(document)
+    return Document("", text, language=language)
+
+
+def _is_missing(value: object) -> bool:
+    """None, or what pandas has in its place."""
+    return value is None or (not isinstance(value, str) and str(value) in ("nan", "<NA>"))
 
 
 def link(

@@ -1,5 +1,8 @@
 """kgbot as a spaCy pipeline component: `nlp.add_pipe("kgbot")`."""
 
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
 import msgspec
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -24,8 +27,19 @@ class Component:
         self._lang, self._workspace, self._model = api.stated_language(lang), workspace, model
 
     def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
+        remaining = iter(docs)
+        while batch := list(islice(remaining, batch_size)):
+            texts = [doc.text for doc in batch]
+            found = api.tag_all(texts, self._lang, workspace=self._workspace, model=self._model)
+            yield from map(self._annotated, batch, found)
+
+    @staticmethod
+    def _annotated(doc: Doc, mentions: list[Mention]) -> Doc:
         spans = []
-        for mention in api.tag(doc.text, self._lang, workspace=self._workspace, model=self._model):
+        for mention in mentions:
             key = mention.link.taxon.key if mention.link.taxon else ""
             span = doc.char_span(
                 mention.start, mention.end, mention.label, key, alignment_mode="expand"

@@ -1,6 +1,6 @@
 """Long documents in parts, so that memory stays bounded and several cores can share one text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from operator import attrgetter
 from typing import TypeVar
@@ -13,7 +13,12 @@ from kgbot.records import Analysis, Document, Record, Span
 PART_LENGTH = 3_000_000
 _BREAKS = ("\n\n", "\r\n\r\n", ".\n", ".\r\n", ". ", "\n", " ")
 
+# Short texts are analysed together up to this length. Each counts for more than its characters,
+# so that a batch of tiny ones is bounded too.
+BATCH_LENGTH, ITEM_LENGTH = 200_000, 500
+
 R = TypeVar("R", bound=Record)
+T = TypeVar("T")
 
 
 class Part(Record, frozen=True):
@@ -44,6 +49,20 @@ def split(document: Document, length: int = PART_LENGTH) -> Iterator[Part]:
         inside = (_shift(s, -start) for s in ignored if s.end > start and s.start < end)
         yield Part(start, text[start:end], document.language, tuple(inside))
         start = end
+
+
+def batched(items: Iterable[T], length: Callable[[T], int]) -> Iterator[list[T]]:
+    """The items in order, as many at a time as fit in `BATCH_LENGTH`, and at least one."""
+    batch: list[T] = []
+    total = 0
+    for item in items:
+        total += (own := length(item) + ITEM_LENGTH)
+        if batch and total > BATCH_LENGTH:
+            yield batch
+            batch, total = [], own
+        batch.append(item)
+    if batch:
+        yield batch
 
 
 def restore(analysis: Analysis, part: Part) -> Analysis:

@@ -2,9 +2,9 @@
 
 import hashlib
 import importlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, pairwise, starmap
+from itertools import chain, islice, pairwise, starmap
 from pathlib import Path
 from typing import Protocol
 
@@ -15,7 +15,7 @@ from kgbot.backbone.lookup import open_backbone
 from kgbot.errors import UsageError
 from kgbot.extract.pairs import find_pairs
 from kgbot.linking.linker import Linker
-from kgbot.parts import Part, join, restore, split
+from kgbot.parts import Part, batched, join, restore, split
 from kgbot.recognize.plants import PlantRecognizer, Proposal
 from kgbot.records import Analysis, Document, Record
 from kgbot.shipped import source_digest
@@ -62,13 +62,19 @@ class Pipeline:
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
 
     def analyse(self, document: Document) -> Analysis:
-        return join(map(self.analyse_part, split(document)))
+        return join(self.analyse_parts(split(document)))
 
-    def analyse_part(self, part: Part) -> Analysis:
-        return self.analyse_parts([part])[0]
+    def analyse_all(self, documents: Sequence[Document]) -> list[Analysis]:
+        parts = [list(split(document)) for document in documents]
+        analyses = self.analyse_parts(chain.from_iterable(parts))
+        return [join(islice(analyses, len(own))) for own in parts]
 
-    def analyse_parts(self, parts: Sequence[Part]) -> list[Analysis]:
-        """Each part as if alone. Short ones go through the networks much faster together."""
+    def analyse_parts(self, parts: Iterable[Part]) -> Iterator[Analysis]:
+        """Each as if it were alone, though short ones go through the networks together."""
+        for batch in batched(parts, lambda part: len(part.text)):
+            yield from self._analyse_together(batch)
+
+    def _analyse_together(self, parts: Sequence[Part]) -> list[Analysis]:
         batch = Batch([part.readable() for part in parts])
         languages = batch.languages([part.language for part in parts])
         proposal = self.recognizer.propose(batch.tokens, list(chain.from_iterable(languages)))

@@ -4,12 +4,14 @@ Offsets count code points in `Document.text`, end exclusive. Records refer to ea
 never by list position, so that filtering or joining lists breaks nothing.
 """
 
+import os
 from bisect import bisect_right
 from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
 
+StrPath = str | os.PathLike[str]
 Status = Literal["accepted", "synonym", "misapplied", "vernacular"]
 Match = Literal[
     "exact", "synonym", "abbreviation", "fuzzy", "vernacular", "pair", "online", "curated"

@@ -28,7 +28,7 @@ def test_a_document_in_parts_has_the_offsets_of_the_whole():
     text = "The bank is white with yarrow (Achillea millefolium) in July.\n\n" * 6
     document, pipeline = Document("d", text, language="en"), load_pipeline(Settings())
     whole = pipeline.analyse(document)
-    parted = join(map(pipeline.analyse_part, split(document, 140)))
+    parted = join(pipeline.analyse_parts(split(document, 140)))
     assert len(whole.mentions) == 12
     assert [(m.start, m.end, m.sentence) for m in parted.mentions] == [
         (m.start, m.end, m.sentence) for m in whole.mentions

@@ -1,7 +1,7 @@
 """Look up taxa and names."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, groupby, islice
 from operator import itemgetter
@@ -11,7 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from kgbot.backbone.authors import same_author
-from kgbot.backbone.entries import name_in_key, taxon_key
+from kgbot.backbone.entries import Entry, name_in_key, taxon_key
 from kgbot.backbone.precedence import Precedence, load_precedence
 from kgbot.backbone.roles import FOREIGN, VernacularWords
 from kgbot.backbone.synonymy import Hit, Synonymy
@@ -55,6 +55,7 @@ class Backbone:
         self._epithet_indexes = [index for table in tables if (index := table.index("epithets"))]
         self._vernacular_indexes = lru_cache(self._open_vernacular_indexes)
         self._vernacular_hits = lru_cache(_REMEMBERED)(self._read_vernacular_hits)
+        self.successor = lru_cache(_REMEMBERED)(self._successor)
         self._prior = lru_cache(_REMEMBERED)(self._observations)
         self._words: dict[str, VernacularWords] = {}
         self._name_parts = [
@@ -97,9 +98,7 @@ class Backbone:
             return Usage(entry.name, taxon, "accepted", entry.source, taxon.authorship)
         if entry.status == "identifier" or not (meant := self._synonymy.target(hit)):
             return None
-        return Usage(
-            entry.name, meant, entry.status, entry.source, entry.authorship, entry.language
-        )
+        return _usage_for(meant, entry)
 
     def vernacular(self, name: str, language: str, but: str | None = None) -> tuple[Usage, ...]:
         """The name's usages in every source `but` that one, in order of precedence."""
@@ -164,7 +163,7 @@ class Backbone:
         taxon = self.successor(key)
         return taxon if taxon and taxon.key == key else None
 
-    def successor(self, key: str) -> Taxon | None:
+    def _successor(self, key: str) -> Taxon | None:
         """The taxon of this key, or the one that a checklist has put in its place."""
         hit = self._definition(key)
         return self._synonymy.taxon(hit) if hit else None
@@ -176,19 +175,27 @@ class Backbone:
             line[parent.key] = taxon = parent
         return tuple(line.values())[1:]
 
-    def names(self, taxon: Taxon) -> tuple[Usage, ...]:
-        """The accepted name, the synonyms that hold, and the vernacular names."""
+    def names(self, taxon: Taxon, but: Collection[str] = ()) -> tuple[Usage, ...]:
+        """The accepted name, the synonyms that hold, and the vernacular names.
+
+        Those of the sources in `but` are left out.
+        """
         hit = self._definition(taxon.key)
         if hit is None:
             return ()
-        others = list(self._synonymy.referring(hit))
+        others = list(self._synonymy.referring(hit, but))
         scientific = dict.fromkeys(entry.name for _, entry in (hit, *others) if not entry.language)
         usages = [
-            u for name in scientific for u in self.scientific(name) if u.taxon.key == taxon.key
+            usage
+            for name in scientific
+            for usage in self.scientific(name)
+            if usage.taxon.key == taxon.key and usage.source not in but
         ]
         vernacular = [other for other in others if other[1].language]
         vernacular.sort(key=lambda other: self._vernacular_levels.index(other[0]))
-        return tuple(dict.fromkeys([*usages, *filter(None, map(self._usage, vernacular))]))
+        meant = self._synonymy.taxon(hit)
+        usages += [_usage_for(meant, entry) for _, entry in vernacular]
+        return tuple(dict.fromkeys(usages))
 
     def prior(self, taxon: Taxon) -> int:
         """How often the taxon was observed on iNaturalist."""
@@ -276,6 +283,11 @@ class Backbone:
             distinct.values(),
             key=lambda u: (u.name.lower() != typed, -self.prior(u.taxon), len(u.name), u.name),
         )[:limit]
+
+
+def _usage_for(taxon: Taxon, entry: Entry) -> Usage:
+    assert entry.status != "identifier"
+    return Usage(entry.name, taxon, entry.status, entry.source, entry.authorship, entry.language)
 
 
 def _is_listed(key: str, indexes: Sequence[tuple[int, Table, Index]]) -> bool:

@@ -8,7 +8,7 @@ A synonym must point at a name that its own table accepts, or that no table make
 otherwise two tables could point at each other.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 
 from kgbot.backbone.authors import same_author
@@ -38,6 +38,7 @@ class Synonymy:
             (index.keys.get, (level, table, index)) for level, table, index in self.indexes
         ]
         self.hits = lru_cache(_REMEMBERED)(self.read_hits)
+        self._find = lru_cache(_REMEMBERED)(self._find_uncached)
         self._parent_key = lru_cache(_REMEMBERED)(self._parent_key_uncached)
         self._target_taxon = lru_cache(_REMEMBERED)(self._target_taxon_uncached)
         self.taxon = lru_cache(_REMEMBERED)(self._taxon_uncached)
@@ -77,7 +78,7 @@ class Synonymy:
         meant = self._find(level, Entry(name, "accepted", rank, kingdom, authorship))
         return self.taxon(meant) if meant else None
 
-    def _find(self, level: int, wanted: Entry) -> Hit | None:
+    def _find_uncached(self, level: int, wanted: Entry) -> Hit | None:
         hits = self.hits(scientific_key(wanted.name))
         if _is_undisputed(wanted, hits) and hits[0][0] <= level:
             return hits[0]
@@ -165,15 +166,19 @@ class Synonymy:
             and self.meaning(other, hits) == hit
         ]
 
-    def referring(self, hit: Hit) -> Iterator[Hit]:
-        """All synonyms and vernacular names of the taxon, through any chain of synonyms."""
+    def referring(self, hit: Hit, but: Collection[str]) -> Iterator[Hit]:
+        """All synonyms and vernacular names of the taxon, through any chain of synonyms.
+
+        The vernacular names of the sources in `but` are left out.
+        """
         keys = [scientific_key(hit[1].name)]
         seen: set[Hit] = set()
         for key in keys:
             for level, table in enumerate(self.tables):
                 for entry in table.referring(key):
-                    other = (level, entry)
-                    if other in seen or entry.status == "accepted" or self.meaning(other) != hit:
+                    if entry.status == "accepted" or (entry.language and entry.source in but):
+                        continue
+                    if (other := (level, entry)) in seen or self.meaning(other) != hit:
                         continue
                     seen.add(other)
                     yield other

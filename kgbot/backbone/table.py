@@ -152,13 +152,18 @@ class Table:
             )
         return entries
 
-    def _references(self, key: str) -> list[list[str]]:
+    def _references(self, key: str) -> list[str]:
+        """Each is the name of an index, a tab and a key."""
         index = self.index("referring")
-        return [reference.split("\t") for reference in index.words(key)] if index else []
+        return index.words(key) if index else []
 
     def referring(self, key: str) -> list[Entry]:
         """The names whose target has this key, and others that are spelt like them."""
-        return [entry for place in self._references(key) for entry in self.entries(*place)]
+        entries = []
+        for reference in self._references(key):
+            entries += self.entries(*reference.split("\t"))
+        return entries
 
     def synonym_keys(self, key: str) -> list[str]:
-        return [own_key for index, own_key in self._references(key) if index == "scientific"]
+        references = (reference.split("\t") for reference in self._references(key))
+        return [own_key for index, own_key in references if index == "scientific"]

@@ -12,10 +12,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from kgbot.building.describing import Descriptions
 from kgbot.building.intake import FileDone, Intake, Pending
-from kgbot.building.options import StrPath, updated_settings
+from kgbot.building.options import updated_settings
 from kgbot.building.pool import LocalWorkers, Workers, all_cores
-from kgbot.building.publishing import publish
+from kgbot.building.publishing import describe_ahead, publish
 from kgbot.building.reading import read_files
 from kgbot.building.report import BuildReport, contents, moved_names
 from kgbot.building.storing import graph_stamp, process_part
@@ -24,6 +25,7 @@ from kgbot.building.tables import MetadataTables
 from kgbot.errors import InputError
 from kgbot.pipeline import Settings, load_pipeline
 from kgbot.read.inputs import Input, find_inputs
+from kgbot.records import StrPath
 from kgbot.workspace.ledger import Ledger
 from kgbot.workspace.stored import DEFAULT_BASE, BuildSettings, Recipe, StoredPart
 from kgbot.workspace.workspace import Workspace
@@ -59,8 +61,9 @@ def build(
     choose(BuildSettings())  # A wrong call must not leave a new workspace behind.
     if paths and not any(map(os.path.exists, paths)):
         raise InputError(f"There is no file or folder {paths[0]}.")
-    workspace = Workspace.create(folder) if paths else Workspace.open(folder)
-    with workspace.writing("`kgbot build`"):
+    if not paths:
+        Workspace.open(folder)  # Without paths, there must be one already.
+    with Workspace.adding_to(folder, "`kgbot build`") as workspace:
         run = _Run(Ledger(workspace), choose(workspace.settings), online, progress)
         run.plan(paths, new_table=metadata is not None)
         run.analyse(jobs, scheduler, read_timeout)
@@ -76,7 +79,7 @@ class _Run:
         self._options = options
         self._base = options.base or DEFAULT_BASE
         model = Path(options.model) if options.model else None
-        offline = Settings(self._workspace.folder, model, options.stages)
+        self._offline = offline = Settings(self._workspace.folder, model, options.stages)
         self._settings = replace(offline, online=online)
         # By the offline fingerprint, a plain build leaves what was linked online as it is.
         self._pipeline = load_pipeline(offline)
@@ -85,6 +88,7 @@ class _Run:
         self._counts = Counter[str]()
         self._problems: list[str] = []
         self._failed_files: set[str] = set()
+        self._descriptions: Descriptions = {}
 
     def plan(self, paths: Sequence[StrPath], new_table: bool) -> None:
         ledger, folder = self._ledger, self._workspace.folder
@@ -144,11 +148,13 @@ class _Run:
                 if time.monotonic() > committed + _COMMIT_SECONDS:
                     database.commit_so_far()
                     committed = time.monotonic()
+            database.commit_so_far()
+            self._descriptions = describe_ahead(self._ledger, self._offline, local)
 
     def finish(self, jobs: int | None) -> BuildReport:
         self._progress("Publishing", 0, 0)
         moved = moved_names(self._ledger)
-        publish(self._ledger, self._pipeline.backbone, jobs or all_cores())
+        publish(self._ledger, self._pipeline.backbone, jobs or all_cores(), self._descriptions)
         keys = (entry.key for entry in self._workspace.documents()) if self._new_table else ()
         return BuildReport(
             self._workspace.folder,

@@ -1,15 +1,14 @@
 """The options that a workspace remembers from one build to the next."""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
 from kgbot.errors import UsageError
 from kgbot.graph.iris import check_base
 from kgbot.pipeline import parse_stages
+from kgbot.records import StrPath
 from kgbot.workspace.stored import BuildSettings
 
-StrPath = str | os.PathLike[str]
 NONE = "none"
 
 

@@ -8,6 +8,8 @@ from itertools import zip_longest
 from msgspec.structs import replace
 
 from kgbot.backbone.lookup import Backbone, open_backbone
+from kgbot.building.describing import Descriptions, describe_taxa
+from kgbot.building.pool import LocalWorkers
 from kgbot.building.restating import follow_renamings, restate
 from kgbot.building.shared_layer import SharedLayer
 from kgbot.building.storing import graph_stamp
@@ -17,6 +19,7 @@ from kgbot.graph.draft import Draft
 from kgbot.graph.iris import Iris
 from kgbot.graph.snapshots import Snapshot, clear_away
 from kgbot.linking.linker import Linker
+from kgbot.pipeline import Settings, load_pipeline
 from kgbot.records import Source
 from kgbot.workspace.decisions import Decision, in_force, timestamp
 from kgbot.workspace.ledger import Ledger, Version
@@ -44,7 +47,19 @@ def has_unpublished_decisions(workspace: Workspace) -> bool:
     return bool(log) and log[-1].id > (publication.decided if publication else 0)
 
 
-def publish(ledger: Ledger, backbone: Backbone, threads: int = 1) -> None:
+def describe_ahead(ledger: Ledger, settings: Settings, workers: LocalWorkers) -> Descriptions:
+    """What `publish` will have to say of the taxa that are new."""
+    workspace, log = ledger.workspace, ledger.workspace.decisions.log()
+    previous = workspace.publication
+    coming = _next_publication(workspace, load_pipeline(settings).backbone, log)
+    described = ledger.described_taxa() if previous and previous.taxa == coming.taxa else {}
+    iris, withheld = Iris(coming.base), _withheld_names(log)
+    return describe_taxa(ledger.mentioned_taxa(), described, workers, settings, iris, withheld)
+
+
+def publish(
+    ledger: Ledger, backbone: Backbone, threads: int = 1, ahead: Descriptions | None = None
+) -> None:
     workspace = ledger.workspace
     with workspace.database.writing():
         follow_renamings(ledger)
@@ -65,7 +80,7 @@ def publish(ledger: Ledger, backbone: Backbone, threads: int = 1) -> None:
                 else:
                     layer.start_afresh()
                     _exchange(ledger, [], wanted, draft, layer)
-                layer.update_taxa(_withheld_names(log))
+                layer.update_taxa(_withheld_names(log), ahead or {})
                 ledger.settle()
                 publication = _described(workspace, publication, layer)
                 layer.claim(publication.description)

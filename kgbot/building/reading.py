@@ -11,12 +11,12 @@ from typing import IO, Any
 
 from kgbot.building.pool import LocalWorkers, WorkerLostError
 from kgbot.errors import KgbotError
+from kgbot.parts import batched
 from kgbot.read.formats import read_input
 from kgbot.read.inputs import Input
 from kgbot.read.problems import UnreadableError
 from kgbot.records import Document, Record
 
-_BATCH_BYTES, _BATCH_FILES = 200_000, 200
 _BATCHES_AHEAD = 8
 # A megabyte can be fifty scanned pages, which take minutes to recognize.
 _SECONDS, _SECONDS_A_MEGABYTE = 60, 300
@@ -43,7 +43,7 @@ def read_files(
     with TemporaryDirectory(prefix="kgbot-", dir=scratch, ignore_cleanup_errors=True) as folder:
         reader = _Reader(workers, Path(folder), seconds)
         ahead: deque[Iterator[Event]] = deque()
-        for batch in _batches(inputs):
+        for batch in batched(inputs, lambda source: max(source.size, 0)):
             ahead.append(reader.start(batch))
             if len(ahead) > _BATCHES_AHEAD * workers.count:
                 yield from ahead.popleft()
@@ -90,19 +90,6 @@ def unpickled(stream: IO[bytes]) -> Iterator[Any]:
         stream.seek(0)
         while True:
             yield pickle.load(stream)
-
-
-def _batches(inputs: Iterable[Input]) -> Iterator[list[Input]]:
-    batch: list[Input] = []
-    size = 0
-    for source in inputs:
-        if batch and (size + source.size > _BATCH_BYTES or len(batch) == _BATCH_FILES):
-            yield batch
-            batch, size = [], 0
-        batch.append(source)
-        size += source.size
-    if batch:
-        yield batch
 
 
 def _spool(batch: Sequence[Input], spool: Path) -> None:

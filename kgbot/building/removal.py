@@ -7,11 +7,11 @@ from collections.abc import Iterable, Mapping
 from msgspec.structs import replace
 
 from kgbot.backbone.lookup import open_backbone
-from kgbot.building.options import StrPath
 from kgbot.building.pool import all_cores
 from kgbot.building.publishing import publish
 from kgbot.building.report import BuildReport, contents
 from kgbot.errors import InputError
+from kgbot.records import StrPath
 from kgbot.workspace.ledger import KnownFile, Ledger, Version
 from kgbot.workspace.workspace import Workspace
 

@@ -11,6 +11,7 @@ from itertools import chain
 from msgspec import msgpack
 
 from kgbot.backbone.lookup import Backbone
+from kgbot.building.describing import Descriptions
 from kgbot.graph.draft import Draft
 from kgbot.graph.iris import Iris
 from kgbot.graph.ntriples import Statements, integer
@@ -79,10 +80,10 @@ class SharedLayer:
         self._draft.remove(line.encode() for line in set(before).difference(after))
         self._draft.add(after.encoded())
 
-    def update_taxa(self, withheld: Collection[str]) -> None:
+    def update_taxa(self, withheld: Collection[str], ahead: Descriptions) -> None:
         """Describe the taxa that are now mentioned and their ancestors, and drop the others."""
         database, emitter = self._database, TaxonEmitter(self._backbone, self._iris, withheld)
-        stored = dict(database.rows("SELECT key, parent FROM taxa"))
+        stored = self._ledger.described_taxa()
         new: list[Taxon] = []
         mentioned = self._ledger.mentioned_taxa()
         for start in sorted(mentioned, key=mentioned.__getitem__):
@@ -98,9 +99,10 @@ class SharedLayer:
             self.give_up(unpack(database.value("SELECT triples FROM taxa WHERE key = ?", key)))
             database.run("DELETE FROM taxa WHERE key = ?", key)
         for taxon in new:
-            triples = emitter.describe(taxon, self._ancestors(taxon.key)).encoded()
-            self.claim(triples)
-            row = taxon.key, taxon.parent, msgpack.encode(taxon), pack(triples)
+            lineage = taxon, self._ancestors(taxon.key)
+            packed = ahead.get(lineage) or pack(emitter.describe(*lineage).encoded())
+            self.claim(unpack(packed))
+            row = taxon.key, taxon.parent, msgpack.encode(taxon), packed
             database.run("INSERT INTO taxa VALUES (?, ?, ?, ?)", *row)
 
     def replaced_taxa(self) -> Statements:
@@ -149,8 +151,8 @@ class SharedLayer:
         taxa += [decision.taxon for decision in self._ledger.workspace.decisions.active()]
         return {taxon.key: taxon for taxon in taxa if taxon}
 
-    def _ancestors(self, key: str) -> list[str]:
+    def _ancestors(self, key: str) -> tuple[str, ...]:
         line = [key]
         while (parent := self.parents[line[-1]]) in self.parents and parent not in line:
             line.append(str(parent))
-        return line[1:]
+        return tuple(line[1:])

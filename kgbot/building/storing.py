@@ -29,8 +29,9 @@ def graph_stamp(base: str) -> str:
     return f"{source_digest('graph')} {base}"
 
 
-def process_part(base: str, pipeline: Pipeline, head: Document, part: Part) -> StoredPart:
-    analysis = pipeline.analyse_part(part)
+def process_part(
+    base: str, pipeline: Pipeline, head: Document, part: Part, analysis: Analysis
+) -> StoredPart:
     curated = Curated(replace(head, text=part.text), analysis, {})
     stored = store_part(part.offset, part.text, analysis, curated, Iris(base))
     return replace(stored, linked_offline=pipeline.linker.offline_fallback)

@@ -18,20 +18,17 @@ from msgspec.structs import replace
 from kgbot.building.pool import LocalWorkers, WorkerLostError, Workers
 from kgbot.building.reading import FileEnd, cause_of, read_files, unpickled
 from kgbot.errors import InputError
-from kgbot.parts import PART_LENGTH, Part, join, split
+from kgbot.parts import BATCH_LENGTH, ITEM_LENGTH, PART_LENGTH, Part, join, split
 from kgbot.pipeline import Pipeline, Settings
 from kgbot.read.inputs import Input
 from kgbot.records import Analysis, Document
 
 T = TypeVar("T")
 R = TypeVar("R")
-# The document comes without its text.
-PartWork = Callable[[Pipeline, Document, Part], R]
+# What a worker makes of an analysed part. The document comes without its text.
+PartWork = Callable[[Pipeline, Document, Part, Analysis], R]
 Piece = tuple[Document, Part]
 
-_BATCH_CHARACTERS = 200_000
-# What an item costs beside its text, in characters, so that a batch of tiny ones is bounded too.
-_ITEM_CHARACTERS = 500
 _BATCHES_AHEAD = 12
 
 
@@ -100,7 +97,8 @@ class _Flow(Generic[T, R]):
         self._start = partial(workers.analyse, partial(_run_batch, work))
         self._workers = workers
         self._open = _Batch[T, R]()
-        self._sent: deque[_Batch[T, R]] = deque()
+        self._ahead: deque[_Batch[T, R]] = deque()
+        self._unstarted: list[_Batch[T, R]] = []
         self._scratch = scratch
         self._unfinished = _Results[R](scratch)
 
@@ -110,20 +108,23 @@ class _Flow(Generic[T, R]):
 
     def end_item(self, item: T) -> None:
         self._open.ends.append((len(self._open.pieces), item))
-        self._open.size += _ITEM_CHARACTERS
+        self._open.size += ITEM_LENGTH
 
     def advance(self, to_end: bool = False) -> Iterator[tuple[T, Iterable[R] | InputError]]:
-        if to_end or self._open.size >= _BATCH_CHARACTERS:
-            batch, self._open = self._open, _Batch()
-            if batch.pieces:
-                batch.wait = self._start(batch.pieces)
-            self._sent.append(batch)
-            while self._sent and (to_end or self._too_far_ahead()):
-                yield from self._receive(self._sent.popleft())
+        if to_end or self._open.size >= BATCH_LENGTH:
+            self._ahead.append(self._open)
+            self._unstarted += [self._open] * bool(self._open.pieces)
+            self._open = _Batch()
+            while self._ahead and (to_end or self._too_far_ahead()):
+                # With the longest first, the workers finish at about the same time.
+                for batch in sorted(self._unstarted, key=lambda batch: -batch.size):
+                    batch.wait = self._start(batch.pieces)
+                self._unstarted.clear()
+                yield from self._receive(self._ahead.popleft())
 
     def _too_far_ahead(self) -> bool:
-        count, size = self._workers.count, sum(batch.size for batch in self._sent)
-        return len(self._sent) > _BATCHES_AHEAD * count or size > 2 * PART_LENGTH * count
+        count, size = self._workers.count, sum(batch.size for batch in self._ahead)
+        return len(self._ahead) > _BATCHES_AHEAD * count or size > 2 * PART_LENGTH * count
 
     def _receive(self, batch: _Batch[T, R]) -> Iterator[tuple[T, Iterable[R] | InputError]]:
         try:
@@ -168,18 +169,30 @@ def _retried(head: Document, wait: Callable[[], list[R | InputError]]) -> R | In
         return InputError(f"{head.key}: its worker {error}.")
 
 
+def isolated(
+    function: Callable[[Sequence[T]], list[R]], items: Sequence[T], key: Callable[[T], str]
+) -> list[R | InputError]:
+    """The function's result for each item. One that makes it fail costs only itself."""
+    try:
+        return [*function(items)]
+    except Exception as error:
+        if len(items) == 1:
+            return [InputError(f"{key(items[0])}: {cause_of(error)}")]
+    return [result for item in items for result in isolated(function, [item], key)]
+
+
 def _run_batch(
     work: PartWork[R], pipeline: Pipeline, pieces: Sequence[Piece]
 ) -> list[R | InputError]:
-    results: list[R | InputError] = []
-    for head, part in pieces:
-        try:
-            results.append(work(pipeline, head, part))
-        except Exception as error:
-            results.append(InputError(f"{head.key}: {cause_of(error)}"))
-    return results
+    def run(pieces: Sequence[Piece]) -> list[R]:
+        analyses = pipeline.analyse_parts(part for _, part in pieces)
+        return [
+            work(pipeline, *piece, found) for piece, found in zip(pieces, analyses, strict=True)
+        ]
+
+    return isolated(run, pieces, lambda piece: piece[0].key)
 
 
-def _packed_analysis(pipeline: Pipeline, head: Document, part: Part) -> bytes:
+def _packed_analysis(pipeline: Pipeline, head: Document, part: Part, analysis: Analysis) -> bytes:
     # Several times faster to send than the pickled records.
-    return msgpack.encode(pipeline.analyse_part(part))
+    return msgpack.encode(analysis)

@@ -1,18 +1,18 @@
 """Analyse files and standard input without a workspace."""
 
 import sys
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby
+from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
 from kgbot.building.pool import all_cores
-from kgbot.building.reading import cause_of
-from kgbot.building.stream import analysed
+from kgbot.building.stream import analysed, isolated
 from kgbot.errors import InputError
-from kgbot.parts import PART_LENGTH
+from kgbot.parts import PART_LENGTH, batched
 from kgbot.pipeline import Pipeline, Settings, load_pipeline
 from kgbot.read import limits
 from kgbot.read.formats import is_plain_text, read_bytes, read_input
@@ -44,7 +44,7 @@ def tag_paths(
 def _tag_stdin(settings: Settings, language: str | None, jobs: int | None) -> Iterator[Result]:
     data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
     if len(data) <= _LITTLE_BYTES:
-        yield from _tag_here(read_bytes(data, "stdin"), load_pipeline(settings), language)
+        yield from _tag_here([read_bytes(data, "stdin")], load_pipeline(settings), language)
         return
     with TemporaryDirectory(prefix="kgbot-") as folder:
         source = Input("stdin", Path(folder, "stdin"), len(data), 0)
@@ -58,10 +58,8 @@ def _tag_files(
 ) -> Iterator[Result]:
     if _needs_workers(inputs, jobs or all_cores()):
         yield from analysed(inputs, settings, jobs, lambda _, d: _in_language(d, language))
-        return
-    pipeline = load_pipeline(settings)
-    for source in inputs:
-        yield from _tag_here(read_input(source), pipeline, language)
+    else:
+        yield from _tag_here(map(read_input, inputs), load_pipeline(settings), language)
 
 
 def _needs_workers(inputs: Sequence[Input], jobs: int) -> bool:
@@ -73,20 +71,27 @@ def _needs_workers(inputs: Sequence[Input], jobs: int) -> bool:
 
 
 def _tag_here(
-    documents: Iterator[Document], pipeline: Pipeline, language: str | None
+    files: Iterable[Iterator[Document]], pipeline: Pipeline, language: str | None
 ) -> Iterator[Result]:
+    found = chain.from_iterable(map(_then_problems, files))
+    for batch in batched(found, lambda item: len(item.text) if isinstance(item, Document) else 0):
+        documents = [_in_language(item, language) for item in batch if isinstance(item, Document)]
+        results = zip(
+            documents, isolated(pipeline.analyse_all, documents, attrgetter("key")), strict=True
+        )
+        for item in batch:
+            if isinstance(item, InputError):
+                yield item
+                continue
+            document, result = next(results)
+            yield result if isinstance(result, InputError) else (document, result)
+
+
+def _then_problems(documents: Iterator[Document]) -> Iterator[Document | InputError]:
     try:
-        for document in documents:
-            yield _analysed(_in_language(document, language), pipeline)
+        yield from documents
     except UnreadableError as error:
         yield from map(InputError, error.problems)
-
-
-def _analysed(document: Document, pipeline: Pipeline) -> Result:
-    try:
-        return document, pipeline.analyse(document)
-    except Exception as error:
-        return InputError(f"{document.key}: {cause_of(error)}")
 
 
 def _in_language(document: Document, language: str | None) -> Document:

@@ -12,8 +12,9 @@ from pyoxigraph import RdfFormat, Store, parse
 
 from kgbot.graph.snapshots import READERS, Snapshot, discard
 
-# About 200,000 triples; Oxigraph takes several times a batch's size in memory.
-_BATCH_BYTES = 32_000_000
+# Oxigraph takes several times a batch's size in memory. It loads small batches faster, but each
+# leaves files that it has to merge, so they grow with the load: up to about 200,000 triples.
+_FIRST_BATCH_BYTES, _BATCH_BYTES = 12_000_000, 32_000_000
 # Below this, a bulk load's new files cost later queries more than it saves.
 _BULK_BYTES = 1_000_000
 _MAX_THREADS = 3
@@ -31,6 +32,7 @@ class Draft:
         self._loaders = ThreadPoolExecutor(self._threads)
         self._loads: deque[Future[None]] = deque()
         self._batch = bytearray()
+        self._limit, self._sent = _FIRST_BATCH_BYTES, 0
 
     def __enter__(self) -> Self:
         self._folder.parent.mkdir(exist_ok=True)
@@ -58,8 +60,8 @@ class Draft:
     def add(self, triples: bytes) -> None:
         """Add whole lines of N-Triples."""
         done = 0
-        while len(self._batch) + len(triples) - done > _BATCH_BYTES:
-            cut = triples.index(b"\n", done + max(_BATCH_BYTES - len(self._batch) - 1, 0)) + 1
+        while len(self._batch) + len(triples) - done > self._limit:
+            cut = triples.index(b"\n", done + max(self._limit - len(self._batch) - 1, 0)) + 1
             self._batch += triples[done:cut]
             done = cut
             self._send()
@@ -74,6 +76,8 @@ class Draft:
         while len(self._loads) >= self._threads:
             self._loads.popleft().result()
         self._loads.append(self._loaders.submit(self._load, bytes(self._batch)))
+        self._sent += len(self._batch)
+        self._limit = min(max(self._sent // 2, _FIRST_BATCH_BYTES), _BATCH_BYTES)
         self._batch.clear()
 
     def _load(self, triples: bytes) -> None:

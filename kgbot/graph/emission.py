@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from kgbot.graph.iris import Iris
-from kgbot.graph.ntriples import Statements, decimal, integer, literal, node, optional, term
+from kgbot.graph.ntriples import Statements, fraction, integer, literal, node, optional, term
 from kgbot.records import Document, Span
 
 _YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
@@ -32,7 +32,6 @@ class Emission:
         self._mention_stem = iris.within("mention", document.key)
         self._sentence_stem = iris.within("sentence", document.key)
         self._sentences: set[str] = set()
-        self._fractions: dict[float, str | None] = {}
 
     def describe_document(self) -> None:
         document = self.document
@@ -64,7 +63,7 @@ class Emission:
         self.passage(subject, kind, span)
         self.own += (
             f"{subject} {_SENTENCE} {sentence} .",
-            f"{subject} {_CONFIDENCE} {self.fraction(confidence)} .",
+            f"{subject} {_CONFIDENCE} {fraction(confidence)} .",
         )
 
     def sentence(self, span: Span, language: str | None = None) -> str:
@@ -94,16 +93,9 @@ class Emission:
             pages = ("kg:pageIndex", integer(page.index)), ("kg:pageLabel", optional(page.label))
             self.own.say(subject, *pages)
 
-    def fraction(self, value: float) -> str | None:
-        """A confidence or a score, to two places."""
-        value = round(value, 2)
-        if value not in self._fractions:
-            self._fractions[value] = decimal(value)
-        return self._fractions[value]
-
-    def count(self, subject: str, relation: str = "kg:mentionedIn") -> bool:
-        """Count a mention of a shared resource. True the first time, when it wants describing."""
-        self.counts[subject] += 1
-        if first := self.counts[subject] == 1:
+    def count(self, subject: str, relation: str = "kg:mentionedIn", times: int = 1) -> bool:
+        """Count mentions of a shared resource. True the first time, when it wants describing."""
+        if first := subject not in self.counts:
             self.shared.say(subject, (relation, self.node))
+        self.counts[subject] += times
         return first

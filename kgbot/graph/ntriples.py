@@ -37,7 +37,8 @@ def address(url: str | None) -> str | None:
 
 def literal(text: str, language: str | None = None) -> str:
     """JSON's escapes are a subset of those of N-Triples and of SPARQL."""
-    return encode_basestring(_UNFIT.sub(" ", text)) + _tag(language)
+    fit = text if text.isprintable() else _UNFIT.sub(" ", text)
+    return encode_basestring(fit) + _tag(language)
 
 
 def optional(text: str | None) -> str | None:
@@ -57,6 +58,12 @@ def decimal(number: float | None, places: int = 6) -> str | None:
         return None
     digits = f"{number:.{places}f}".rstrip("0").rstrip(".")
     return f'"{digits}"^^{term("xsd:decimal")}'
+
+
+@lru_cache(maxsize=1 << 10)
+def fraction(value: float) -> str | None:
+    """A confidence or a score, to two places."""
+    return decimal(round(value, 2))
 
 
 def lookup_form(name: str) -> str:

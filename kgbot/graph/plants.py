@@ -1,28 +1,42 @@
 """Triples of plant mentions, the names that they attest, and curators' decisions on them."""
 
+from typing import NamedTuple
+
 from kgbot.graph.emission import Emission
-from kgbot.graph.ntriples import literal, node, optional, term, typed
+from kgbot.graph.ntriples import Statements, fraction, literal, node, optional, term, typed
 from kgbot.graph.taxa import alternative_name, outside_matches
 from kgbot.records import Mention, NamePair, Taxon
 from kgbot.workspace.curation import Curated, review_status
 from kgbot.workspace.decisions import Decision
 
-_LABEL, _TAXON, _MATCH, _SCORE = map(term, ("kg:label", "kg:taxon", "kg:match", "kg:score"))
+
+class _Meaning(NamedTuple):
+    """What all mentions with one name, label and link state, each less its subject."""
+
+    statements: Statements
+    concept: str | None
+    attested: str | None
 
 
 def emit_plants(out: Emission, curated: Curated) -> None:
     mentions = curated.analysis.mentions
     names: dict[int, str] = {}
+    meanings: dict[tuple[str, str, int], _Meaning] = {}
     for mention in mentions:
         verdict = curated.verdicts.get(mention.start)
         subject = _mention(out, mention, verdict)
-        if taxon := mention.link.taxon:
-            _link(out, subject, mention, taxon)
-            if not mention.scientific and (name := _attested_name(out, mention, taxon)):
-                names[mention.start] = name
-                out.own.say(subject, ("kg:attests", name))
-                if verdict:
-                    _evidence(out, name, mention, "curated")
+        # A name's mentions mostly share one link, and comparing records by value is slow.
+        alike = mention.name, mention.label, id(mention.link)
+        if not (meaning := meanings.get(alike)):
+            meaning = meanings[alike] = _meaning(out, mention)
+        out.own += map(subject.__add__, meaning.statements)
+        if meaning.concept:
+            out.counts[meaning.concept] += 1
+        if meaning.attested:
+            out.counts[meaning.attested] += 1
+            names[mention.start] = meaning.attested
+            if verdict:
+                _evidence(out, meaning.attested, mention, "curated")
     starts = {mention.start: mention for mention in mentions} if curated.analysis.pairs else {}
     for pair in curated.analysis.pairs:
         _pair(out, pair, starts, names)
@@ -36,7 +50,6 @@ def _mention(out: Emission, mention: Mention, verdict: Decision | None) -> str:
     subject = out.mention_node(mention)
     sentence = out.sentence(mention.sentence, mention.language)
     out.mention(subject, "kg:Mention", mention, mention.confidence, sentence)
-    out.own.append(f"{subject} {_LABEL} {literal(mention.label)} .")
     if mention.name != mention.text:
         out.own.say(subject, ("kg:name", literal(mention.name)))
     if mention.authorship or mention.cultivar or mention.qualifier or mention.act:
@@ -54,20 +67,27 @@ def _mention(out: Emission, mention: Mention, verdict: Decision | None) -> str:
     return subject
 
 
-def _link(out: Emission, subject: str, mention: Mention, taxon: Taxon) -> None:
-    link, concept = mention.link, node(out.iris.taxon(taxon.key))
-    out.own += (
-        f"{subject} {_TAXON} {concept} .",
-        f'{subject} {_MATCH} "{link.match}" .',
-        f"{subject} {_SCORE} {out.fraction(link.score)} .",
-    )
-    if out.count(concept):
+def _meaning(out: Emission, mention: Mention) -> _Meaning:
+    link, statements = mention.link, Statements()
+    statements.say("", ("kg:label", literal(mention.label)))
+    if not (taxon := link.taxon):
+        return _Meaning(statements, None, None)
+    concept = node(out.iris.taxon(taxon.key))
+    if out.count(concept, times=0):
         # The online matcher adds ids that the taxon's own description lacks.
         out.shared.say(concept, *outside_matches(taxon, only="col"))
-    if link.matched_name:
-        out.own.say(subject, ("kg:matchedName", literal(link.matched_name)))
-        if link.match == "synonym":
-            out.shared.say(concept, *alternative_name(taxon, link.matched_name, None))
+    if link.matched_name and link.match == "synonym":
+        out.shared.say(concept, *alternative_name(taxon, link.matched_name, None))
+    name = None if mention.scientific else _attested_name(out, mention, taxon)
+    statements.say(
+        "",
+        ("kg:taxon", concept),
+        ("kg:match", f'"{link.match}"'),
+        ("kg:score", fraction(link.score)),
+        ("kg:matchedName", optional(link.matched_name)),
+        ("kg:attests", name),
+    )
+    return _Meaning(statements, concept, name)
 
 
 def _attested_name(out: Emission, mention: Mention, taxon: Taxon) -> str | None:
@@ -76,7 +96,7 @@ def _attested_name(out: Emission, mention: Mention, taxon: Taxon) -> str | None:
     if form.endswith((".", "-")) or form.startswith("-") or form == taxon.name:
         return None
     name = node(out.iris.name(form, language, taxon.key))
-    if out.count(name, "kg:attestedIn"):
+    if out.count(name, "kg:attestedIn", times=0):
         concept = node(out.iris.taxon(taxon.key))
         out.shared.say(
             name,

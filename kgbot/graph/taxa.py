@@ -18,10 +18,16 @@ UNVETTED = "naturtag-further"
 class TaxonEmitter:
     """Names from copyleft or unvetted sources enter a graph only where a text attests them."""
 
-    def __init__(self, backbone: Backbone, iris: Iris, withheld: Collection[str] = ()) -> None:
+    def __init__(
+        self,
+        backbone: Backbone,
+        iris: Iris,
+        withheld: Collection[str] = (),
+        linker: Linker | None = None,
+    ) -> None:
         self._backbone = backbone
         self._iris = iris
-        self._linker = Linker(backbone)
+        self._linker = linker or Linker(backbone)
         self._left_out = {UNVETTED, *(source.key for source in backbone.sources if source.copyleft)}
         self._withheld = set(map(lookup_form, withheld))
 
@@ -51,8 +57,8 @@ class TaxonEmitter:
         """A table may list "arrowroot" for the yarrow, but a search for it must not lead there."""
         names = dict.fromkeys(
             (usage.name, usage.language)
-            for usage in self._backbone.names(taxon)
-            if usage.status != "misapplied" and usage.source not in self._left_out
+            for usage in self._backbone.names(taxon, but=self._left_out)
+            if usage.status != "misapplied"
         )
         for name, language in names:
             if not self._withheld or lookup_form(name) not in self._withheld:

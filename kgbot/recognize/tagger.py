@@ -53,6 +53,7 @@ class Tagger:
         self._labels = np.array(model.card.labels, object)
         arrays = model.arrays
         self._encoder = _WordEncoder(model)
+        self.vocabulary = self._encoder.vocabulary
         self._network = _session(arrays["network"])
         crf = (arrays[name] for name in ("transitions", "start_transitions", "end_transitions"))
         self._chain = Chain(*(np.exp(scores, dtype=np.float64) for scores in crf))
@@ -69,10 +70,7 @@ class Tagger:
             return []
         bits = np.zeros(len(tokens), np.uint32) if bits is None else bits
         words, rows = self._encoder.encode(tokens.forms)
-        firsts, stops = tokens.sentences[:-1], tokens.sentences[1:]
-        if self.card.gate is not None:
-            likely = self._likely(words[rows, -_VOTES:], tokens, bits)
-            firsts, stops = _within_reach(likely, self.card.gate, tokens)
+        firsts, stops = self._stretches(words[rows, -_VOTES:], tokens, bits)
         if not len(firsts):
             return []
         order = np.argsort(firsts - stops, kind="stable")
@@ -92,12 +90,21 @@ class Tagger:
         columns[2] = self._labels[columns[2]]
         return list(map(Tagged._make, zip(*(c[order].tolist() for c in columns), strict=True)))
 
+    def stretches(self, tokens: Tokens, bits: Bits) -> tuple[Indices, Indices]:
+        """The first and stop of each run of tokens that the LSTM reads."""
+        words, rows = self._encoder.encode(tokens.forms)
+        return self._stretches(words[rows, -_VOTES:], tokens, bits)
+
     def knows(self, word: str) -> bool:
         """Whether the word is common enough to have an embedding or a vector."""
-        return lookup_key(word) in self._encoder.vocabulary.keys
+        return lookup_key(word) in self.vocabulary.keys
 
-    def _likely(self, votes: NDArray[np.float32], tokens: Tokens, bits: Bits) -> Indices:
+    def _stretches(
+        self, votes: NDArray[np.float32], tokens: Tokens, bits: Bits
+    ) -> tuple[Indices, Indices]:
         """Each word votes on itself, and on the words after and before it in its sentence."""
+        if self.card.gate is None:
+            return tokens.sentences[:-1], tokens.sentences[1:]
         scores, on_next, on_previous = (vote.take(tokens.types) for vote in votes.T)
         on_next[tokens.sentences[1:] - 1] = on_previous[tokens.sentences[:-1]] = 0
         scores[1:] += on_next[:-1]
@@ -105,7 +112,7 @@ class Tagger:
         octets = np.ascontiguousarray(bits, "<u4").view(np.uint8).reshape(-1, 4)
         for table, octet in zip(self._gate_of_octet, octets.T, strict=True):
             scores += table.take(octet)
-        return np.flatnonzero(scores > 0)
+        return _within_reach(np.flatnonzero(scores > 0), self.card.gate, tokens)
 
     def _emissions(
         self, words: NDArray[np.float32], rows: Indices, bits: Bits, firsts: Indices, sizes: Indices

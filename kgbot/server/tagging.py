@@ -59,8 +59,7 @@ def analyse(settings: Settings, submission: Submission) -> list[tuple[Document, 
                 f"The text is longer than {MOST_CHARACTERS:,} characters; use `kgbot tag` for it."
             )
         documents.append(replace(document, language=language or document.language))
-    pipeline = load_pipeline(settings)
-    return [(document, pipeline.analyse(document)) for document in documents]
+    return list(zip(documents, load_pipeline(settings).analyse_all(documents), strict=True))
 
 
 def export(settings: Settings, submission: Submission, form: Format, base: str) -> bytes:

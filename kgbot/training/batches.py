@@ -71,16 +71,16 @@ def _spaced(words: Sequence[str], tags: Sequence[str | None]) -> Iterator[str]:
 def batches(
     examples: Examples,
     bits: Bits,
-    bounds: Indices,
+    runs: tuple[Indices, Indices],
     vocabulary: Vocabulary,
     tag_count: int,
     size: int,
     random: np.random.Generator,
-    device: torch.device,
+    device: torch.device | None = None,
 ) -> Iterator[tuple[float, Batch]]:
-    """Batches of about `size` tokens from the runs between `bounds`, each with the share done."""
+    """Batches of about `size` tokens from the runs' firsts and stops, each with the share done."""
     inputs = vocabulary.inputs(examples.tokens.forms)
-    lengths, names = np.diff(bounds), examples.names
+    firsts, lengths, names = runs[0], runs[1] - runs[0], examples.names
     order = np.argsort(lengths + random.random(len(lengths)))
     groups = np.split(order, np.flatnonzero(np.diff(lengths[order].cumsum() // size)) + 1)
 
@@ -91,7 +91,7 @@ def batches(
         group = groups[index]
         steps = np.arange(lengths[group].max())[:, None]
         mask = steps < lengths[group]
-        at = bounds[group] + steps * mask
+        at = firsts[group] + steps * mask
         used, types = np.unique(examples.tokens.types[at], return_inverse=True)
         tags = examples.tags[at][..., None]
         spans = np.unique(np.append(names[at] * mask, 0), return_inverse=True)[1][:-1]

@@ -128,8 +128,7 @@ class Trainer:
             self.device,
         ):
             done = (number + share) / options.epochs
-            rate = options.learning_rate * min(0.05 + done / _WARM_UP, 1 - done)
-            self.optimizer.param_groups[0]["lr"] = rate
+            self.optimizer.param_groups[0]["lr"] = learning_rate(options.learning_rate, done)
             self.optimizer.zero_grad()
             loss = self.network(batch, torch.where(batch.features @ likely > 0, 1, options.missed))
             loss.backward()
@@ -158,7 +157,7 @@ class Trainer:
         visible = np.where(kept[names], ~np.uint32(0), np.uint32(self.options.never_withheld))
         return np.asarray(self.options.features(examples.tokens) & visible)
 
-    def _runs(self, examples: Examples) -> Indices:
+    def _runs(self, examples: Examples) -> tuple[Indices, Indices]:
         """Sentences, cut between names where they are long, and at random as a gate cuts them."""
         bounds, tags = examples.tokens.sentences, examples.tags
         lengths = np.repeat(np.diff(bounds), np.diff(bounds))
@@ -166,13 +165,18 @@ class Trainer:
         if self.options.gate is not None:
             chance = np.where(lengths > 2 * self.options.gate, np.minimum(lengths / 2000, 0.03), 0)
         between = (tags == 0) & (np.roll(tags, 1) == 0)
-        return np.union1d(
-            bounds, np.flatnonzero(between & (self.random.random(len(tags)) < chance))
-        )
+        cuts = np.flatnonzero(between & (self.random.random(len(tags)) < chance))
+        bounds = np.union1d(bounds, cuts)
+        return bounds[:-1], bounds[1:]
+
+
+def learning_rate(peak: float, done: float) -> float:
+    """It rises quickly, and falls to nothing as the share of the training that is `done` grows."""
+    return peak * min(0.05 + done / _WARM_UP, 1 - done)
 
 
 def _vocabulary(words: dict[str, int], vectors: Vectors) -> Vocabulary:
-    keys = Trie(sorted(words.keys() | vectors.rows.keys()))
+    keys = Trie(sorted(words.keys() | vectors.rows.keys()), num_tries=1)
     rows = np.zeros((len(keys) + 1, 2), np.int32, order="F")
     for key, number in keys.items():
         rows[number] = words.get(key, 0), vectors.rows.get(key, 0)

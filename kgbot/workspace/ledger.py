@@ -170,6 +170,10 @@ class Ledger:
                  AND document NOT IN (SELECT id FROM documents WHERE NOT wanted) GROUP BY taxon"""
         return dict(self._database.rows(sql))
 
+    def described_taxa(self) -> dict[str, str | None]:
+        """The key of each taxon in the published graph, with its parent's."""
+        return dict(self._database.rows("SELECT key, parent FROM taxa"))
+
     def _versions(self, condition: str) -> list[Version]:
         sql = f"SELECT id, key, file, recipe, triples, published FROM documents WHERE {condition}"
         decode = msgpack.Decoder(Recipe).decode

@@ -44,13 +44,13 @@ def test_a_file_that_breaks_its_parser_costs_only_itself(shelf, kg, monkeypatch,
     assert build(shelf, kg).added == 1
 
 
-def test_a_text_that_crashes_the_tagger_costs_only_itself(shelf, kg, monkeypatch):
-    analyse = Pipeline.analyse_part
-    monkeypatch.setattr(
-        Pipeline,
-        "analyse_part",
-        lambda p, part: crash() if "Larix" in part.text else analyse(p, part),
-    )
+@pytest.mark.parametrize("fault", [crash, lambda: 1 / 0])
+def test_a_text_that_breaks_the_tagger_costs_only_itself(shelf, kg, monkeypatch, fault):
+    def analyse(pipeline, parts, real=Pipeline.analyse_parts):
+        parts = list(parts)
+        return fault() if any("Larix" in part.text for part in parts) else real(pipeline, parts)
+
+    monkeypatch.setattr(Pipeline, "analyse_parts", analyse)
     stream = list(analysed(find_inputs([shelf]), Settings(), jobs=2))
     assert [type(item) for item in stream] == [tuple, InputError, tuple]
     assert stream[0][1].mentions[0].accepted_name == "Bellis perennis"

@@ -29,6 +29,7 @@ def url():
     ("call", "said"),
     [
         ("places add bad.txt", "bad.txt"),
+        ("build bad.txt --model gone.kgmodel", "gone.kgmodel"),
         ("backbone add gone.csv", "gone.csv"),
         ("backbone install col --url {}", "404"),
         ("backbone install wikidata --endpoint {} --taxon Bellis", "refused the query"),
