@@ -1,7 +1,10 @@
 import doctest
 import subprocess
 import sys
+from itertools import pairwise
+from random import Random
 
+import pandas
 import pytest
 
 import kgbot
@@ -32,9 +35,47 @@ def test_a_text_without_words_has_no_mentions(text):
     assert kgbot.tag(text) == []
 
 
+def test_many_texts_are_tagged_as_each_is_alone(examples):
+    text = " ".join(path.read_text("utf-8") for path in sorted(examples.rglob("*.txt")))
+    cuts = [0, *sorted(Random(1).sample(range(len(text)), 60)), len(text)]
+    texts = [text[start:end] for start, end in pairwise(cuts)]
+    together = kgbot.tag_all(texts)
+    assert together == [kgbot.tag(text) for text in texts]
+    assert sum(map(len, together)) > 50
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We saw Quercus |robur there.",
+        "Quercus alba and Q.| robur",
+        "Quercus alba and Q|. robur",
+        "We saw Mentha |x piperita there.",
+        "We saw Achillea mille-\n|folium there.",
+        "a field of St|. John's wort",
+        "a field of lady|'s mantle",
+        "Der Spitz|-Wegerich wächst hier.",
+        "Die Linde blüht im Juni und im Juli. |Tilia",
+    ],
+)
+def test_no_text_is_read_with_its_neighbour(text):
+    texts = [*text.split("|"), "", " "]
+    assert kgbot.tag_all(texts) == [kgbot.tag(text) for text in texts]
+
+
+def test_a_column_of_texts_may_have_gaps():
+    for dtype in (object, "string"):
+        column = pandas.Series(["Bellis perennis", None, float("nan")], dtype=dtype)
+        assert list(map(len, kgbot.tag_all(column))) == [1, 0, 0]
+
+
 def test_wrong_calls_name_their_cause(tmp_path):
     with pytest.raises(kgbot.KgbotError, match="not bytes"):
         kgbot.tag(b"Bellis perennis")
+    with pytest.raises(kgbot.KgbotError, match="not bytes"):
+        kgbot.tag_all([b"Bellis perennis"])
+    with pytest.raises(kgbot.KgbotError, match="several texts"):
+        kgbot.tag_all("Bellis perennis")
     with pytest.raises(kgbot.KgbotError, match="not a language"):
         kgbot.tag("Bellis perennis", "Klingon")
     with pytest.raises(kgbot.KgbotError, match="no stage 'birds'"):

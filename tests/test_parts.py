@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kgbot.parts import join, split
+from kgbot.parts import BATCH_LENGTH, batched, join, split
 from kgbot.pipeline import Settings, load_pipeline
 from kgbot.records import Document, Span
 
@@ -22,6 +22,24 @@ def test_ignored_spans_are_blanked_across_cuts_and_overlaps(spans, length):
         " " if any(s.start <= i < s.end for s in ignored) else "x" for i in range(60)
     )
     assert "".join(part.readable() for part in parts) == expected
+
+
+@given(st.lists(st.integers(0, 2 * BATCH_LENGTH) | st.integers(0, BATCH_LENGTH // 3)))
+def test_batches_keep_the_order_and_only_a_lone_item_is_too_long(lengths):
+    batches = list(batched(lengths, int))
+    assert [length for batch in batches for length in batch] == lengths
+    assert all(len(batch) == 1 or 0 < sum(batch) + len(batch) <= BATCH_LENGTH for batch in batches)
+
+
+def test_documents_keep_their_own_language_and_stages_in_a_batch():
+    texts = ["Prof. Heer found edelweiss near Zermatt.", "", "Die Linde blüht bei Bern."]
+    documents = [
+        Document("d", text, language=code) for text in texts for code in (None, "de", "fr")
+    ]
+    pipeline = load_pipeline(Settings(stages=("people", "places", "traits")))
+    together = pipeline.analyse_all(documents)
+    assert together == list(map(pipeline.analyse, documents))
+    assert together[0].people and together[-2].mentions
 
 
 def test_a_document_in_parts_has_the_offsets_of_the_whole():

@@ -3,9 +3,10 @@
 import hashlib
 from collections.abc import Collection, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain, groupby, islice
-from operator import itemgetter
+from itertools import chain, compress, count, groupby, islice, repeat
+from operator import is_not, itemgetter
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -30,6 +31,8 @@ from kgbot.text.folding import (
 # How many names of one table `complete` weighs, however short the prefix.
 _COMPLETIONS_WEIGHED = 2000
 _REMEMBERED = 30_000
+# So few are worth copying into a dictionary, which answers five times as fast as a trie.
+_FEW_WORDS = 2000
 _LEVEL = itemgetter(0)
 
 
@@ -59,7 +62,7 @@ class Backbone:
         self._prior = lru_cache(_REMEMBERED)(self._observations)
         self._words: dict[str, VernacularWords] = {}
         self._name_parts = [
-            (trie.get, roles)
+            (dict(trie.items()).get if len(trie) < _FEW_WORDS else trie.get, roles)
             for table in tables
             if (trie := table.trie("name parts")) and (roles := table.section("name part roles"))
         ]
@@ -134,13 +137,17 @@ class Backbone:
 
     def is_scientific(self, name: str) -> bool:
         """Whether any table lists the name; several times as fast as `scientific`."""
-        return _is_listed(scientific_key(name), self._synonymy.indexes)
+        key = scientific_key(name)
+        for _, _, index in self._synonymy.indexes:  # noqa: SIM110 (twice as fast)
+            if key in index.keys:
+                return True
+        return False
 
     def is_vernacular(self, name: str, language: str) -> bool:
-        return _is_listed(vernacular_key(name, language), self._vernacular_indexes(language))
+        return bool(self._vernacular_hits(vernacular_key(name, language), language))
 
     def are_vernacular(self, names: Sequence[str], language: str) -> list[bool]:
-        """`is_vernacular` for many names, twice as fast."""
+        """`is_vernacular` for many names, several times as fast."""
         keys = vernacular_keys(names, language)
         tries = (index.keys for _, _, index in self._vernacular_indexes(language))
         listed = set[str]().union(*(filter(trie.__contains__, keys) for trie in tries))
@@ -236,9 +243,9 @@ class Backbone:
 
     def _with_scientific_roles(self, keys: Sequence[str], roles: list[int]) -> list[int]:
         for find, table_roles in self._name_parts:
-            for place, position in enumerate(map(find, keys)):
-                if position is not None:
-                    roles[place] |= table_roles[position]
+            positions: list[Any] = list(map(find, keys))
+            for place in compress(count(), map(is_not, positions, repeat(None))):
+                roles[place] |= table_roles[positions[place]]
         return roles
 
     def word_roles(self, word: str, language: str) -> int:
@@ -288,13 +295,6 @@ class Backbone:
 def _usage_for(taxon: Taxon, entry: Entry) -> Usage:
     assert entry.status != "identifier"
     return Usage(entry.name, taxon, entry.status, entry.source, entry.authorship, entry.language)
-
-
-def _is_listed(key: str, indexes: Sequence[tuple[int, Table, Index]]) -> bool:
-    for _, _, index in indexes:  # noqa: SIM110 (a generator would double the time)
-        if key in index.keys:
-            return True
-    return False
 
 
 def _joined(higher: list[Usage], lower: list[Usage]) -> list[Usage]:

@@ -152,18 +152,19 @@ class Table:
             )
         return entries
 
-    def _references(self, key: str) -> list[str]:
-        """Each is the name of an index, a tab and a key."""
-        index = self.index("referring")
-        return index.words(key) if index else []
-
     def referring(self, key: str) -> list[Entry]:
         """The names whose target has this key, and others that are spelt like them."""
         entries = []
-        for reference in self._references(key):
+        for reference in self._references.words(key) if self._references else ():
             entries += self.entries(*reference.split("\t"))
         return entries
 
     def synonym_keys(self, key: str) -> list[str]:
-        references = (reference.split("\t") for reference in self._references(key))
-        return [own_key for index, own_key in references if index == "scientific"]
+        references = self._references.words(key) if self._references else ()
+        places = (reference.split("\t") for reference in references)
+        return [own_key for index, own_key in places if index == "scientific"]
+
+    @cached_property
+    def _references(self) -> Index | None:
+        """For each target, the index and key of the names that have it, parted by a tab."""
+        return self.index("referring")

@@ -1,13 +1,11 @@
 """Worker processes on this machine, which may crash or hang without taking the job down."""
 
-import multiprocessing
 import os
 import signal
 import sys
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, CancelledError
 from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
 
 from kgbot.errors import KgbotError
@@ -65,6 +63,8 @@ class LocalWorkers:
         self, function: Callable[..., T], *arguments: object, seconds: float | None = None
     ) -> Callable[[], T]:
         """Start a task. Calling the result waits for it, or raises `WorkerLostError`."""
+        from concurrent.futures import BrokenExecutor, CancelledError
+
         from pebble import ProcessExpired
 
         self._pool = self._pool or _new_pool(self.count)
@@ -96,6 +96,8 @@ def with_pipeline(
 
 
 def _new_pool(count: int) -> "ProcessPool":
+    import multiprocessing
+
     from pebble import CONSTS, ProcessPool
 
     CONSTS.sleep_unit = _POLL_SECONDS

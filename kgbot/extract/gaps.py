@@ -32,7 +32,7 @@ _NAMING_WORDS = frozenset(
     word + colon for symbol in "kma" for word in _WORDS[symbol] for colon in ("", ":")
 )
 # Repeats count once, and the full stop of "syn." or "bzw." ends nothing.
-_NEEDLESS = re.compile(r"(?<=[=o&f])\.|(?<=w)w+|(?<=d)d+|(?<=:):+|(?<=p)[np]+")
+_NEEDLESS = re.compile(r"\.(?<=[=o&f].)|w(?<=ww)w*|d(?<=dd)d*|:(?<=::):*|[np](?<=p.)[np]*")
 
 
 @lru_cache(maxsize=1 << 14)
@@ -48,15 +48,13 @@ def could_name(words: Iterable[str]) -> bool:
 def name_end(text: str, mention: Mention) -> int:
     """Where a mention ends with what its span leaves out: author, cultivar, qualifier, act."""
     end = mention.end
-    if not mention.scientific:
-        return end
-    for addition in (mention.qualifier, mention.cultivar, mention.authorship, mention.act):
-        if addition:
-            last_word = addition.rpartition(" ")[2]
-            earliest = end + max(0, len(addition.replace(" ", "")) - len(last_word) - 2)
-            found = text.find(last_word, earliest, end + len(addition) + 12)
-            if found >= 0:
-                end = found + len(last_word)
+    additions = mention.qualifier, mention.cultivar, mention.authorship, mention.act
+    for addition in filter(None, additions):
+        last_word = addition.rpartition(" ")[2]
+        earliest = end + max(0, len(addition.replace(" ", "")) - len(last_word) - 2)
+        found = text.find(last_word, earliest, end + len(addition) + 12)
+        if found >= 0:
+            end = found + len(last_word)
     return end
 
 

@@ -7,6 +7,7 @@ linker's to judge.
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from kgbot.extract import gaps
 from kgbot.extract.pair_grammar import comparable, could_equate, equations
@@ -49,16 +50,19 @@ def _symbol(label: str) -> str:
 
 def _runs(text: str, mentions: Sequence[Mention]) -> Iterator[tuple[int, str]]:
     """Each run that could hold a pair, as the index of its first mention and its symbols."""
-    first = 0
-    for last, mention in enumerate(mentions):
-        if last + 1 < len(mentions) and mentions[last + 1].start - mention.end <= _LONGEST_GAP:
-            continue
-        run = mentions[first : last + 1]
-        inside, end = _written(text, run)
-        if could_equate(inside) or _may_be_announced(text, run[0]):
-            limit = mentions[first - 1].end if first else 0
-            yield first, gaps.before(text, run[0].start, limit) + inside + gaps.after(text, end)
-        first = last + 1
+    cuts = [
+        at
+        for at, (before, mention) in enumerate(pairwise(mentions), 1)
+        if mention.start - before.end > _LONGEST_GAP
+    ]
+    for first, stop in pairwise([0, *cuts, len(mentions)] if mentions else ()):
+        announced = _may_be_announced(text, mentions[first])
+        if announced or stop > first + 1:
+            inside, end = _written(text, mentions[first:stop])
+            if announced or could_equate(inside):
+                limit = mentions[first - 1].end if first else 0
+                before = gaps.before(text, mentions[first].start, limit)
+                yield first, before + inside + gaps.after(text, end)
 
 
 def _written(text: str, run: Sequence[Mention]) -> tuple[str, int]:

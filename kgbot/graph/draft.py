@@ -14,7 +14,7 @@ from kgbot.graph.snapshots import READERS, Snapshot, discard
 
 # Oxigraph takes several times a batch's size in memory. It loads small batches faster, but each
 # leaves files that it has to merge, so they grow with the load: up to about 200,000 triples.
-_FIRST_BATCH_BYTES, _BATCH_BYTES = 12_000_000, 32_000_000
+_FIRST_BATCH_BYTES, _BATCH_BYTES = 16_000_000, 32_000_000
 # Below this, a bulk load's new files cost later queries more than it saves.
 _BULK_BYTES = 1_000_000
 _MAX_THREADS = 3

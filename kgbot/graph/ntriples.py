@@ -66,6 +66,7 @@ def fraction(value: float) -> str | None:
     return decimal(round(value, 2))
 
 
+@lru_cache(maxsize=1 << 10)
 def lookup_form(name: str) -> str:
     """A name as `kg:lookupName` holds it: any case, hyphen or hybrid sign gives the same."""
     plain = unicodedata.normalize("NFC", name).casefold().replace("×", " ").replace("-", " ")

@@ -60,11 +60,17 @@ class TaxonEmitter:
             for usage in self._backbone.names(taxon, but=self._left_out)
             if usage.status != "misapplied"
         )
+        found = set()
         for name, language in names:
-            if not self._withheld or lookup_form(name) not in self._withheld:
-                meant = self._linker.link_names([name], language)[0].taxon if language else taxon
-                finds = meant is not None and (meant.key == taxon.key or meant.key in ancestors)
+            if (form := lookup_form(name)) not in self._withheld:
+                finds = form not in found and self._finds(name, language, taxon, ancestors)
+                if finds:
+                    found.add(form)
                 yield from alternative_name(taxon, name, language, finds)
+
+    def _finds(self, name: str, language: str | None, taxon: Taxon, above: Sequence[str]) -> bool:
+        meant = self._linker.link_offline(name, language).taxon if language else taxon
+        return meant is not None and (meant.key == taxon.key or meant.key in above)
 
 
 def alternative_name(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from kgbot.backbone.lookup import Backbone
-from kgbot.records import Taxon
+from kgbot.records import Taxon, Usage
 
 
 def is_species(taxon: Taxon) -> bool:
@@ -18,6 +18,10 @@ def genus_name(taxon: Taxon) -> str:
 
 def distinct(taxa: Iterable[Taxon]) -> tuple[Taxon, ...]:
     return tuple({taxon.key: taxon for taxon in taxa}.values())
+
+
+def taxa_of(usages: Sequence[Usage]) -> tuple[Taxon, ...]:
+    return (usages[0].taxon,) if len(usages) == 1 else distinct([usage.taxon for usage in usages])
 
 
 class Lineages:

@@ -61,9 +61,9 @@ class Linker:
                 citations[at] = mention.name, mention.authorship
                 links.append(self._scientific(mention.name, mention.authorship, bool(mention.act)))
             else:
-                senses[at] = self._senses(mention.name, mention.label.partition("_")[0])
-                links.append(senses[at].link)
-        if any(link is NO_GENUS for link in links):
+                senses[at] = found = self._senses(mention.name, mention.label.partition("_")[0])
+                links.append(found.link)
+        if any(links[at] is NO_GENUS for at in citations):
             for at, name, link in self._abbreviations.link(text, mentions):
                 citations[at], links[at] = (name, mentions[at].authorship), link
         if self._online:
@@ -75,6 +75,9 @@ class Linker:
             replace(mention, link=qualified(link, mention.qualifier) if mention.qualifier else link)
             for mention, link in zip(mentions, links, strict=True)
         ]
+
+    def link_offline(self, name: str, language: str | None = None) -> Link:
+        return self._bare.link(name, language)
 
     def link_names(self, names: Iterable[str], language: str | None = None) -> list[Link]:
         """Bare names, scientific (with or without author) or vernacular, each by itself."""

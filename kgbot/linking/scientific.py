@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from kgbot.backbone.authors import same_author
 from kgbot.backbone.lookup import Backbone
-from kgbot.linking.lineage import Lineages, distinct
+from kgbot.linking.lineage import Lineages, distinct, taxa_of
 from kgbot.linking.spelling import CONFUSION, VARIANT, Speller
 from kgbot.linking.verdicts import revised, unlinked
 from kgbot.records import Link, Taxon, Usage
@@ -154,7 +154,7 @@ class ScientificNames:
     def _by_author(self, usages: Sequence[Usage], authorship: str) -> Link:
         if _MISAPPLIED(authorship):
             reason = f"“{authorship}” marks the name as misapplied."
-            return unlinked(reason, distinct(usage.taxon for usage in usages))
+            return unlinked(reason, taxa_of(usages))
         cited = [(usage, author) for usage in usages if (author := _author(usage))]
         if agreeing := [usage for usage, author in cited if same_author(author, authorship)]:
             return self._among(agreeing, f"The author {authorship} agrees.")
@@ -163,7 +163,7 @@ class ScientificNames:
             return self._among(possible)
         listed_author = cited[0][1]
         reason = f"The checklists have this name from “{listed_author}”, not from “{authorship}”."
-        taxa = distinct(usage.taxon for usage in usages)
+        taxa = taxa_of(usages)
         recombined = " " in usages[0].name and all(author.startswith("(") for _, author in cited)
         if recombined and len(taxa) == 1 and _PLAIN_AUTHORS(authorship):
             reason += " Several authors often made the same combination, but it may be a homonym."
@@ -175,11 +175,11 @@ class ScientificNames:
         proper = [usage for usage in usages if usage.status != "misapplied"]
         if not proper:
             reason = "The checklists have this name only as misapplied."
-            return unlinked(reason, distinct(usage.taxon for usage in usages))
+            return unlinked(reason, taxa_of(usages))
         first = [usage for usage in proper if usage.source == proper[0].source]
         best = [usage for usage in first if usage.status == "accepted"] or first
         best = [usage for usage in best if usage.taxon.rank in _PRINCIPAL_RANKS] or best
-        taxa = distinct(usage.taxon for usage in best)
+        taxa = taxa_of(best)
         if len(taxa) == 1:
             return self._to(best[0], reasons)
         if (taxon := self._lineages.covering(taxa)) in taxa:

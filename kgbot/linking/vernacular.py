@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from kgbot.backbone.lookup import Backbone
 from kgbot.linking import derivation
-from kgbot.linking.lineage import Lineages, distinct, genus_name
+from kgbot.linking.lineage import Lineages, genus_name, taxa_of
 from kgbot.linking.scientific import ScientificNames
 from kgbot.linking.verdicts import revised, unlinked
 from kgbot.records import Link, Taxon, Usage
@@ -87,17 +87,18 @@ class VernacularNames:
         source = own[0].source if own else _USUAL_SENSES
         if not equivocal and (deciding := [usage for usage in vetted if usage.source == source]):
             link = self._one_or_genus(_as_spelt(name, deciding), 0.9)
-            return Senses(key, Standing.USUAL, link, distinct(usage.taxon for usage in vetted))
-        if not (usages := self._backbone.vernacular(name, language)):
+            return Senses(key, Standing.USUAL, link, taxa_of(vetted))
+        has_more = _UNVETTED in self._backbone.vernacular_sources(name, language)
+        if not (usages := self._backbone.vernacular(name, language) if has_more else vetted):
             return None
-        taxa = distinct(usage.taxon for usage in usages)
+        taxa = taxa_of(usages)
         if equivocal:
             reason = "The word more often means something other than a plant."
             return Senses(key, Standing.EQUIVOCAL, unlinked(reason, taxa), taxa)
         if len(name) < _SHORTEST_RARE_NAME:
             reason = "So short a word is more often an abbreviation than this little-known name."
             return Senses(key, Standing.EQUIVOCAL, unlinked(reason, taxa), taxa)
-        link = self._likeliest(name, language, usages)
+        link = self._likeliest(name, language, usages, taxa)
         if name[0].isupper() and self._backbone.is_scientific(name):
             genus = next(self._borrowed(name.lower(), language), link)
             if genus.taxon and not (
@@ -106,8 +107,9 @@ class VernacularNames:
                 link = genus
         return Senses(key, Standing.LISTED, link, taxa)
 
-    def _likeliest(self, name: str, language: str, usages: Sequence[Usage]) -> Link:
-        taxa = distinct(usage.taxon for usage in usages)
+    def _likeliest(
+        self, name: str, language: str, usages: Sequence[Usage], taxa: Sequence[Taxon]
+    ) -> Link:
         # English lists a genus in the plural, and a lone word means that genus as often as not.
         if language != "en" or not name.isalpha():
             usages = _as_spelt(name, usages)
@@ -133,7 +135,7 @@ class VernacularNames:
 
     def _dominant(self, usages: Sequence[Usage]) -> Taxon | None:
         """The sense that most tables give, unless its plant is the rarer; or far the commonest."""
-        taxa = distinct(usage.taxon for usage in usages)
+        taxa = taxa_of(usages)
         if len(taxa) == 1 or self._lineages.covering(taxa) in taxa:
             return None
         votes = Counter(key for key, _ in {(usage.taxon.key, usage.source) for usage in usages})
@@ -179,7 +181,7 @@ class VernacularNames:
         return any(self._lineages.share(genus, taxon, "family") for genus in genera)
 
     def _one_or_genus(self, usages: Sequence[Usage], score: float) -> Link:
-        taxa = distinct(usage.taxon for usage in usages)
+        taxa = taxa_of(usages)
         taxon = taxa[0] if len(taxa) == 1 else self._lineages.covering(taxa)
         if not taxon:
             return unlinked(f"The name is used for {len(taxa)} different taxa.", taxa)

@@ -33,8 +33,8 @@ class Chain(NamedTuple):
         order = np.argsort(-lengths, kind="stable")
         firsts, lengths = firsts[order], lengths[order]
         lasts = firsts + lengths - 1
-        scores = emissions[open_].astype(np.float64)
-        weights = np.exp((scores - scores[:, :1]).clip(-_EXTREME, _EXTREME))
+        scores = emissions.take(open_, axis=0)
+        weights = np.exp((scores - scores[:, :1]).clip(-_EXTREME, _EXTREME)).astype(np.float64)
         closes = np.append(opens[1:], True)
         forward, backward = np.empty_like(weights), np.empty_like(weights)
         before = np.where(opens[open_[firsts], None], self.start, self.transitions[0])
@@ -42,10 +42,10 @@ class Chain(NamedTuple):
         alive = np.searchsorted(-lengths, -np.arange(lengths.max(initial=0)))
         for step, count in enumerate(alive.tolist()):
             ahead, behind = firsts[:count] + step, lasts[:count] - step
-            forward[ahead] = reached = _normalised(before[:count] * weights[ahead])
+            forward[ahead] = reached = _normalised(before[:count] * weights.take(ahead, axis=0))
             backward[behind] = after[:count]
             before = reached @ self.transitions
-            after = _normalised(after[:count] * weights[behind]) @ self.transitions.T
+            after = _normalised(after[:count] * weights.take(behind, axis=0)) @ self.transitions.T
         return open_, starts, _normalised(forward * backward)
 
 
@@ -68,4 +68,5 @@ def _doubtful(emissions: NDArray[np.float32], opens: NDArray[np.bool_]) -> NDArr
 
 
 def _normalised(rows: Probabilities) -> Probabilities:
-    return np.asarray(rows / np.einsum("ij->i", rows)[:, None])
+    rows *= 1 / np.einsum("ij->i", rows)[:, None]
+    return rows

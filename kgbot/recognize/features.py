@@ -108,7 +108,8 @@ class PlantFeatures:
         likely = (bits[epithets] & EPITHET > 0) | (compound & (bits[epithets] & WORD > 0))
         likely &= gaps[epithets] < Gap.PARAGRAPH
         for genus, epithet, longer in _rows(likely, genera, epithets, compound):
-            first, *rest = tokens.words(genus, epithet + 1 + 2 * longer)
+            types = tokens.types[genus : epithet + 1 + 2 * longer].tolist()
+            first, *rest = map(tokens.forms.__getitem__, types)
             for length in (3, 1) if longer else (1,):
                 if self._is_species(f"{first} {''.join(rest[epithet - genus - 1 :][:length])}"):
                     bits[genus] |= BINOMIAL

@@ -77,7 +77,7 @@ def load_model(path: Path) -> Model:
     if not path.is_file():
         raise InputError(f"There is no model file at {path}.")
     try:
-        with np.lib.npyio.NpzFile(io.BytesIO(path.read_bytes())) as archive:
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as archive:
             arrays = dict(archive)
         card = msgspec.json.decode(arrays.pop("card").tobytes(), type=Card)
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError) as error:

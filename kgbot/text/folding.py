@@ -103,10 +103,11 @@ def vernacular_key(name: str, language: str) -> str:
 
 
 def vernacular_keys(names: Sequence[str], language: str) -> list[str]:
-    """`vernacular_key` for many names, which are cleaned as one string."""
-    joined = " \0 ".join([name.replace("\0", "\1") for name in names])
-    cleaned = " ".join(name_words(joined)).split("\0") if names else []
-    return [_key(name.split(), language) for name in cleaned]
+    """`vernacular_key` for many names. Those in ASCII are cleaned as one string, which is faster."""
+    plain = [name for name in names if name.isascii() and "\0" not in name]
+    cleaned = " ".join(name_words(" \0 ".join(plain))).split("\0")
+    words = dict(zip(plain, map(str.split, cleaned), strict=False))
+    return [_key(words.pop(name, []) or name_words(name), language) for name in names]
 
 
 def _key(words: list[str], language: str) -> str:
@@ -141,7 +142,7 @@ def word_keys(words: Sequence[str], language: str) -> tuple[list[str], list[str]
     """
     if not words:
         return [], [], []
-    text = "\n".join([w if w.isascii() or _PLAIN(w) else clean(w) for w in words]).replace(" ", "")
+    text = "\n".join([word if _PLAIN(word) else clean(word) for word in words]).replace(" ", "")
     text = _NO_PART_OF_KEY.sub("", text)
     plain = _without_accents(text.casefold())
     spelt = _spelling(plain, language).split("\n")

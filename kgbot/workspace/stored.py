@@ -1,9 +1,9 @@
 """The records that the workspace stores beside documents and analyses, and how they are packed."""
 
-import zlib
 from collections.abc import Iterator, Sequence
 from typing import Literal, TypeVar
 
+from isal import isal_zlib as zlib  # The same format, several times as fast.
 from msgspec import msgpack
 
 from kgbot.records import Record

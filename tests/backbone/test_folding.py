@@ -7,6 +7,7 @@ from kgbot.text.folding import (
     modifier_key,
     scientific_key,
     vernacular_key,
+    vernacular_keys,
     word_key,
     word_keys,
 )
@@ -98,6 +99,14 @@ def test_words_fold_alike_together_and_alone(words, language):
     _, nouns, modifiers = word_keys(words, language)
     assert nouns == [word_key(word, language) for word in words]
     assert modifiers == [modifier_key(word, language) for word in words]
+
+
+@given(
+    st.lists(st.text("abesGü -_.'\n\0=") | st.text(), max_size=5),
+    st.sampled_from(["de", "en", "fr"]),
+)
+def test_names_fold_alike_together_and_alone(names, language):
+    assert vernacular_keys(names, language) == [vernacular_key(name, language) for name in names]
 
 
 @given(st.lists(st.text(), max_size=4))

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -11,12 +12,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.workspaces import triples
-from kgbot.building import publishing, stream
+from kgbot.building import describing, publishing, stream
 from kgbot.building.build import build
 from kgbot.building.removal import remove
 from kgbot.building.report import Move
 from kgbot.errors import InputError, UsageError
 from kgbot.graph.knowledge import KnowledgeGraph
+from kgbot.graph.taxa import TaxonEmitter
 from kgbot.parts import split
 from kgbot.shipped import shipped
 from kgbot.workspace.workspace import Workspace
@@ -43,6 +45,25 @@ def test_the_examples_build_into_a_graph_that_fits_the_shapes(cli, examples, kg)
     conforms, _, report = pyshacl.validate(KnowledgeGraph(kg).to_rdflib(), shacl_graph=shapes)
     assert conforms, report
     assert not any(str(examples) in triple for triple in triples(kg))
+
+
+def test_taxa_are_described_alike_by_the_workers_and_without(examples, kg, tmp_path, monkeypatch):
+    monkeypatch.setattr(describing, "_TAXA_A_TASK", 10**6)
+    build(examples, tmp_path / "without")
+    monkeypatch.setattr(describing, "_TAXA_A_TASK", 7)
+    monkeypatch.setattr(TaxonEmitter, "describe", in_workers_only(TaxonEmitter.describe))
+    build(examples, kg, jobs=2)
+    assert triples(kg) == triples(tmp_path / "without")
+
+
+def in_workers_only(function):
+    parent = os.getpid()
+
+    def guarded(*arguments):
+        assert os.getpid() != parent
+        return function(*arguments)
+
+    return guarded
 
 
 def test_only_what_changed_is_built_again(shelf, kg):
@@ -158,7 +179,7 @@ def test_a_document_in_parts_gives_the_same_graph(shelf, kg, tmp_path, monkeypat
     (shelf / "daisy.txt").write_text(text)
     build(shelf, tmp_path / "whole")
     monkeypatch.setattr(stream, "split", lambda document: split(document, 300))
-    monkeypatch.setattr(stream, "_BATCH_CHARACTERS", 700)
+    monkeypatch.setattr(stream, "BATCH_LENGTH", 700)
     build(shelf, kg, jobs=2)
     assert Workspace.open(kg).document("shelf/daisy.txt").text == text
     assert triples(kg) == triples(tmp_path / "whole")

@@ -5,11 +5,14 @@ import subprocess
 import sys
 
 import pytest
+from msgspec.structs import replace
 
 from benchmarks.workspaces import triples
 from kgbot.building import cluster, stream
 from kgbot.building.build import build
 from kgbot.errors import ServiceError
+from kgbot.recognize.model import Model, load_model
+from kgbot.recognize.plants import shipped_model
 
 
 @pytest.fixture
@@ -43,15 +46,19 @@ def test_a_cluster_gives_the_local_graph_though_a_worker_is_killed(
     names.write_text("vernacular,scientific,language\nlawn star,Bellis perennis,en\n")
     for folder in (kg, tmp_path / "local"):
         assert cli("backbone", "add", names, "-w", folder).returncode == 0
-    build(shelf, tmp_path / "local")
-    monkeypatch.setattr(stream, "_BATCH_CHARACTERS", 1)
+    # A worker refuses the job unless its model is this one, which no installation has.
+    german = load_model(shipped_model("de"))
+    Model(replace(german.card, language="en"), german.arrays).save(model := tmp_path / "my.kgmodel")
+    build(shelf, tmp_path / "local", model=model)
+    monkeypatch.setattr(stream, "BATCH_LENGTH", 1)
     victims = [min(dask_cluster.run(os.getpid).values())]
 
     def kill_midway(stage, done, total):
         if done == 10:
             os.kill(victims.pop(), signal.SIGKILL)
 
-    report = build(shelf, kg, scheduler=dask_cluster.scheduler.address, progress=kill_midway)
+    address = dask_cluster.scheduler.address
+    report = build(shelf, kg, model=model, scheduler=address, progress=kill_midway)
     assert (victims, report.problems) == ([], ())
     assert triples(kg) == triples(tmp_path / "local")
     assert any('"lawn star"@en' in triple for triple in triples(kg))
