@@ -103,7 +103,7 @@ def vernacular_key(name: str, language: str) -> str:
 
 
 def vernacular_keys(names: Sequence[str], language: str) -> list[str]:
-    """`vernacular_key` for many names. Those in ASCII are cleaned as one string, which is faster."""
+    """`vernacular_key` for many names; faster, as those in ASCII are cleaned as one string."""
     plain = [name for name in names if name.isascii() and "\0" not in name]
     cleaned = " ".join(name_words(" \0 ".join(plain))).split("\0")
     words = dict(zip(plain, map(str.split, cleaned), strict=False))

@@ -159,5 +159,5 @@ def test_the_sum_over_paths_agrees_with_pytorch_crf():
     emissions, tags = torch.randn(5, 2, 5), torch.zeros(5, 2, dtype=torch.long)
     mask = torch.tensor([[True, True]] * 3 + [[True, False]] * 2)
     only_o = emissions.masked_fill(torch.arange(5) > 0, -1e4)
-    ours = network.log_sums(only_o, mask) - network._log_sums(emissions, mask)
+    ours = network.log_sums(only_o, mask) - network.log_sums(emissions, mask)
     assert torch.allclose(ours, network.crf(emissions, tags, mask, reduction="none"), atol=1e-4)
