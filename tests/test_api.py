@@ -84,6 +84,14 @@ def test_wrong_calls_name_their_cause(tmp_path):
         kgbot.link("Bellis perennis", workspace=tmp_path / "typo")
 
 
+def test_tagging_starts_no_telemetry(tmp_path):
+    """onnxruntime's uploader has a thread, and keeps a queue and a device id in the cache."""
+    program = "import kgbot, psutil; kgbot.tag('Bellis'); print(psutil.Process().num_threads())"
+    bare = {"HOME": str(tmp_path), "OPENBLAS_NUM_THREADS": "1"}
+    run = subprocess.run([sys.executable, "-c", program], env=bare, capture_output=True, check=True)
+    assert (int(run.stdout), list(tmp_path.iterdir())) == (1, [])
+
+
 @pytest.mark.parametrize(
     ("call", "commands"),
     [

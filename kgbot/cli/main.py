@@ -76,5 +76,7 @@ def main() -> None:
         print(f"kgbot: {place}{error.strerror or error}.", file=sys.stderr)
         sys.exit(1)
     finally:
-        # Python would search all that the caches hold for cycles, several times, as it ends.
-        gc.freeze()
+        # As it ends, Python searches all that the caches hold for cycles. That is wasted, unless
+        # one holds a database, which must be closed.
+        if "sqlite3" not in sys.modules:
+            gc.freeze()

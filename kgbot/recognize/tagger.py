@@ -5,6 +5,7 @@ may hold a name, and only they pass through the LSTM. All arithmetic is in float
 so a sentence's result does not depend on what else is tagged with it.
 """
 
+import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from itertools import filterfalse
@@ -224,8 +225,11 @@ class _WordEncoder:
 
 
 def _session(graph: NDArray[np.uint8]) -> Any:
+    # Its official builds keep a device id and report to Microsoft, unless told so before they load.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
+    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 3

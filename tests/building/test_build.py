@@ -41,6 +41,7 @@ def test_the_examples_build_into_a_graph_that_fits_the_shapes(cli, examples, kg)
     assert (done.returncode, done.stdout) == (0, "")
     for expected in ("% of them linked", "Commonest: ", "backbone install col", "kgbot serve -w"):
         assert expected in done.stderr
+    assert not list(kg.glob("*-wal"))
     shapes = str(shipped("ontology") / "shapes.ttl")
     conforms, _, report = pyshacl.validate(KnowledgeGraph(kg).to_rdflib(), shacl_graph=shapes)
     assert conforms, report
