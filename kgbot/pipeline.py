@@ -8,6 +8,7 @@ from itertools import chain, islice, pairwise, starmap
 from pathlib import Path
 from typing import Protocol
 
+import numpy as np
 from msgspec.structs import replace
 
 from kgbot import __version__
@@ -45,6 +46,7 @@ class Stage(Protocol):
 
 class Pipeline:
     def __init__(self, settings: Settings) -> None:
+        _grow_heap()
         self.backbone = open_backbone(settings.workspace)
         self.recognizer = PlantRecognizer(self.backbone, settings.model)
         self.linker = Linker(self.backbone, online=settings.online)
@@ -90,6 +92,16 @@ class Pipeline:
         for stage in self.stages:
             analysis = stage.run(tokens, languages, analysis)
         return analysis
+
+
+def _grow_heap() -> None:
+    """Spare a book's arrays most of their page faults, which cost a twentieth of tagging it.
+
+    Once glibc has freed a block of nearly 32 MB, it takes such blocks from its heap and keeps twice
+    as much there; numpy asks for huge pages for them. The memory is not touched, so it is not used.
+    """
+    np.empty(31 << 20, np.uint8)
+    _ = np.empty(30 << 20, np.uint8), np.empty(30 << 20, np.uint8)
 
 
 def parse_stages(names: str | Iterable[str] | None) -> tuple[str, ...]:

@@ -8,7 +8,8 @@ genus or epithet is never corrected to another: only its spelling variants are t
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import permutations
+from itertools import chain, groupby, permutations
+from operator import itemgetter
 
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract
@@ -167,13 +168,14 @@ class Speller:
     def _genera_like(self, genus: str) -> list[str]:
         """One slip leaves either the start or the end of a word as it was."""
         starts, ends = self._genera_by_ends
-        alike = [*starts.get(genus[:2], ()), *ends.get(genus[-3:], ())]
-        return list(dict.fromkeys(alike))
+        return list(dict.fromkeys(chain(starts.get(genus[:2], ()), ends.get(genus[-3:], ()))))
 
     @cached_property
     def _genera_by_ends(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-        starts, ends = defaultdict(list), defaultdict(list)
-        for genus in self._backbone.genera():
-            starts[genus[:2]].append(genus)
+        starts, ends = defaultdict[str, list[str]](list), defaultdict(list)
+        genera = self._backbone.genera()
+        for start, neighbours in groupby(genera, itemgetter(slice(2))):
+            starts[start] += neighbours
+        for genus in genera:
             ends[genus[-3:]].append(genus)
         return starts, ends

@@ -83,13 +83,14 @@ class PlantFeatures:
         return np.asarray(bits[:-_PADDING] & np.uint32(_FUNCTION_WORD - 1))
 
     def _of_words(self, forms: Sequence[str]) -> list[int]:
-        bits = _spelling_bits(forms)
+        lower = lower_case(forms)
+        bits = _spelling_bits(forms) | looked_up(_FUNCTION_WORDS, lower)
         asked = (bits & WORD > 0) & (lengths_of(forms) > 1)
-        words = list(compress(forms, asked.tolist()))
+        numbers, words = numbered(compress(lower, asked.tolist()))
         roles = np.array(self._backbone.words_roles(words, self._language), np.intp)
         for at in np.flatnonzero(roles & VERNACULAR).tolist():
             roles[at] = self._weighed(words[at], roles.item(at))
-        bits[asked] |= roles
+        bits[asked] |= roles[numbers]
         return list(bits.tolist())
 
     def _weighed(self, word: str, roles: int) -> int:
@@ -206,8 +207,7 @@ def lists_abbreviated(backbone: Backbone, start: str, epithet: str) -> bool:
 def _spelling_bits(forms: Sequence[str]) -> Indices:
     initials, lengths = initials_of(forms), lengths_of(forms)
     capital = np.strings.isupper(initials)
-    bits = WORD | looked_up(_FUNCTION_WORDS, lower_case(forms))
-    bits |= capital * (CAPITAL | INITIAL * (lengths < 4))
+    bits = WORD | capital * (CAPITAL | INITIAL * (lengths < 4))
     bits[~capital] |= LATIN * np.fromiter(
         map(looks_latin, compress(forms, (~capital).tolist())), np.bool_
     )

@@ -201,4 +201,5 @@ class NameReader:
 
 @lru_cache(maxsize=1 << 14)
 def _rank_label(word: str) -> str | None:
-    return next((label for ending, label in _ENDINGS if word.lower().endswith(ending)), None)
+    word = word.lower()
+    return next((label for ending, label in _ENDINGS if word.endswith(ending)), None)

@@ -52,15 +52,16 @@ _EXACT = {
     "l": "l",
     "s": "z",
 }
-_LATIN_ENDING = re.compile(
-    r"(?:a|um|[^o]us|is|ii|[ae]ns|olor|oides|ae|ense|[aei]le|[^aeiou]i|ior|fer|ger)$"
+_LATIN_ENDINGS = (
+    *("a", "um", "us", "is", "ans", "ens", "olor", "oides", "ae", "ense", "ale", "ele", "ile"),
+    *("i", "ior", "fer", "ger"),
 )
-_LONGEST_ENDING = len("oides")
+_OTHER_ENDINGS = ("ous", "ai", "ei", "oi", "ui")
 _YEAR = re.compile(r"1[7-9]\d\d|20\d\d")
 
 
 def looks_latin(word: str) -> bool:
-    return len(word) > 3 and _LATIN_ENDING.search(word, len(word) - _LONGEST_ENDING) is not None
+    return len(word) > 3 and word.endswith(_LATIN_ENDINGS) and not word.endswith(_OTHER_ENDINGS)
 
 
 def shapes(words: Sequence[str], glued: Sequence[int]) -> str:

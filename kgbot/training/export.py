@@ -23,9 +23,9 @@ _HEADER = '<ir_version: 8, opset_import: ["" : 17]>'
 _ENCODER = f"""
 encoder (int64[N, {WIDTH}] characters, int64[N] cases, float[N, W] words, float[N, 2, W] endings,
          float[N, V] vectors) => (float[N, E] encoded) {{
-    windows = Gather <axis = 1> (characters, window_positions)
-    letters = Gather (characters_weight, windows)
-    flat = Reshape (letters, keep_two_axes)
+    letters = Gather (characters_weight, characters)
+    windows = Gather <axis = 1> (letters, window_positions)
+    flat = Reshape (windows, keep_two_axes)
     filters = Transpose (convolution_weight)
     responses = MatMul (flat, filters)
     strongest = ReduceMax <axes = [1], keepdims = 0> (responses)
