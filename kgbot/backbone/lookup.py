@@ -58,6 +58,7 @@ class Backbone:
         self._epithet_indexes = [index for table in tables if (index := table.index("epithets"))]
         self._vernacular_indexes = lru_cache(self._open_vernacular_indexes)
         self._vernacular_hits = lru_cache(_REMEMBERED)(self._read_vernacular_hits)
+        self._vernacular = lru_cache(_REMEMBERED)(self._vernacular_usages)
         self.successor = lru_cache(_REMEMBERED)(self._successor)
         self._prior = lru_cache(_REMEMBERED)(self._observations)
         self._words: dict[str, VernacularWords] = {}
@@ -107,7 +108,7 @@ class Backbone:
         """The name's usages in every source `but` that one, in order of precedence."""
         return self._vernacular(vernacular_key(name, language), language, but)
 
-    def _vernacular(self, key: str, language: str, but: str | None = None) -> tuple[Usage, ...]:
+    def _vernacular_usages(self, key: str, language: str, but: str | None) -> tuple[Usage, ...]:
         usages = [
             usage
             for hit in self._vernacular_hits(key, language)
@@ -282,7 +283,9 @@ class Backbone:
         usages = [
             usage
             for _, key, language in sorted(set(ranked))[: 20 * limit]
-            for usage in (self._vernacular(key, language) if language else self.scientific(key))
+            for usage in (
+                self._vernacular(key, language, None) if language else self.scientific(key)
+            )
         ]
         distinct = {(u.name.lower(), u.taxon.key): u for u in reversed(usages)}
         typed = clean(prefix).lower()

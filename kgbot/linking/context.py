@@ -140,7 +140,7 @@ class Context:
 
     def _named_among(self, senses: Senses) -> tuple[Taxon, ...]:
         """The name's other senses that the document also gives by their scientific names."""
-        if len(senses.taxa) < 2 and not senses.link.candidates:
+        if not self._named or (len(senses.taxa) < 2 and not senses.link.candidates):
             return ()
         named = filter(self._is_named, senses.link.candidates or senses.taxa)
         return tuple(taxon for taxon in named if self._can_displace(taxon, senses))

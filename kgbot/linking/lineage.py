@@ -1,9 +1,14 @@
 """How taxa stand to one another in the classification."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from kgbot.backbone.lookup import Backbone
 from kgbot.records import Taxon, Usage
+
+
+_DEEPEST = 60
+_NEVER_NESTED = ("species", "genus", "family")
 
 
 def is_species(taxon: Taxon) -> bool:
@@ -27,27 +32,33 @@ def taxa_of(usages: Sequence[Usage]) -> tuple[Taxon, ...]:
 class Lineages:
     def __init__(self, backbone: Backbone) -> None:
         self._backbone = backbone
-        self._known: dict[str, dict[str, Taxon]] = {}
 
-    def of(self, taxon: Taxon) -> dict[str, Taxon]:
-        """The taxon and its ancestors by key, lowest first."""
-        if taxon.key not in self._known:
-            # Entered before its ancestors are known, so that a circle in a checklist ends.
-            line = self._known[taxon.key] = {taxon.key: taxon}
-            if taxon.parent in self._known:
-                line |= self._known[taxon.parent]
-            elif taxon.parent and (parent := self._backbone.taxon(taxon.parent)):
-                line |= self.of(parent)
-        return self._known[taxon.key]
+    def of(self, taxon: Taxon) -> Iterator[Taxon]:
+        """The taxon and its ancestors, lowest first. Each is looked up only when it is reached."""
+        above: Taxon | None = taxon
+        # Checklists may contradict each other in a circle.
+        for _ in range(_DEEPEST):
+            if above is None:
+                return
+            yield above
+            above = self._backbone.taxon(above.parent) if above.parent else None
 
     def contains(self, higher: Taxon, lower: Taxon) -> bool:
-        return higher.key == lower.key or higher.key in self.of(lower)
+        for above in self.of(lower):
+            if above.key == higher.key:
+                return True
+            if above.rank == higher.rank and above.rank in _NEVER_NESTED:
+                break
+        return False
 
     def at_rank(self, taxon: Taxon, rank: str) -> Taxon | None:
-        return next((above for above in self.of(taxon).values() if above.rank == rank), None)
+        for above in self.of(taxon):
+            if above.rank == rank:
+                return above
+        return None
 
     def is_vascular(self, taxon: Taxon) -> bool:
-        return any(above.name == "Tracheophyta" for above in self.of(taxon).values())
+        return any(above.name == "Tracheophyta" for above in self.of(taxon))
 
     def share(self, one: Taxon, other: Taxon, rank: str) -> bool:
         above = self.at_rank(one, rank)
@@ -55,7 +66,8 @@ class Lineages:
 
     def covering(self, taxa: Sequence[Taxon]) -> Taxon | None:
         """The one of the taxa, or else the species or genus, that holds them all."""
-        for taxon in (*taxa, self.at_rank(taxa[0], "species"), self.at_rank(taxa[0], "genus")):
+        above = (self.at_rank(taxa[0], rank) for rank in ("species", "genus"))
+        for taxon in chain(taxa, above):
             if taxon and all(self.contains(taxon, other) for other in taxa):
                 return taxon
         return None

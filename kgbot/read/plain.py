@@ -5,7 +5,6 @@ from itertools import accumulate
 
 from kgbot.read import transcription
 from kgbot.read.decoding import decode
-from kgbot.read.furniture import find_furniture
 from kgbot.records import Document, Page, Span
 
 _LONGEST_PAGE = 10_000
@@ -22,6 +21,8 @@ def _has_pages(text: str) -> bool:
 
 
 def _paged(key: str, text: str) -> Document:
+    from kgbot.read.furniture import find_furniture
+
     sheets = text.split("\f")
     lines = [sheet.splitlines(keepends=True) for sheet in sheets]
     pages, ignored, start = [], [], 0

@@ -13,6 +13,7 @@ _FOLLOWING = re.compile(
     rf"(?: (?:{_SYMPTOM})){{1,4}} \w{{0,12}}vir(?:us|oid)|-\s{{0,9}}(?:{_COLOUR})", re.IGNORECASE
 )
 _QUOTES = frozenset("\"'„“‘«»")
+_MAY_END_A_TITLE = _LISTS["titles"] | _QUOTES | {"."}
 _HOUSE, _LINK = ("|".join(sorted(_LISTS[name])) for name in ("houses", "house_links"))
 _NAMES_A_HOUSE = re.compile(
     rf"\b(?:{_HOUSE})\s+[\"„“«»]?(?:{_LINK})\s+(?:den\s+)?(?:(?:\w+en|zwei|drei|vier)\s+)?$"
@@ -36,6 +37,8 @@ def has_another_sense(name: Name, tokens: Tokens) -> bool:
         return True
     if name.label == "de_species" and _is_no_german_name(name, tokens):
         return True
+    if not name.first or tokens.spelt[name.first - 1] not in _MAY_END_A_TITLE:
+        return False
     before = [w for w in tokens.words(max(name.first - 2, 0), name.first) if w not in _QUOTES]
     title = "".join(before[-2:] if before[-1:] == ["."] else before[-1:])
     return title in _LISTS["titles"]

@@ -99,20 +99,22 @@ def vernacular_key(name: str, language: str) -> str:
     >>> vernacular_key("Gelben Enzians", "de") == vernacular_key("Gelber Enzian", "de")
     True
     """
-    return _key(name_words(name), language)
+    return _noun(language)(_spelling(_closed_up(name_words(name), language), language))
 
 
 def vernacular_keys(names: Sequence[str], language: str) -> list[str]:
-    """`vernacular_key` for many names; faster, as those in ASCII are cleaned as one string."""
+    """`vernacular_key` for many names, which are cleaned and respelt as one string."""
+    if not names:
+        return []
     plain = [name for name in names if name.isascii() and "\0" not in name]
     cleaned = " ".join(name_words(" \0 ".join(plain))).split("\0")
     words = dict(zip(plain, map(str.split, cleaned), strict=False))
-    return [_key(words.pop(name, []) or name_words(name), language) for name in names]
+    closed = [_closed_up(words.pop(name, []) or name_words(name), language) for name in names]
+    return list(map(_noun(language), _spelling("\n".join(closed), language).split("\n")))
 
 
-def _key(words: list[str], language: str) -> str:
-    if len(words) < 2:
-        return _inflected(language)(_spelling(words[0], language)) if words else ""
+def _closed_up(words: list[str], language: str) -> str:
+    """A name as one word, with the inflections within it taken off."""
     if language in _AGREEING:
         return "".join(map(_inflected(language), words))
     if language == "de":
@@ -120,7 +122,12 @@ def _key(words: list[str], language: str) -> str:
     elif language == "en" and "of" in words[1:]:
         head = words.index("of", 1) - 1
         words[head] = _english_noun(words[head])
-    return _inflected(language)(_spelling("".join(words), language))
+    return "".join(words)
+
+
+def _noun(language: str) -> Callable[[str], str]:
+    """What takes the last inflection off a closed-up name."""
+    return str if language in _AGREEING else _inflected(language)
 
 
 def word_key(word: str, language: str) -> str:
@@ -142,8 +149,8 @@ def word_keys(words: Sequence[str], language: str) -> tuple[list[str], list[str]
     """
     if not words:
         return [], [], []
-    text = "\n".join([word if _PLAIN(word) else clean(word) for word in words]).replace(" ", "")
-    text = _NO_PART_OF_KEY.sub("", text)
+    cleaned = [w if (w.isascii() and w.isalpha()) or _PLAIN(w) else clean(w) for w in words]
+    text = _NO_PART_OF_KEY.sub("", "\n".join(cleaned).replace(" ", ""))
     plain = _without_accents(text.casefold())
     spelt = _spelling(plain, language).split("\n")
     nouns = modifiers = list(map(_inflected(language), spelt))

@@ -9,7 +9,10 @@ from typing import Any
 
 @cache
 def data_table(package: str, name: str) -> dict[str, Any]:
-    """The content of `data/<name>.toml` of a package."""
+    """The content of `data/<name>.toml` of a package.
+
+    Long strings there are literal ones, in single quotes, which tomllib reads ten times as fast.
+    """
     path = Path(*import_module(package).__path__, "data", f"{name}.toml")
     return tomllib.loads(path.read_text(encoding="utf-8"))
 
