@@ -6,7 +6,6 @@ from itertools import chain
 from kgbot.backbone.lookup import Backbone
 from kgbot.records import Taxon, Usage
 
-
 _DEEPEST = 60
 _NEVER_NESTED = ("species", "genus", "family")
 

@@ -54,7 +54,6 @@ class Tagger:
         self._labels = np.array(model.card.labels, object)
         arrays = model.arrays
         self._encoder = _WordEncoder(model)
-        self.vocabulary = self._encoder.vocabulary
         self._network = _session(arrays["network"])
         crf = (arrays[name] for name in ("transitions", "start_transitions", "end_transitions"))
         self._chain = Chain(*(np.exp(scores, dtype=np.float64) for scores in crf))
@@ -91,14 +90,9 @@ class Tagger:
         columns[2] = self._labels[columns[2]]
         return list(map(Tagged._make, zip(*(c[order].tolist() for c in columns), strict=True)))
 
-    def stretches(self, tokens: Tokens, bits: Bits) -> tuple[Indices, Indices]:
-        """The first and stop of each run of tokens that the LSTM reads."""
-        words, rows = self._encoder.encode(tokens.forms)
-        return self._stretches(words[rows, -_VOTES:], tokens, bits)
-
     def knows(self, word: str) -> bool:
         """Whether the word is common enough to have an embedding or a vector."""
-        return lookup_key(word) in self.vocabulary.keys
+        return lookup_key(word) in self._encoder.vocabulary.keys
 
     def _stretches(
         self, votes: NDArray[np.float32], tokens: Tokens, bits: Bits

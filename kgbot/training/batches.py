@@ -71,16 +71,16 @@ def _spaced(words: Sequence[str], tags: Sequence[str | None]) -> Iterator[str]:
 def batches(
     examples: Examples,
     bits: Bits,
-    runs: tuple[Indices, Indices],
+    bounds: Indices,
     vocabulary: Vocabulary,
     tag_count: int,
     size: int,
     random: np.random.Generator,
-    device: torch.device | None = None,
+    device: torch.device,
 ) -> Iterator[tuple[float, Batch]]:
-    """Batches of about `size` tokens from the runs' firsts and stops, each with the share done."""
+    """Batches of about `size` tokens from the runs between `bounds`, each with the share done."""
     inputs = vocabulary.inputs(examples.tokens.forms)
-    firsts, lengths, names = runs[0], runs[1] - runs[0], examples.names
+    lengths, names = np.diff(bounds), examples.names
     order = np.argsort(lengths + random.random(len(lengths)))
     groups = np.split(order, np.flatnonzero(np.diff(lengths[order].cumsum() // size)) + 1)
 
@@ -91,7 +91,7 @@ def batches(
         group = groups[index]
         steps = np.arange(lengths[group].max())[:, None]
         mask = steps < lengths[group]
-        at = firsts[group] + steps * mask
+        at = bounds[group] + steps * mask
         used, types = np.unique(examples.tokens.types[at], return_inverse=True)
         tags = examples.tags[at][..., None]
         spans = np.unique(np.append(names[at] * mask, 0), return_inverse=True)[1][:-1]

@@ -78,29 +78,24 @@ class Network(nn.Module):
 
     def forward(self, batch: Batch, missed: Tensor) -> Tensor:
         """The loss a token. `missed` is the chance that a name there was left without a label."""
-        encoded = self._drop(self.encode(*batch.inputs))
-        votes = functional.embedding(batch.types, self.gate_votes(self.gate_hidden(encoded).relu()))
-        loss = self._crf_loss(self.emissions(encoded, batch), batch, missed)
-        return (loss + 0.1 * self._gate_loss(votes, batch)) / batch.mask.sum()
-
-    def emissions(self, encoded: Tensor, batch: Batch) -> Tensor:
+        encoded = self._drop(self._encode(*batch.inputs))
         words = functional.embedding(batch.types, self.projection(encoded))
+        votes = functional.embedding(batch.types, self.gate_votes(self.gate_hidden(encoded).relu()))
         tokens = torch.tanh(words + self.features(batch.features))
         # Two one-way LSTMs never read the padding first, and are faster than a packed sequence.
         steps = torch.arange(len(tokens), device=tokens.device)[:, None]
         mirror = (batch.mask.sum(0) - 1 - steps) % len(tokens)
         rows = torch.arange(tokens.shape[1], device=tokens.device)
         states = [self.ahead(tokens)[0], self.back(tokens[mirror, rows])[0][mirror, rows], tokens]
-        emissions: Tensor = self.output(self._drop(torch.cat(states, dim=2)))
-        return emissions
+        emissions = self.output(self._drop(torch.cat(states, dim=2)))
+        loss = self._crf_loss(emissions, batch, missed) + 0.1 * self._gate_loss(votes, batch)
+        return loss / batch.mask.sum()
 
     def _drop(self, values: Tensor) -> Tensor:
         """Dropout; on a CPU, torch's own takes twice as long."""
-        if not self.dropout:
-            return values
         return values * ((torch.rand_like(values) >= self.dropout) / (1 - self.dropout))
 
-    def encode(
+    def _encode(
         self, characters: Tensor, endings: Tensor, cases: Tensor, words: Tensor, vectors: Tensor
     ) -> Tensor:
         letters = self.characters(characters)
@@ -117,16 +112,15 @@ class Network(nn.Module):
             return torch.neg(self.crf(emissions, batch.allowed.int().argmax(dim=2), batch.mask))
         held = emissions.masked_fill(~batch.allowed, -1e4)
         held[..., 1::2] += missed.log()[..., None] * unknown
-        both = self.log_sums(torch.cat([emissions, held], dim=1), batch.mask.repeat(1, 2))
+        both = self._log_sums(torch.cat([emissions, held], dim=1), batch.mask.repeat(1, 2))
         of_all, of_allowed = both.chunk(2)
         return torch.sum(of_all - of_allowed)
 
-    def log_sums(self, emissions: Tensor, mask: Tensor, temperature: float = 1) -> Tensor:
+    def _log_sums(self, emissions: Tensor, mask: Tensor) -> Tensor:
         """Over all paths of each sequence. pytorch-crf offers no such sum, and no unknown tags."""
         peaks = emissions.detach().amax(dim=2, keepdim=True)
-        crf = self.crf.start_transitions, self.crf.transitions, self.crf.end_transitions
-        reached, transitions, end = ((scores / temperature).exp() for scores in crf)
-        states, scales = [], []
+        transitions = self.crf.transitions.exp()
+        reached, states, scales = self.crf.start_transitions.exp(), [], []
         for weights in (emissions - peaks).exp().unbind():
             state = reached * weights
             # The scale is a constant that is added back below, so it needs no gradient.
@@ -135,7 +129,7 @@ class Network(nn.Module):
             reached = states[-1] @ transitions
         last = torch.stack(states)[mask.sum(0) - 1, torch.arange(mask.shape[1], device=mask.device)]
         taken_out = ((torch.stack(scales).log() + peaks)[..., 0] * mask).sum(0)
-        return torch.log(last @ end) + taken_out
+        return torch.log(last @ self.crf.end_transitions.exp()) + taken_out
 
     def _gate_loss(self, votes: Tensor, batch: Batch) -> Tensor:
         """One word of each name must open the gate; words outside names should not."""

@@ -14,14 +14,12 @@ import torch
 from msgspec import structs
 
 from kgbot.backbone.lookup import open_backbone
-from kgbot.recognize.features import PlantFeatures
 from kgbot.recognize.model import SUFFIX, Model
 from kgbot.recognize.plants import MODEL_LANGUAGES
 from kgbot.recognize.words import lookup_key
 from kgbot.shipped import shipped
 from kgbot.training.augmentation import Augmenter, NamePool
 from kgbot.training.corpora.catalogue import Corpora
-from kgbot.training.distillation import distil
 from kgbot.training.plants import with_gazetteers
 from kgbot.training.sentences import OUTSIDE, Sentence
 from kgbot.training.spacy_vectors import spacy_vectors
@@ -144,28 +142,15 @@ def load_vectors(language: str, corpora: dict[str, list[Sentence]], pipelines: P
 
 
 def train_plants(mixture: Mixture, options: Options) -> Model:
+    def report(epoch: int, loss: float) -> None:
+        print(
+            f"{mixture.language}: epoch {epoch} of {options.epochs}, loss {loss:.4f}",
+            file=sys.stderr,
+        )
+
     # The vocabulary follows the mixture, not the largest corpus.
-    sample = [*mixture(0), *mixture(0), *mixture(0)]
-    model = train(sample, options, mixture, partial(_report, mixture.language, options.epochs))
+    model = train([*mixture(0), *mixture(0), *mixture(0)], options, mixture, report)
     return replace(model, card=structs.replace(model.card, gate=SETTINGS["reach"]))
-
-
-def narrowed(teacher: Model, mixture: Mixture) -> Model:
-    """The teacher labels any text, so the books count for more than in its own training."""
-    language, settings = mixture.language, SETTINGS["distillation"]
-    tokens = {
-        name: 1000 * early * (settings["books"] if name.startswith("book-") else 1)
-        for name, (early, _) in SETTINGS[language]["tokens"].items()
-    }
-    features, epochs = PlantFeatures(open_backbone(), language), settings["epochs"]
-    report = partial(_report, f"{language}, distilling", epochs)
-    return distil(
-        teacher, settings["hidden"], features, lambda _: mixture.draw(tokens), epochs, report
-    )
-
-
-def _report(what: str, epochs: int, epoch: int, loss: float) -> None:
-    print(f"{what}: epoch {epoch} of {epochs}, loss {loss:.4f}", file=sys.stderr)
 
 
 def recipe_arguments(description: str) -> ArgumentParser:
@@ -188,7 +173,7 @@ def main() -> None:
         options = replace(OPTIONS, vectors=load_vectors(language, corpora, arguments.spacy))
         mixture = Mixture(language, corpora, arguments.data, options)
         model = train_plants(mixture, with_gazetteers(options, open_backbone(), language))
-        narrowed(model, mixture).save(arguments.out / f"{language}{SUFFIX}")
+        model.save(arguments.out / f"{language}{SUFFIX}")
 
 
 if __name__ == "__main__":

@@ -128,7 +128,8 @@ class Trainer:
             self.device,
         ):
             done = (number + share) / options.epochs
-            self.optimizer.param_groups[0]["lr"] = learning_rate(options.learning_rate, done)
+            rate = options.learning_rate * min(0.05 + done / _WARM_UP, 1 - done)
+            self.optimizer.param_groups[0]["lr"] = rate
             self.optimizer.zero_grad()
             loss = self.network(batch, torch.where(batch.features @ likely > 0, 1, options.missed))
             loss.backward()
@@ -157,7 +158,7 @@ class Trainer:
         visible = np.where(kept[names], ~np.uint32(0), np.uint32(self.options.never_withheld))
         return np.asarray(self.options.features(examples.tokens) & visible)
 
-    def _runs(self, examples: Examples) -> tuple[Indices, Indices]:
+    def _runs(self, examples: Examples) -> Indices:
         """Sentences, cut between names where they are long, and at random as a gate cuts them."""
         bounds, tags = examples.tokens.sentences, examples.tags
         lengths = np.repeat(np.diff(bounds), np.diff(bounds))
@@ -165,18 +166,13 @@ class Trainer:
         if self.options.gate is not None:
             chance = np.where(lengths > 2 * self.options.gate, np.minimum(lengths / 2000, 0.03), 0)
         between = (tags == 0) & (np.roll(tags, 1) == 0)
-        cuts = np.flatnonzero(between & (self.random.random(len(tags)) < chance))
-        bounds = np.union1d(bounds, cuts)
-        return bounds[:-1], bounds[1:]
-
-
-def learning_rate(peak: float, done: float) -> float:
-    """It rises quickly, and falls to nothing as the share of the training that is `done` grows."""
-    return peak * min(0.05 + done / _WARM_UP, 1 - done)
+        return np.union1d(
+            bounds, np.flatnonzero(between & (self.random.random(len(tags)) < chance))
+        )
 
 
 def _vocabulary(words: dict[str, int], vectors: Vectors) -> Vocabulary:
-    keys = Trie(sorted(words.keys() | vectors.rows.keys()), num_tries=1)
+    keys = Trie(sorted(words.keys() | vectors.rows.keys()), num_tries=1)  # The fastest kind.
     rows = np.zeros((len(keys) + 1, 2), np.int32, order="F")
     for key, number in keys.items():
         rows[number] = words.get(key, 0), vectors.rows.get(key, 0)

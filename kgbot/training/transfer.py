@@ -7,7 +7,7 @@ import torch
 from marisa_trie import Trie
 
 from kgbot.errors import UsageError
-from kgbot.recognize.model import Model, Shape
+from kgbot.recognize.model import Model
 from kgbot.training.export import trained_weights
 from kgbot.training.network import Network
 from kgbot.training.vectors import Vectors
@@ -22,16 +22,6 @@ def known_words(model: Model) -> dict[str, int]:
 
 def pretrained_vectors(model: Model) -> Vectors:
     return Vectors(_rows(model, 1), trained_weights(model)["vectors_weight"])
-
-
-def as_network(model: Model, shape: Shape, but: tuple[str, ...] = ()) -> Network:
-    """A network without dropout that has the model's weights, `but` in the layers named."""
-    weights = {name: torch.from_numpy(np.array(w)) for name, w in trained_weights(model).items()}
-    labels, words = len(model.card.labels), len(weights["words_weight"])
-    network = Network(shape, labels, words, weights["vectors_weight"], dropout=0)
-    names = [name for name in network.state_dict() if not name.startswith(but)]
-    network.load_state_dict({name: weights[name.replace(".", "_")] for name in names}, strict=False)
-    return network
 
 
 @torch.no_grad()

@@ -7,13 +7,11 @@ import torch
 
 from kgbot.backbone.lookup import open_backbone
 from kgbot.errors import InputError, UsageError
-from kgbot.recognize.features import PlantFeatures
 from kgbot.recognize.model import Shape, load_model
 from kgbot.recognize.plants import PlantRecognizer, shipped_model
 from kgbot.text.tokens import tokenize
 from kgbot.training.augmentation import Augmenter, NamePool
 from kgbot.training.batches import UNKNOWN, retokenize
-from kgbot.training.distillation import distil
 from kgbot.training.export import trained_weights
 from kgbot.training.labelled import write_iob
 from kgbot.training.network import Network
@@ -57,16 +55,6 @@ def test_the_command_trains_a_model_that_tag_uses(cli, tmp_path):
     arguments = ("tag", "-", "--model", "m", "--format", "jsonl")
     found = json.loads(cli(*arguments, stdin="He took the rake home.", cwd=tmp_path).stdout)
     assert (found["text"], found["label"]) == ("rake", "tool")
-
-
-def test_a_narrower_network_learns_to_tag_as_its_teacher():
-    teacher, losses = trained(), []
-    unlabelled = [Sentence(words, (None,) * len(words)) for words, _ in SENTENCES]
-    features = PlantFeatures(open_backbone(), "en")
-    pupil = distil(teacher, 8, features, lambda _: unlabelled, 150, lambda _, x: losses.append(x))
-    assert pupil.card.shape.hidden == 8
-    assert -1e-4 < losses[-1] < losses[0] / 10
-    assert tagged(pupil, "Her old rake is lost.") == [("rake", "tool")]
 
 
 def test_the_seed_settles_the_model():
@@ -159,5 +147,5 @@ def test_the_sum_over_paths_agrees_with_pytorch_crf():
     emissions, tags = torch.randn(5, 2, 5), torch.zeros(5, 2, dtype=torch.long)
     mask = torch.tensor([[True, True]] * 3 + [[True, False]] * 2)
     only_o = emissions.masked_fill(torch.arange(5) > 0, -1e4)
-    ours = network.log_sums(only_o, mask) - network.log_sums(emissions, mask)
+    ours = network._log_sums(only_o, mask) - network._log_sums(emissions, mask)
     assert torch.allclose(ours, network.crf(emissions, tags, mask, reduction="none"), atol=1e-4)
