@@ -240,7 +240,11 @@ class Backbone:
 
     def foreign(self, genus: str) -> bool:
         """An animal, bacterial, protozoan or virus genus. It may be a plant genus too."""
-        return bool(self._with_scientific_roles([scientific_key(genus)], [0])[0] & FOREIGN)
+        key = scientific_key(genus)
+        for find, roles in self._name_parts:
+            if (position := find(key)) is not None and roles[position] & FOREIGN:
+                return True
+        return False
 
     def _with_scientific_roles(self, keys: Sequence[str], roles: list[int]) -> list[int]:
         for find, table_roles in self._name_parts:

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from kgbot.building.describing import Descriptions
 from kgbot.building.intake import FileDone, Intake, Pending
 from kgbot.building.options import updated_settings
-from kgbot.building.pool import LocalWorkers, Workers, all_cores
+from kgbot.building.pool import LocalWorkers, Workers
 from kgbot.building.publishing import describe_ahead, publish
 from kgbot.building.reading import read_files
 from kgbot.building.report import BuildReport, contents, moved_names
@@ -34,6 +34,7 @@ from kgbot.workspace.workspace import Workspace
 Progress = Callable[[str, int, int], None]
 
 _COMMIT_SECONDS = 0.5
+_SMALL_LOAD = 500_000
 
 
 def build(
@@ -66,8 +67,9 @@ def build(
     with Workspace.adding_to(folder, "`kgbot build`") as workspace:
         run = _Run(Ledger(workspace), choose(workspace.settings), online, progress)
         run.plan(paths, new_table=metadata is not None)
-        run.analyse(jobs, scheduler, read_timeout)
-        return run.finish(jobs)
+        with LocalWorkers(run.settings, jobs) as workers:
+            run.analyse(workers, scheduler, read_timeout)
+            return run.finish(workers.count)
 
 
 class _Run:
@@ -80,7 +82,7 @@ class _Run:
         self._base = options.base or DEFAULT_BASE
         model = Path(options.model) if options.model else None
         self._offline = offline = Settings(self._workspace.folder, model, options.stages)
-        self._settings = replace(offline, online=online)
+        self.settings = replace(offline, online=online)
         # By the offline fingerprint, a plain build leaves what was linked online as it is.
         self._pipeline = load_pipeline(offline)
         self._goal = Recipe("", "", self._pipeline.fingerprint, online, graph_stamp(self._base))
@@ -88,7 +90,7 @@ class _Run:
         self._counts = Counter[str]()
         self._problems: list[str] = []
         self._failed_files: set[str] = set()
-        self._descriptions: Descriptions = {}
+        self._descriptions: Descriptions = dict
 
     def plan(self, paths: Sequence[StrPath], new_table: bool) -> None:
         ledger, folder = self._ledger, self._workspace.folder
@@ -113,7 +115,9 @@ class _Run:
             ledger.set_fact("settings", self._options)
             ledger.set_fact("model", self._pipeline.recognizer.fingerprint)
 
-    def analyse(self, jobs: int | None, scheduler: str | None, read_timeout: float | None) -> None:
+    def analyse(
+        self, local: LocalWorkers, scheduler: str | None, read_timeout: float | None
+    ) -> None:
         intake, database = self._intake, self._workspace.database
         reading = {source.key for source in intake.to_read}
         outdated = [version for version in intake.outdated() if version.file not in reading]
@@ -125,12 +129,11 @@ class _Run:
         shutil.rmtree(scratch, ignore_errors=True)
         scratch.mkdir(exist_ok=True)
         with ExitStack() as stack:
-            local = stack.enter_context(LocalWorkers(self._settings, jobs))
             workers: Workers = local
             if scheduler:
                 from kgbot.building.cluster import ClusterWorkers
 
-                workers = stack.enter_context(ClusterWorkers(scheduler, self._settings))
+                workers = stack.enter_context(ClusterWorkers(scheduler, self.settings))
             events = read_files(intake.to_read, local, scratch, read_timeout)
             steps = intake.steps(stack.enter_context(closing(events)))
             items = ((s, s.document if isinstance(s, Pending) else None) for s in steps)
@@ -148,13 +151,15 @@ class _Run:
                 if time.monotonic() > committed + _COMMIT_SECONDS:
                     database.commit_so_far()
                     committed = time.monotonic()
-            database.commit_so_far()
-            self._descriptions = describe_ahead(self._ledger, self._offline, local)
+        self._descriptions = describe_ahead(self._ledger, self._offline, local)
+        # The workers may go on beside a small load, but a large one needs their memory.
+        if sum(version.triples for version in self._ledger.wanted()) > _SMALL_LOAD:
+            self._descriptions()
 
-    def finish(self, jobs: int | None) -> BuildReport:
+    def finish(self, threads: int) -> BuildReport:
         self._progress("Publishing", 0, 0)
         moved = moved_names(self._ledger)
-        publish(self._ledger, self._pipeline.backbone, jobs or all_cores(), self._descriptions)
+        publish(self._ledger, self._pipeline.backbone, threads, self._descriptions)
         keys = (entry.key for entry in self._workspace.documents()) if self._new_table else ()
         return BuildReport(
             self._workspace.folder,

@@ -1,8 +1,8 @@
 """Describe a build's new taxa in its workers, which share the work and know their names already."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 
 from kgbot.building.pool import LocalWorkers, WorkerLostError
 from kgbot.graph.iris import Iris
@@ -13,7 +13,8 @@ from kgbot.workspace.stored import pack
 
 # A taxon and the keys of its ancestors, which between them settle its description.
 Lineage = tuple[Taxon, tuple[str, ...]]
-Descriptions = dict[Lineage, bytes]
+# Calling it waits for the packed triples of each. Publishing makes any that it lacks.
+Descriptions = Callable[[], dict[Lineage, bytes]]
 
 # Fewer are described in less time than it takes to send them.
 _TAXA_A_TASK = 150
@@ -27,7 +28,7 @@ def describe_taxa(
     iris: Iris,
     withheld: Collection[str],
 ) -> Descriptions:
-    """The packed triples of these taxa and their ancestors. Publishing makes any that it misses."""
+    """Start on these taxa and their ancestors. It is the workers' last job."""
     backbone = load_pipeline(settings).backbone
     lineages: dict[str, Lineage] = {}
     for key in keys:
@@ -41,11 +42,18 @@ def describe_taxa(
     wanted = sorted(lineages.values(), key=lambda lineage: lineage[0].name)
     tasks = [wanted[at : at + _TAXA_A_TASK] for at in range(0, len(wanted), _TAXA_A_TASK)]
     start = partial(workers.start, _describe, settings, iris, withheld)
-    descriptions: Descriptions = {}
-    for task, wait in [(task, start(task)) for task in tasks] if len(tasks) > 1 else ():
-        with suppress(WorkerLostError):
-            descriptions.update(zip(task, wait(), strict=True))
-    return descriptions
+    started = [(task, start(task)) for task in tasks] if len(tasks) > 1 else []
+
+    @cache
+    def collect() -> dict[Lineage, bytes]:
+        descriptions: dict[Lineage, bytes] = {}
+        for task, wait in started:
+            with suppress(WorkerLostError):
+                descriptions.update(zip(task, wait(), strict=True))
+        workers.stop()
+        return descriptions
+
+    return collect
 
 
 def _describe(

@@ -52,9 +52,13 @@ class LocalWorkers:
         return self
 
     def __exit__(self, *error: object) -> None:
+        self.stop()
+
+    def stop(self) -> None:
         if self._pool:
             self._pool.stop()  # type: ignore[no-untyped-call]
             self._pool.join()
+            self._pool = None
 
     def analyse(self, function: Callable[[Pipeline, Any], T], batch: object) -> Callable[[], T]:
         return self.start(with_pipeline, self._settings, self._fingerprint, function, batch)

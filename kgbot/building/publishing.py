@@ -58,7 +58,7 @@ def describe_ahead(ledger: Ledger, settings: Settings, workers: LocalWorkers) ->
 
 
 def publish(
-    ledger: Ledger, backbone: Backbone, threads: int = 1, ahead: Descriptions | None = None
+    ledger: Ledger, backbone: Backbone, threads: int = 1, ahead: Descriptions = dict
 ) -> None:
     workspace = ledger.workspace
     with workspace.database.writing():
@@ -80,7 +80,7 @@ def publish(
                 else:
                     layer.start_afresh()
                     _exchange(ledger, [], wanted, draft, layer)
-                layer.update_taxa(_withheld_names(log), ahead or {})
+                layer.update_taxa(_withheld_names(log), ahead)
                 ledger.settle()
                 publication = _described(workspace, publication, layer)
                 layer.claim(publication.description)

@@ -98,9 +98,10 @@ class SharedLayer:
         for key in stored.keys() - self.parents.keys():
             self.give_up(unpack(database.value("SELECT triples FROM taxa WHERE key = ?", key)))
             database.run("DELETE FROM taxa WHERE key = ?", key)
+        described = ahead()
         for taxon in new:
             lineage = taxon, self._ancestors(taxon.key)
-            packed = ahead.get(lineage) or pack(emitter.describe(*lineage).encoded())
+            packed = described.get(lineage) or pack(emitter.describe(*lineage).encoded())
             self.claim(unpack(packed))
             row = taxon.key, taxon.parent, msgpack.encode(taxon), packed
             database.run("INSERT INTO taxa VALUES (?, ?, ?, ?)", *row)

@@ -10,7 +10,7 @@ import numpy as np
 from marisa_trie import Trie
 from numpy.typing import NDArray
 
-from kgbot.text.word_types import code_points, lengths_of
+from kgbot.text.word_types import code_points, lengths_of, lower_case
 
 ALPHABET = 320
 CASES = 6
@@ -42,7 +42,7 @@ class Vocabulary(NamedTuple):
     rows: NDArray[np.int32]
 
     def inputs(self, forms: Sequence[str]) -> WordInputs:
-        keys = list(map(lookup_key, forms))
+        keys = [k if k.isascii() and k.isalpha() else lookup_key(k) for k in lower_case(forms)]
         numbers = np.fromiter(map(self.keys.get, keys, repeat(-1)), np.intp, len(keys))
         rows = self.rows[numbers].astype(np.int64)
         # The ending tells most about a name, so words are aligned right and lose their middle.

@@ -116,7 +116,8 @@ def tokenize(text: str) -> Tokens:
     starts = np.flatnonzero(opens & inside)
     if not len(starts):
         return Tokens(text, starts, starts, starts, [], np.empty(0, np.uint8), np.zeros(1, np.intp))
-    ends = np.flatnonzero(opens[1:] & inside[:-1]) + 1
+    ends = np.flatnonzero(opens[1:] & inside[:-1])
+    ends += 1
     chosen, twin = twins(codes, starts, ends)
     runs = zip(starts[chosen].tolist(), ends[chosen].tolist(), strict=True)
     types, forms = numbered([s if _IS_CLEAN(s := visible[a:b]) else _form(s) for a, b in runs])
