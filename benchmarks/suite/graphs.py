@@ -16,7 +16,7 @@ from benchmarks.loopback import free_port, running
 from benchmarks.server import addresses
 from benchmarks.suite.calls import calling, new_server, typical
 from benchmarks.suite.figures import CLI, HTTP, PEER, PYTHON, Figure
-from benchmarks.suite.inputs import SENTENCE, Book, Inputs
+from benchmarks.suite.inputs import SENTENCE, Inputs
 from benchmarks.suite.names import linking
 from benchmarks.timing import MEGABYTE, Cost, in_new_process, measure, median_cost, on_cores
 from benchmarks.workspaces import generate
@@ -30,16 +30,18 @@ _LARGE_MEGABYTES, _ONE_FILE_MEGABYTES = 500, 100
 
 
 def build(inputs: Inputs) -> Iterator[Figure]:
-    def built(case: str, books: Sequence[Book], cores: int) -> Figure:
-        figure = _built(case, [book.path for book in books], inputs, cores)
-        measured = inputs.on_books(case, CLI, figure.cost, books)
-        return replace(figure, amount=measured.amount, spacy=measured.spacy)
-
+    cases = [("One book", [inputs.book], 2), (ONE_CORE, inputs.books, 1)]
+    cases.append(("Four books, two cores", inputs.books, 2))
     sentence = inputs.file("sentence.txt", SENTENCE)
     yield Figure("A sentence", CLI, measure("build", sentence, "-w", inputs.new_path("kg")))
-    yield built("One book", [inputs.book], 2)
-    yield built(ONE_CORE, inputs.books, 1)
-    yield built("Four books, two cores", inputs.books, 2)
+    # In turns, so that the machine's slower minutes fall on all alike.
+    rounds = [
+        [_built(case, [book.path for book in books], inputs, cores) for case, books, cores in cases]
+        for _ in inputs.repeats
+    ]
+    for (case, books, _), runs in zip(cases, zip(*rounds, strict=True), strict=True):
+        figure = inputs.on_books(case, CLI, median_cost(run.cost for run in runs), books)
+        yield replace(figure, triples=runs[0].triples, disk=runs[0].disk)
     cost = in_new_process(calling, kgbot.build, inputs.book.path, inputs.new_path("kg"))
     yield inputs.on_books("One book", PYTHON, cost, [inputs.book])
     dumps.export(inputs.workspace, dump := inputs.new_path("graph.nt"))
@@ -100,6 +102,8 @@ def large(inputs: Inputs) -> Iterator[Figure]:
     size = inputs.scaled(_LARGE_MEGABYTES // 10)
     for files in (size, 10 * size):
         shelf = generate(inputs.new_path("shelf"), files, MEGABYTE)
+        if files == size:
+            yield _built(f"{files} files of 1 MB, one core", [shelf], inputs, 1)
         yield _built(f"{files} files of 1 MB, two cores", [shelf], inputs, 2)
         shutil.rmtree(shelf)
     size = inputs.scaled(_ONE_FILE_MEGABYTES)

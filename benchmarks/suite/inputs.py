@@ -11,9 +11,9 @@ from benchmarks import peers
 from benchmarks.data import data_folder
 from benchmarks.linking_spelling import real_binomials
 from benchmarks.suite.figures import PEER, Figure
-from benchmarks.timing import MEGABYTE, Cost, in_new_process, measure
+from benchmarks.timing import MEGABYTE, Cost, in_new_process, measure, median_cost
 from kgbot.backbone.lookup import open_backbone
-from kgbot.training.corpora.documents import EVALUATION_BOOKS, book_text
+from kgbot.training.corpora.documents import EVALUATION_BOOKS, NOVELS, book_text, halves
 
 LANGUAGES = {"de": "German", "en": "English"}
 SENTENCES = {
@@ -25,6 +25,7 @@ SENTENCE = SENTENCES["en"]
 _SHORT_DOCUMENTS = 10_000
 _NAMES = 50_000
 _SAMPLE = 200_000
+_REPEATS = 5
 
 
 def megabytes(texts: Sequence[str]) -> float:
@@ -51,6 +52,7 @@ class Inputs:
     def __init__(self, scratch: Path, scale: float, taxonfinder: Path | None) -> None:
         self.scale = scale
         self.taxonfinder = taxonfinder
+        self.repeats = range(self.scaled(_REPEATS))
         self._paths: Iterator[Path] = (scratch / str(number) for number in count())
 
     def scaled(self, number: int) -> int:
@@ -67,13 +69,22 @@ class Inputs:
     @cached_property
     def books(self) -> list[Book]:
         """The evaluation books as plain text."""
-        books = []
-        for name in EVALUATION_BOOKS:
-            text = book_text(data_folder(), name)
-            text = text[: self.scaled(len(text))]
-            path = self.file(f"{Path(name).stem}.txt", text)
-            books.append(Book("en" if "-en/" in name else "de", text, path))
-        return books
+        return [
+            self._book("en" if "-en/" in name else "de", name, book_text(data_folder(), name))
+            for name in EVALUATION_BOOKS
+        ]
+
+    @cached_property
+    def novels(self) -> list[Book]:
+        """Their second halves, which nothing was trained on."""
+        return [
+            self._book(language, name, halves(book_text(data_folder(), name))[1])
+            for language, name in NOVELS.items()
+        ]
+
+    def _book(self, language: str, name: str, text: str) -> Book:
+        text = text[: self.scaled(len(text))]
+        return Book(language, text, self.file(f"{Path(name).stem}.txt", text))
 
     @property
     def book(self) -> Book:
@@ -123,7 +134,8 @@ class Inputs:
         figures = {}
         for language, name in LANGUAGES.items():
             sample = self.sample(language)
-            cost = in_new_process(peers.spacy_ner, language, sample)
+            runs = (in_new_process(peers.spacy_ner, language, sample) for _ in self.repeats)
+            cost = median_cost(runs)
             case = f"{name}: spaCy's NER"
             figures[language] = Figure(case, PEER, cost, megabytes(sample), "MB", cost.cpu)
         return figures

@@ -17,7 +17,6 @@ from kgbot.backbone.precedence import load_precedence
 from kgbot.output.tables import write_csv
 from kgbot.pipeline import STAGES
 
-_REPEATS = 3
 _SHORT_SAMPLED_EVERY = 5
 _PARAGRAPH_BYTES, _PARAGRAPHS = 600, 200
 _FEW_NAMES = 5000
@@ -31,7 +30,7 @@ def start(inputs: Inputs) -> Iterator[Figure]:
         "Tag a sentence from a file": ["tag", inputs.file("sentence.txt", SENTENCE)],
         "Link a name": ["link", "Bellis perennis"],
     }
-    starts = range(inputs.scaled(_REPEATS))
+    starts = inputs.repeats
     for case, arguments in commands.items():
         yield Figure(case, CLI, median_cost(measure(*arguments, stdin=SENTENCE) for _ in starts))
     script = [sys.executable, "-c", f"import kgbot; kgbot.tag({SENTENCE!r})"]
@@ -48,7 +47,7 @@ def start(inputs: Inputs) -> Iterator[Figure]:
 
 
 def tag(inputs: Inputs) -> Iterator[Figure]:
-    repeats = range(inputs.scaled(_REPEATS))
+    repeats = inputs.repeats
     for language, name in LANGUAGES.items():
         books, sample, spacy = (
             inputs.books_in(language),
@@ -69,7 +68,8 @@ def tag(inputs: Inputs) -> Iterator[Figure]:
         start_up = median_cost(_by_command([sentence]) for _ in repeats)
         cost = Cost(cost.wall - start_up.wall, cost.cpu - start_up.cpu)
         yield inputs.on_books(f"{name}: `kgbot tag`, less start-up", CLI, cost, books)
-        yield inputs.on_books(f"{name}: `kgbot.tag()`", PYTHON, _by_call(books), books)
+        cost = median_cost(_by_call(books) for _ in repeats)
+        yield inputs.on_books(f"{name}: `kgbot.tag()`", PYTHON, cost, books)
     book = [inputs.book]
     yield inputs.on_books("One book", CLI, _by_command(book), book)
     yield inputs.on_books("One book", PYTHON, _by_call(book), book)
@@ -78,6 +78,9 @@ def tag(inputs: Inputs) -> Iterator[Figure]:
     yield inputs.on_books("One book", HTTP, cost, book)
     cost = measure("tag", "--format", "jsonl", "--jobs", 2, *(book.path for book in inputs.books))
     yield inputs.on_books("All four books, `--jobs 2`", CLI, cost, inputs.books)
+    novels = inputs.novels
+    yield inputs.on_books("Two half novels", CLI, _by_command(novels), novels)
+    yield inputs.on_books("Two half novels", PYTHON, _by_call(novels), novels)
 
 
 def stages(inputs: Inputs) -> Iterator[Figure]:
@@ -100,13 +103,15 @@ def short(inputs: Inputs) -> Iterator[Figure]:
         spacy = inputs.on_books(case, way, cost, inputs.books).spacy
         return Figure(case, way, cost, count, "documents", spacy * count / len(texts))
 
+    sample = texts[::_SHORT_SAMPLED_EVERY]
     case = f"Tag documents of {1e6 * megabytes(texts) / len(texts):.0f} bytes"
     yield figure(case, CLI, measure("tag", "--format", "jsonl", folder))
-    sample = texts[::_SHORT_SAMPLED_EVERY]
-    yield figure(case, PYTHON, total(in_new_process(analysing, sample)), len(sample))
+    yield figure(case, PYTHON, in_new_process(_tagging_all, texts))
     lines = inputs.file("short.jsonl", "\n".join(json.dumps({"text": text}) for text in sample))
     with new_server(inputs.empty_workspace()) as server:
         yield figure(case, HTTP, server.upload(lines), len(sample))
+    cost = total(in_new_process(analysing, sample))
+    yield figure("Tag them with a call each", PYTHON, cost, len(sample))
     yield figure("Build", CLI, measure("build", folder, "-w", workspace))
     yield Figure("Build again, nothing changed", CLI, measure("build", folder, "-w", workspace))
     min(folder.iterdir()).write_text(SENTENCE, "utf-8")
@@ -159,6 +164,11 @@ def _by_command(books: Sequence[Book], stage: str = "") -> Cost:
 
 def _by_call(books: Sequence[Book], stage: str = "") -> Cost:
     return total(in_new_process(analysing, [book.text for book in books], stage))
+
+
+def _tagging_all(texts: Sequence[str]) -> Cost:
+    kgbot.tag_all(SENTENCES.values())
+    return calling(kgbot.tag_all, texts)
 
 
 def _thesis_tagging(passages: Sequence[str]) -> Cost:
