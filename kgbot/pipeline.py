@@ -1,8 +1,10 @@
 """The stages in order: tokenize, recognize, pair, link, and the further ones that are asked for."""
 
+import gc
 import hashlib
 import importlib
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import chain, islice, pairwise, starmap
 from pathlib import Path
@@ -74,7 +76,9 @@ class Pipeline:
     def analyse_parts(self, parts: Iterable[Part]) -> Iterator[Analysis]:
         """Each as if it were alone, though short ones go through the networks together."""
         for batch in batched(parts, lambda part: len(part.text)):
-            yield from self._analyse_together(batch)
+            with _without_collections():
+                analyses = self._analyse_together(batch)
+            yield from analyses
 
     def _analyse_together(self, parts: Sequence[Part]) -> list[Analysis]:
         batch = Batch([part.readable() for part in parts])
@@ -92,6 +96,18 @@ class Pipeline:
         for stage in self.stages:
             analysis = stage.run(tokens, languages, analysis)
         return analysis
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """The stages make hardly any cycles, and searching for them would take a tenth of the time."""
+    if enabled := gc.isenabled():
+        gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def _grow_heap() -> None:

@@ -38,7 +38,6 @@ class Synonymy:
             (index.keys.get, (level, table, index)) for level, table, index in self.indexes
         ]
         self.hits = lru_cache(_REMEMBERED)(self.read_hits)
-        self._find = lru_cache(_REMEMBERED)(self._find_uncached)
         self._parent_key = lru_cache(_REMEMBERED)(self._parent_key_uncached)
         self._target_taxon = lru_cache(_REMEMBERED)(self._target_taxon_uncached)
         self.taxon = lru_cache(_REMEMBERED)(self._taxon_uncached)
@@ -78,7 +77,7 @@ class Synonymy:
         meant = self._find(level, Entry(name, "accepted", rank, kingdom, authorship))
         return self.taxon(meant) if meant else None
 
-    def _find_uncached(self, level: int, wanted: Entry) -> Hit | None:
+    def _find(self, level: int, wanted: Entry) -> Hit | None:
         hits = self.hits(scientific_key(wanted.name))
         if _is_undisputed(wanted, hits) and hits[0][0] <= level:
             return hits[0]

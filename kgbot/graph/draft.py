@@ -12,9 +12,9 @@ from pyoxigraph import RdfFormat, Store, parse
 
 from kgbot.graph.snapshots import READERS, Snapshot, discard
 
-# Oxigraph takes several times a batch's size in memory. It loads small batches faster, but each
-# leaves files that it has to merge, so they grow with the load: up to about 200,000 triples.
-_FIRST_BATCH_BYTES, _BATCH_BYTES = 16_000_000, 32_000_000
+# About 200,000 triples; Oxigraph takes several times a batch's size in memory. Half as many load
+# faster, but four loads start a merge of their files. So only the first and last are halves.
+_BATCH_BYTES = 32_000_000
 # Below this, a bulk load's new files cost later queries more than it saves.
 _BULK_BYTES = 1_000_000
 _MAX_THREADS = 3
@@ -32,7 +32,7 @@ class Draft:
         self._loaders = ThreadPoolExecutor(self._threads)
         self._loads: deque[Future[None]] = deque()
         self._batch = bytearray()
-        self._limit, self._sent = _FIRST_BATCH_BYTES, 0
+        self._limit = _BATCH_BYTES // 2
 
     def __enter__(self) -> Self:
         self._folder.parent.mkdir(exist_ok=True)
@@ -57,7 +57,7 @@ class Draft:
             if not finished:
                 discard(self._folder)
 
-    def add(self, triples: bytes) -> None:
+    def add(self, triples: bytes | bytearray) -> None:
         """Add whole lines of N-Triples."""
         done = 0
         while len(self._batch) + len(triples) - done > self._limit:
@@ -76,8 +76,7 @@ class Draft:
         while len(self._loads) >= self._threads:
             self._loads.popleft().result()
         self._loads.append(self._loaders.submit(self._load, bytes(self._batch)))
-        self._sent += len(self._batch)
-        self._limit = min(max(self._sent // 2, _FIRST_BATCH_BYTES), _BATCH_BYTES)
+        self._limit = _BATCH_BYTES
         self._batch.clear()
 
     def _load(self, triples: bytes) -> None:
@@ -85,6 +84,10 @@ class Draft:
         load(triples, RdfFormat.N_TRIPLES, lenient=True)
 
     def _finish(self) -> None:
+        if len(self._batch) > _BATCH_BYTES // 2:
+            rest, self._batch = self._batch, bytearray()
+            self._limit = len(rest) // 2
+            self.add(rest)
         self._send()
         while self._loads:
             self._loads.popleft().result()

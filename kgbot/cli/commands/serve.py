@@ -1,5 +1,6 @@
 """`kgbot serve`"""
 
+import gc
 import os
 import secrets
 from collections.abc import Sequence
@@ -85,6 +86,7 @@ def serve(
     """
     from kgbot.server.running import run
 
+    gc.set_threshold(50_000)  # Unlike the other commands, a server's requests do leave cycles.
     access = Access(
         token=os.environ.get("KGBOT_TOKEN") or secrets.token_urlsafe(24),
         host=host,
