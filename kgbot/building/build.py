@@ -34,7 +34,7 @@ from kgbot.workspace.workspace import Workspace
 Progress = Callable[[str, int, int], None]
 
 _COMMIT_SECONDS = 0.5
-_SMALL_LOAD = 500_000
+_FEW_TRIPLES = 500_000
 
 
 def build(
@@ -90,7 +90,7 @@ class _Run:
         self._counts = Counter[str]()
         self._problems: list[str] = []
         self._failed_files: set[str] = set()
-        self._descriptions: Descriptions = dict
+        self._descriptions: Descriptions | None = None
 
     def plan(self, paths: Sequence[StrPath], new_table: bool) -> None:
         ledger, folder = self._ledger, self._workspace.folder
@@ -152,9 +152,9 @@ class _Run:
                     database.commit_so_far()
                     committed = time.monotonic()
         self._descriptions = describe_ahead(self._ledger, self._offline, local)
-        # The workers may go on beside a small load, but a large one needs their memory.
-        if sum(version.triples for version in self._ledger.wanted()) > _SMALL_LOAD:
-            self._descriptions()
+        # The workers may go on while a small graph is loaded; a large one may need their memory.
+        if sum(version.triples for version in self._ledger.wanted()) > _FEW_TRIPLES:
+            self._descriptions.wait()
 
     def finish(self, threads: int) -> BuildReport:
         self._progress("Publishing", 0, 0)

@@ -67,12 +67,15 @@ class LocalWorkers:
         self, function: Callable[..., T], *arguments: object, seconds: float | None = None
     ) -> Callable[[], T]:
         """Start a task. Calling the result waits for it, or raises `WorkerLostError`."""
-        from concurrent.futures import BrokenExecutor, CancelledError
+        from concurrent.futures import BrokenExecutor, CancelledError, Future
 
         from pebble import ProcessExpired
 
         self._pool = self._pool or _new_pool(self.count)
-        future = self._pool.schedule(function, list(arguments), timeout=seconds)
+        try:
+            future: Future[T] = self._pool.schedule(function, list(arguments), timeout=seconds)
+        except RuntimeError as error:  # A worker died while it had no task.
+            (future := Future()).set_exception(BrokenExecutor(error))
 
         def wait() -> T:
             try:

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from msgspec.structs import replace
 
 from kgbot.backbone.lookup import Backbone, open_backbone
-from kgbot.building.describing import Descriptions, describe_taxa
+from kgbot.building.describing import Descriptions, new_lineages
 from kgbot.building.pool import LocalWorkers
 from kgbot.building.restating import follow_renamings, restate
 from kgbot.building.shared_layer import SharedLayer
@@ -48,17 +48,18 @@ def has_unpublished_decisions(workspace: Workspace) -> bool:
 
 
 def describe_ahead(ledger: Ledger, settings: Settings, workers: LocalWorkers) -> Descriptions:
-    """What `publish` will have to say of the taxa that are new."""
+    """Set the workers on the taxa that `publish` will find to be new."""
     workspace, log = ledger.workspace, ledger.workspace.decisions.log()
-    previous = workspace.publication
-    coming = _next_publication(workspace, load_pipeline(settings).backbone, log)
+    backbone, previous = load_pipeline(settings).backbone, workspace.publication
+    coming = _next_publication(workspace, backbone, log)
     described = ledger.described_taxa() if previous and previous.taxa == coming.taxa else {}
+    lineages = new_lineages(ledger.mentioned_taxa(), described, backbone)
     iris, withheld = Iris(coming.base), _withheld_names(log)
-    return describe_taxa(ledger.mentioned_taxa(), described, workers, settings, iris, withheld)
+    return Descriptions(lineages, workers, settings, iris, withheld, coming.taxa)
 
 
 def publish(
-    ledger: Ledger, backbone: Backbone, threads: int = 1, ahead: Descriptions = dict
+    ledger: Ledger, backbone: Backbone, threads: int = 1, ahead: Descriptions | None = None
 ) -> None:
     workspace = ledger.workspace
     with workspace.database.writing():
@@ -80,7 +81,9 @@ def publish(
                 else:
                     layer.start_afresh()
                     _exchange(ledger, [], wanted, draft, layer)
-                layer.update_taxa(_withheld_names(log), ahead)
+                # A curator may have withheld a name since the workers began.
+                packed = ahead.wait() if ahead and ahead.stamp == publication.taxa else {}
+                layer.update_taxa(_withheld_names(log), packed)
                 ledger.settle()
                 publication = _described(workspace, publication, layer)
                 layer.claim(publication.description)

@@ -4,14 +4,14 @@ Each has one or more claimants, and leaves the graph with the last of them.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
 
 from msgspec import msgpack
 
 from kgbot.backbone.lookup import Backbone
-from kgbot.building.describing import Descriptions
+from kgbot.building.describing import Lineage
 from kgbot.graph.draft import Draft
 from kgbot.graph.iris import Iris
 from kgbot.graph.ntriples import Statements, integer
@@ -80,7 +80,7 @@ class SharedLayer:
         self._draft.remove(line.encode() for line in set(before).difference(after))
         self._draft.add(after.encoded())
 
-    def update_taxa(self, withheld: Collection[str], ahead: Descriptions) -> None:
+    def update_taxa(self, withheld: Collection[str], ahead: Mapping[Lineage, bytes]) -> None:
         """Describe the taxa that are now mentioned and their ancestors, and drop the others."""
         database, emitter = self._database, TaxonEmitter(self._backbone, self._iris, withheld)
         stored = self._ledger.described_taxa()
@@ -98,10 +98,9 @@ class SharedLayer:
         for key in stored.keys() - self.parents.keys():
             self.give_up(unpack(database.value("SELECT triples FROM taxa WHERE key = ?", key)))
             database.run("DELETE FROM taxa WHERE key = ?", key)
-        described = ahead()
         for taxon in new:
             lineage = taxon, self._ancestors(taxon.key)
-            packed = described.get(lineage) or pack(emitter.describe(*lineage).encoded())
+            packed = ahead.get(lineage) or pack(emitter.describe(*lineage).encoded())
             self.claim(unpack(packed))
             row = taxon.key, taxon.parent, msgpack.encode(taxon), packed
             database.run("INSERT INTO taxa VALUES (?, ?, ?, ?)", *row)

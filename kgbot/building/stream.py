@@ -113,7 +113,8 @@ class _Flow(Generic[T, R]):
     def advance(self, to_end: bool = False) -> Iterator[tuple[T, Iterable[R] | InputError]]:
         if to_end or self._open.size >= BATCH_LENGTH:
             self._ahead.append(self._open)
-            self._unstarted += [self._open] * bool(self._open.pieces)
+            if self._open.pieces:
+                self._unstarted.append(self._open)
             self._open = _Batch()
             while self._ahead and (to_end or self._too_far_ahead()):
                 # With the longest first, the workers finish at about the same time.

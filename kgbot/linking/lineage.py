@@ -7,7 +7,8 @@ from kgbot.backbone.lookup import Backbone
 from kgbot.records import Taxon, Usage
 
 _DEEPEST = 60
-_NEVER_NESTED = ("species", "genus", "family")
+# Past the second rank of a pair, a line holds no more of the first.
+_ABOVE = {"species": "genus", "genus": "family", "family": "order"}
 
 
 def is_species(taxon: Taxon) -> bool:
@@ -46,7 +47,7 @@ class Lineages:
         for above in self.of(lower):
             if above.key == higher.key:
                 return True
-            if above.rank == higher.rank and above.rank in _NEVER_NESTED:
+            if above.rank == _ABOVE.get(higher.rank):
                 break
         return False
 

@@ -75,7 +75,10 @@ def _occurrences(
     single, opening, second = np.zeros((3, len(tokens.forms)), np.bool_)
     for first, stop, _, _ in examples.values():
         opening[types[first]] = True
-        (single if stop == first + 1 else second)[types[min(first + 1, stop - 1)]] = True
+        if stop == first + 1:
+            single[types[first]] = True
+        else:
+            second[types[first + 1]] = True
     firsts = np.flatnonzero(opening[types] & free & ~previous(hyphen[:-1]))
     possible = single[types[firsts]] | second[types.take(firsts + 1, mode="clip")]
     lengths = sorted(set(map(len, examples)), reverse=True)

@@ -143,7 +143,8 @@ class PlantFeatures:
         for first, last in sorted(dict(_rows(listed, firsts, lasts)).items()):
             if first >= free:
                 opening.append(first)
-                inside += range(first + 1, free := last + 1)
+                free = last + 1
+                inside += range(first + 1, free)
         bits[opening] |= PHRASE
         bits[inside] |= IN_PHRASE
 

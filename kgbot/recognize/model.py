@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import os
 import zipfile
 import zlib
 from dataclasses import dataclass
@@ -85,3 +86,16 @@ def load_model(path: Path) -> Model:
     if card.format > FORMAT:
         raise InputError(f"{path} was trained by a newer kgbot; upgrade to use it.")
     return Model(card, arrays)
+
+
+def session(graph: NDArray[np.uint8]) -> Any:
+    """One of a model's graphs in onnxruntime, on one thread."""
+    # Its official builds keep a device id and report to Microsoft, unless told so before they load.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(graph.tobytes(), options, ["CPUExecutionProvider"])

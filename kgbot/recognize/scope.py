@@ -121,7 +121,7 @@ class Scope:
         if f"{start}._{name.epithet}" in _LISTS["laboratory_organisms"]:
             return False
         # "St. Pauli" and "M. Ambrosius" are abbreviated in the same way.
-        if self._tokens.words(name.first + 2, name.first + 3)[0].istitle():
+        if "".join(self._tokens.words(name.first, name.stop)[2:3]).istitle():
             return start in self._beginnings and start != "st"
         if start in self._beginnings:
             return True

@@ -5,31 +5,26 @@ may hold a name, and only they pass through the LSTM. All arithmetic is in float
 so a sentence's result does not depend on what else is tagged with it.
 """
 
-import os
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from itertools import filterfalse
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
-from marisa_trie import Trie
 from numpy.typing import NDArray
 
 from kgbot.recognize.crf import Chain, Probabilities
-from kgbot.recognize.model import Model
-from kgbot.recognize.words import Vocabulary, lookup_key
+from kgbot.recognize.encoder import VOTES, WordEncoder
+from kgbot.recognize.model import Model, session
+from kgbot.recognize.words import lookup_key
 from kgbot.text.tokens import Tokens
-from kgbot.text.word_types import Indices, looked_up
+from kgbot.text.word_types import Indices
 
 FEATURE_BITS = 32
 Bits = NDArray[np.uint32]
 # A feature function gives each token up to 32 yes-or-no features, as the bits of one number.
 Features = Callable[[Tokens], Bits]
 
-_VOTES = 3
-_CACHED_WORDS = 200_000
-# How much goes through the word encoder, the LSTM and the CRF at a time: what stays in cache.
-_WORD_BATCH, _LSTM_TOKENS, _CRF_TOKENS = 512, 1024, 8192
+# How many tokens go through the LSTM and the CRF at a time: what stays in cache.
+_LSTM_TOKENS, _CRF_TOKENS = 1024, 8192
 _BYTE_BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
 
 
@@ -53,8 +48,8 @@ class Tagger:
         self.card = model.card
         self._labels = np.array(model.card.labels, object)
         arrays = model.arrays
-        self._encoder = _WordEncoder(model)
-        self._network = _session(arrays["network"])
+        self._encoder = WordEncoder(model)
+        self._network = session(arrays["network"])
         crf = (arrays[name] for name in ("transitions", "start_transitions", "end_transitions"))
         self._chain = Chain(*(np.exp(scores, dtype=np.float64) for scores in crf))
         self._gate_of_octet = arrays["gate_features"].reshape(-1, 8) @ _BYTE_BITS.T
@@ -70,7 +65,7 @@ class Tagger:
             return []
         bits = np.zeros(len(tokens), np.uint32) if bits is None else bits
         words, rows = self._encoder.encode(tokens.forms)
-        firsts, stops = self._stretches(words[rows, -_VOTES:], tokens, bits)
+        firsts, stops = self._stretches(words[rows, -VOTES:], tokens, bits)
         if not len(firsts):
             return []
         order = np.argsort(firsts - stops, kind="stable")
@@ -119,7 +114,7 @@ class Tagger:
             steps = np.arange(lengths[0])[:, None]
             at = firsts[batch] + np.minimum(steps, lengths - 1)
             inputs = {
-                "words": words[rows[at], :-_VOTES],
+                "words": words[rows[at], :-VOTES],
                 "features": unpack(bits[at]),
                 "lengths": lengths.astype(np.int32),
             }
@@ -132,7 +127,9 @@ def _batches(lengths: Indices, tokens: int) -> Iterator[slice]:
     """Stretches of falling length, so many at a time that with padding they have these tokens."""
     done = 0
     while done < len(lengths):
-        yield slice(done, done := done + max(tokens // lengths.item(done), 1))
+        count = max(tokens // lengths.item(done), 1)
+        yield slice(done, done + count)
+        done += count
 
 
 def _spans(
@@ -171,60 +168,3 @@ def _within_reach(likely: Indices, reach: int, tokens: Tokens) -> tuple[Indices,
     stops = np.minimum(stops, tokens.sentences[sentence + 1])
     apart = (firsts[1:] > stops[:-1]) | (sentence[1:] > sentence[:-1])
     return firsts[np.append(True, apart)], stops[np.append(apart, True)]
-
-
-class _WordEncoder:
-    """A word's input to the LSTM, followed by its three votes for the gate."""
-
-    def __init__(self, model: Model) -> None:
-        self._arrays = model.arrays
-        keys = Trie().frombytes(model.arrays["keys"].tobytes())
-        self.vocabulary = Vocabulary(keys, model.arrays["rows"])
-        self._session = _session(model.arrays["encoder"])
-        self._rows: dict[str, int] = {}
-        self._cache = np.empty((0, model.card.shape.token + _VOTES), np.float32)
-        self._lock = threading.Lock()
-
-    def encode(self, forms: Sequence[str]) -> tuple[NDArray[np.float32], Indices]:
-        """A table, and the row of each of the distinct forms in it. These rows never change."""
-        with self._lock:
-            rows = self._rows
-            new = list(filterfalse(rows.__contains__, forms))
-            if len(rows) + len(new) > len(self._cache):
-                size = max(len(forms), _CACHED_WORDS), self._cache.shape[1]
-                self._cache, new = np.empty(size, np.float32), list(forms)
-                rows.clear()
-            for done in range(0, len(new), _WORD_BATCH):
-                batch = new[done : done + _WORD_BATCH]
-                first, stop = len(rows), len(rows) + len(batch)
-                self._cache[first:stop] = self._compute(batch)
-                rows.update(zip(batch, range(first, stop), strict=True))
-            return self._cache, looked_up(rows, forms)
-
-    def _compute(self, forms: Sequence[str]) -> Any:
-        inputs = self.vocabulary.inputs(forms)
-        feed = {
-            "characters": inputs.characters,
-            "cases": inputs.cases,
-            "words": self._table("words", inputs.words),
-            "endings": self._table("endings", inputs.endings),
-            "vectors": self._table("vectors", inputs.vectors),
-        }
-        return self._session.run(None, feed)[0]
-
-    def _table(self, name: str, rows: NDArray[np.int64]) -> NDArray[np.float32]:
-        """The large tables are stored in eight bits."""
-        table, step = self._arrays[name], self._arrays[f"{name}_step"]
-        return np.asarray(table.take(rows, axis=0) * step, np.float32)
-
-
-def _session(graph: NDArray[np.uint8]) -> Any:
-    # Its official builds keep a device id and report to Microsoft, unless told so before they load.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.log_severity_level = 3
-    return onnxruntime.InferenceSession(graph.tobytes(), options, ["CPUExecutionProvider"])

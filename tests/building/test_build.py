@@ -1,9 +1,11 @@
 import json
+import multiprocessing
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import pyshacl
@@ -55,6 +57,31 @@ def test_taxa_are_described_alike_by_the_workers_and_without(examples, kg, tmp_p
     monkeypatch.setattr(TaxonEmitter, "describe", in_workers_only(TaxonEmitter.describe))
     build(examples, kg, jobs=2)
     assert triples(kg) == triples(tmp_path / "without")
+
+
+def test_a_name_withheld_while_the_workers_describe_is_not_published(shelf, kg, monkeypatch):
+    def withhold(stage, *_):
+        if stage == "Publishing":
+            Workspace.open(kg).decisions.withhold_name("Gänseblümchen", curator="Ada")
+
+    monkeypatch.setattr(describing, "_TAXA_A_TASK", 2)
+    build(shelf, kg, progress=withhold)
+    assert any('"Maßliebchen"@de' in triple for triple in triples(kg))
+    assert not any('"Gänseblümchen"@de' in triple for triple in triples(kg))
+
+
+def test_taxa_are_described_though_the_workers_have_died(shelf, kg, tmp_path, monkeypatch):
+    def after_a_kill(*arguments, real=publishing.new_lineages):
+        for worker in multiprocessing.active_children():
+            worker.kill()
+        time.sleep(0.5)
+        return real(*arguments)
+
+    build(shelf, tmp_path / "clean")
+    monkeypatch.setattr(describing, "_TAXA_A_TASK", 2)
+    monkeypatch.setattr(publishing, "new_lineages", after_a_kill)
+    build(shelf, kg, jobs=2)
+    assert triples(kg) == triples(tmp_path / "clean")
 
 
 def in_workers_only(function):

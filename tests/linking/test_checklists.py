@@ -56,3 +56,19 @@ def test_a_genus_of_two_kingdoms_is_settled_by_author_or_by_its_species(own, mar
     assert (bare.taxon, len(bare.candidates), cited.taxon.kingdom) == (None, 2, "Fungi")
     text, mentions = marked("<Fictia> includes <Fictia nigra>.")
     assert own.link_mentions(text, mentions, [])[0].link.taxon.kingdom == "Plantae"
+
+
+def test_a_species_holds_those_that_a_checklist_puts_under_it(tmp_path):
+    folder = Workspace.create(tmp_path / "kg").folder
+    entries = [
+        Entry("Fictia", "accepted", "genus", "Plantae", target="Rosaceae"),
+        Entry("Fictia lata", "accepted", "species", "Plantae", target="Fictia"),
+        Entry("Fictia parva", "accepted", "species", "Plantae", target="Fictia lata"),
+        *(
+            Entry("zogberry", "vernacular", language="en", target=f"Fictia {e}")
+            for e in ("parva", "lata")
+        ),
+    ]
+    add_checklist(folder, Source("taxa", "Test taxa", "CC0"), entries, taxonomy=True)
+    [link] = Linker(open_backbone(folder)).link_names(["zogberry"])
+    assert link.accepted_name == "Fictia lata"
