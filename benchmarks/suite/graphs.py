@@ -16,7 +16,7 @@ from benchmarks.loopback import free_port, running
 from benchmarks.server import addresses
 from benchmarks.suite.calls import calling, new_server, typical
 from benchmarks.suite.figures import CLI, HTTP, PEER, PYTHON, Figure
-from benchmarks.suite.inputs import SENTENCE, Inputs
+from benchmarks.suite.inputs import LANGUAGES, SENTENCE, Book, Inputs
 from benchmarks.suite.names import linking
 from benchmarks.timing import MEGABYTE, Cost, in_new_process, measure, median_cost, on_cores
 from benchmarks.workspaces import generate
@@ -30,18 +30,20 @@ _LARGE_MEGABYTES, _ONE_FILE_MEGABYTES = 500, 100
 
 
 def build(inputs: Inputs) -> Iterator[Figure]:
-    cases = [("One book", [inputs.book], 2), (ONE_CORE, inputs.books, 1)]
-    cases.append(("Four books, two cores", inputs.books, 2))
+    def built(case: str, books: Sequence[Book], cores: int) -> Figure:
+        figure = _built(case, [book.path for book in books], inputs, cores)
+        measured = inputs.on_books(case, CLI, figure.cost, books)
+        return replace(figure, amount=measured.amount, spacy=measured.spacy)
+
+    def one_round() -> list[Figure]:
+        for language in LANGUAGES:
+            inputs.spacy(language)
+        one, two = built(ONE_CORE, inputs.books, 1), built("Four books, two cores", inputs.books, 2)
+        return [built("One book", [inputs.book], 2), one, two]
+
     sentence = inputs.file("sentence.txt", SENTENCE)
     yield Figure("A sentence", CLI, measure("build", sentence, "-w", inputs.new_path("kg")))
-    # In turns, so that the machine's slower minutes fall on all alike.
-    rounds = [
-        [_built(case, [book.path for book in books], inputs, cores) for case, books, cores in cases]
-        for _ in inputs.repeats
-    ]
-    for (case, books, _), runs in zip(cases, zip(*rounds, strict=True), strict=True):
-        figure = inputs.on_books(case, CLI, median_cost(run.cost for run in runs), books)
-        yield replace(figure, triples=runs[0].triples, disk=runs[0].disk)
+    yield from inputs.in_rounds(one_round)
     cost = in_new_process(calling, kgbot.build, inputs.book.path, inputs.new_path("kg"))
     yield inputs.on_books("One book", PYTHON, cost, [inputs.book])
     dumps.export(inputs.workspace, dump := inputs.new_path("graph.nt"))

@@ -1,11 +1,14 @@
 """The texts, names and workspace that the sections share, each made when first needed."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, pairwise
 from pathlib import Path
+from statistics import median
+
+from msgspec.structs import replace
 
 from benchmarks import peers
 from benchmarks.data import data_folder
@@ -53,6 +56,7 @@ class Inputs:
         self.scale = scale
         self.taxonfinder = taxonfinder
         self.repeats = range(self.scaled(_REPEATS))
+        self._spacy_rates: dict[str, float] = {}
         self._paths: Iterator[Path] = (scratch / str(number) for number in count())
 
     def scaled(self, number: int) -> int:
@@ -129,18 +133,28 @@ class Inputs:
         measure("build", self.file("sentence.txt", SENTENCE), "-w", folder, "--with", stage)
         return folder
 
-    @cached_property
-    def spacy(self) -> dict[str, Figure]:
-        figures = {}
-        for language, name in LANGUAGES.items():
-            sample = self.sample(language)
-            runs = (in_new_process(peers.spacy_ner, language, sample) for _ in self.repeats)
-            cost = median_cost(runs)
-            case = f"{name}: spaCy's NER"
-            figures[language] = Figure(case, PEER, cost, megabytes(sample), "MB", cost.cpu)
-        return figures
+    def spacy(self, language: str) -> Figure:
+        sample = self.sample(language)
+        cost = in_new_process(peers.spacy_ner, language, sample)
+        self._spacy_rates[language] = megabytes(sample) / cost.cpu
+        case = f"{LANGUAGES[language]}: spaCy's NER"
+        return Figure(case, PEER, cost, megabytes(sample), "MB", cost.cpu)
+
+    def spacy_seconds(self, language: str, size: float) -> float:
+        """For so many megabytes, at the rate of its last run."""
+        if language not in self._spacy_rates:
+            self.spacy(language)
+        return size / self._spacy_rates[language]
 
     def on_books(self, case: str, way: str, cost: Cost, books: Sequence[Book]) -> Figure:
-        sizes = [(megabytes([book.text]), self.spacy[book.language].rate) for book in books]
-        spacy = sum(size / rate for size, rate in sizes)
-        return Figure(case, way, cost, sum(size for size, _ in sizes), "MB", spacy)
+        sizes = [(book.language, megabytes([book.text])) for book in books]
+        spacy = sum(self.spacy_seconds(*size) for size in sizes)
+        return Figure(case, way, cost, sum(size for _, size in sizes), "MB", spacy)
+
+    def in_rounds(self, one_round: Callable[[], Iterable[Figure]]) -> Iterator[Figure]:
+        """The medians of each figure. A shared machine's speed drifts, so a round that is to be
+        compared with spaCy times it anew."""
+        for runs in zip(*(list(one_round()) for _ in self.repeats), strict=True):
+            cost = median_cost(run.cost for run in runs)
+            spacy = median(run.times_spacy for run in runs) * cost.cpu
+            yield replace(runs[0], cost=cost, spacy=spacy)

@@ -4,6 +4,7 @@ import json
 import random
 import sys
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import kgbot
@@ -46,30 +47,26 @@ def start(inputs: Inputs) -> Iterator[Figure]:
         yield Figure(case, HTTP, typical([server.post("/api/tag", text=p) for p in paragraphs]))
 
 
+def _tag_round(inputs: Inputs, language: str) -> Iterator[Figure]:
+    name, books = LANGUAGES[language], inputs.books_in(language)
+    command = _by_command(books)
+    yield (spacy := inputs.spacy(language))
+    call = _by_call(books)
+    start_up = _by_command([Book(language, "", inputs.file("sentence.txt", SENTENCES[language]))])
+    cost = in_new_process(_thesis_tagging, inputs.sample(language))
+    yield Figure(f"{name}: the thesis's network", PEER, cost, spacy.amount, "MB", spacy.cost.cpu)
+    if inputs.taxonfinder:
+        cost = peers.taxonfinder(inputs.taxonfinder, [book.path for book in books])
+        yield inputs.on_books(f"{name}: TaxonFinder", PEER, cost, books)
+    yield inputs.on_books(f"{name}: `kgbot tag`", CLI, command, books)
+    cost = Cost(command.wall - start_up.wall, command.cpu - start_up.cpu)
+    yield inputs.on_books(f"{name}: `kgbot tag`, less start-up", CLI, cost, books)
+    yield inputs.on_books(f"{name}: `kgbot.tag()`", PYTHON, call, books)
+
+
 def tag(inputs: Inputs) -> Iterator[Figure]:
-    repeats = inputs.repeats
-    for language, name in LANGUAGES.items():
-        books, sample, spacy = (
-            inputs.books_in(language),
-            inputs.sample(language),
-            inputs.spacy[language],
-        )
-        yield spacy
-        cost = in_new_process(_thesis_tagging, sample)
-        yield Figure(
-            f"{name}: the thesis's network", PEER, cost, spacy.amount, "MB", spacy.cost.cpu
-        )
-        if inputs.taxonfinder:
-            cost = peers.taxonfinder(inputs.taxonfinder, [book.path for book in books])
-            yield inputs.on_books(f"{name}: TaxonFinder", PEER, cost, books)
-        cost = median_cost(_by_command(books) for _ in repeats)
-        yield inputs.on_books(f"{name}: `kgbot tag`", CLI, cost, books)
-        sentence = Book(language, "", inputs.file("sentence.txt", SENTENCES[language]))
-        start_up = median_cost(_by_command([sentence]) for _ in repeats)
-        cost = Cost(cost.wall - start_up.wall, cost.cpu - start_up.cpu)
-        yield inputs.on_books(f"{name}: `kgbot tag`, less start-up", CLI, cost, books)
-        cost = median_cost(_by_call(books) for _ in repeats)
-        yield inputs.on_books(f"{name}: `kgbot.tag()`", PYTHON, cost, books)
+    for language in LANGUAGES:
+        yield from inputs.in_rounds(partial(_tag_round, inputs, language))
     book = [inputs.book]
     yield inputs.on_books("One book", CLI, _by_command(book), book)
     yield inputs.on_books("One book", PYTHON, _by_call(book), book)

@@ -41,7 +41,8 @@ We describe [Impatiens fictirupestris] sp. nov. from one cliff.
 We collected [Carex cf. flava] there.
 Plot 7⇥[Quercus]/[Carpinus]/[Tilia]⇥40%
 The fen has [Carex flava], [flacca] and [panicea].
-[Potamogeton natans] grows with [P. crispus], [lucens]
+[P. crispus], [lucens]
+Hybrids: [P. perfoliatus] × [nitens].
 [Glomus intraradices] lives in roots. A new [G. intraradices] gene was found.
 Morus bassanus and Prunella modularis were seen among [Silene vulgaris] and [Armeria maritima].
 It is the sister of [Fusarium asiaticum]+[F. graminearum].
