@@ -63,18 +63,18 @@ def command(*arguments: object) -> list[str]:
     return [sys.executable, "-m", "kgbot", *map(str, arguments)]
 
 
-def measure(*arguments: object, stdin: str = "") -> Cost:
-    """Run kgbot, and discard what it writes."""
-    return measure_program(command(*arguments), stdin)
+def measure(*arguments: object, stdin: str = "", memory: bool = True) -> Cost:
+    """Run kgbot, and discard what it writes. Sampling `memory` takes a share of the cores."""
+    return measure_program(command(*arguments), stdin, memory)
 
 
-def measure_program(arguments: list[str], stdin: str = "") -> Cost:
+def measure_program(arguments: list[str], stdin: str = "", memory: bool = True) -> Cost:
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
     with ThreadPoolExecutor(1) as thread:
         before, start, peak = _ended_children(), time.perf_counter(), 0
         process = psutil.Popen(arguments, **pipes)
         ended = thread.submit(lambda: (process.communicate(stdin.encode())[1], time.perf_counter()))
-        while wait([ended], _SAMPLING_SECONDS).not_done:
+        while memory and wait([ended], _SAMPLING_SECONDS).not_done:
             peak = max(peak, _memory(process))
     errors, end = ended.result()
     if process.returncode:

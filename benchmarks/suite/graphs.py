@@ -30,20 +30,24 @@ _LARGE_MEGABYTES, _ONE_FILE_MEGABYTES = 500, 100
 
 
 def build(inputs: Inputs) -> Iterator[Figure]:
-    def built(case: str, books: Sequence[Book], cores: int) -> Figure:
-        figure = _built(case, [book.path for book in books], inputs, cores)
+    cases = [("One book", [inputs.book], 2), (ONE_CORE, inputs.books, 1)]
+    cases.append(("Four books, two cores", inputs.books, 2))
+
+    def built(case: str, books: Sequence[Book], cores: int, memory: bool) -> Figure:
+        figure = _built(case, [book.path for book in books], inputs, cores, memory)
         measured = inputs.on_books(case, CLI, figure.cost, books)
         return replace(figure, amount=measured.amount, spacy=measured.spacy)
 
     def one_round() -> list[Figure]:
         for language in LANGUAGES:
             inputs.spacy(language)
-        one, two = built(ONE_CORE, inputs.books, 1), built("Four books, two cores", inputs.books, 2)
-        return [built("One book", [inputs.book], 2), one, two]
+        return [built(*case, memory=False) for case in cases]
 
     sentence = inputs.file("sentence.txt", SENTENCE)
     yield Figure("A sentence", CLI, measure("build", sentence, "-w", inputs.new_path("kg")))
-    yield from inputs.in_rounds(one_round)
+    for case, figure in zip(cases, inputs.in_rounds(one_round), strict=True):
+        peak = built(*case, memory=True).cost.memory
+        yield replace(figure, cost=figure.cost._replace(memory=peak))
     cost = in_new_process(calling, kgbot.build, inputs.book.path, inputs.new_path("kg"))
     yield inputs.on_books("One book", PYTHON, cost, [inputs.book])
     dumps.export(inputs.workspace, dump := inputs.new_path("graph.nt"))
@@ -114,10 +118,12 @@ def large(inputs: Inputs) -> Iterator[Figure]:
         yield _built(f"One file of {size} MB, {name}", [shelf], inputs, cores)
 
 
-def _built(case: str, paths: Sequence[Path], inputs: Inputs, cores: int) -> Figure:
+def _built(
+    case: str, paths: Sequence[Path], inputs: Inputs, cores: int, memory: bool = True
+) -> Figure:
     workspace = inputs.new_path("kg")
     with on_cores(cores):
-        cost = measure("build", *paths, "-w", workspace, "--jobs", cores)
+        cost = measure("build", *paths, "-w", workspace, "--jobs", cores, memory=memory)
     # Snapshots of the store share files.
     files = {(found := path.stat()).st_ino: found.st_size for path in workspace.rglob("*")}
     triples, disk = len(kgbot.open(workspace).store), sum(files.values()) / MEGABYTE
