@@ -84,7 +84,8 @@ def kgbot_finder(as_one: bool, plants: Clock) -> Finder:
     """The whole pipeline; `plants` times its work on plant names. Sentences go in as one file."""
     pipeline = Pipeline(Settings(stages=_STAGES))
     pipeline.analyse(Document("", _WARM_UP))
-    pipeline.recognizer.find = plants.timed(pipeline.recognizer.find)
+    pipeline.recognizer.propose = plants.timed(pipeline.recognizer.propose)
+    pipeline.recognizer.settle = plants.timed(pipeline.recognizer.settle)
     pipeline.linker.link_mentions = plants.timed(pipeline.linker.link_mentions)
 
     def marks(text: str) -> list[Mark]:
