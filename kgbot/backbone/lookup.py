@@ -1,7 +1,7 @@
 """Look up taxa and names."""
 
 import hashlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, compress, count, groupby, islice, repeat
 from operator import is_not, itemgetter
@@ -176,12 +176,20 @@ class Backbone:
         hit = self._definition(key)
         return self._synonymy.taxon(hit) if hit else None
 
+    def line(self, taxon: Taxon) -> Iterator[Taxon]:
+        """The taxon and its ancestors, lowest first, each looked up only when it is reached.
+
+        Where checklists contradict each other in a circle, the line ends.
+        """
+        seen = {taxon.key}
+        yield taxon
+        while taxon.parent and taxon.parent not in seen and (parent := self.taxon(taxon.parent)):
+            seen.add(parent.key)
+            yield (taxon := parent)
+
     def ancestors(self, taxon: Taxon) -> tuple[Taxon, ...]:
-        """Parent first. Where checklists contradict each other in a circle, the line ends."""
-        line = {taxon.key: taxon}
-        while taxon.parent and taxon.parent not in line and (parent := self.taxon(taxon.parent)):
-            line[parent.key] = taxon = parent
-        return tuple(line.values())[1:]
+        """Parent first."""
+        return tuple(self.line(taxon))[1:]
 
     def names(self, taxon: Taxon, but: Collection[str] = ()) -> tuple[Usage, ...]:
         """The accepted name, the synonyms that hold, and the vernacular names.

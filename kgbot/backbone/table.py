@@ -152,19 +152,13 @@ class Table:
             )
         return entries
 
+    def _references(self, key: str) -> list[list[str]]:
+        index = self.index("referring")
+        return [reference.split("\t") for reference in index.words(key)] if index else []
+
     def referring(self, key: str) -> list[Entry]:
         """The names whose target has this key, and others that are spelt like them."""
-        entries = []
-        for reference in self._references.words(key) if self._references else ():
-            entries += self.entries(*reference.split("\t"))
-        return entries
+        return [entry for place in self._references(key) for entry in self.entries(*place)]
 
     def synonym_keys(self, key: str) -> list[str]:
-        references = self._references.words(key) if self._references else ()
-        places = (reference.split("\t") for reference in references)
-        return [own_key for index, own_key in places if index == "scientific"]
-
-    @cached_property
-    def _references(self) -> Index | None:
-        """For each target, the index and key of the names that have it, parted by a tab."""
-        return self.index("referring")
+        return [own_key for index, own_key in self._references(key) if index == "scientific"]

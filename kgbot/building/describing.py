@@ -8,13 +8,9 @@ from kgbot.backbone.lookup import Backbone
 from kgbot.building.pool import LocalWorkers
 from kgbot.errors import KgbotError
 from kgbot.graph.iris import Iris
-from kgbot.graph.taxa import TaxonEmitter
+from kgbot.graph.taxa import Lineage, TaxonEmitter, with_ancestors
 from kgbot.pipeline import Settings, load_pipeline
-from kgbot.records import Taxon
 from kgbot.workspace.stored import pack
-
-# A taxon, and the keys of its ancestors.
-Lineage = tuple[Taxon, tuple[str, ...]]
 
 # Fewer are described in less time than it takes to send them.
 _TAXA_A_TASK = 150
@@ -53,15 +49,9 @@ def new_lineages(
     keys: Collection[str], described: Collection[str], backbone: Backbone
 ) -> list[Lineage]:
     """Of these taxa and their ancestors, by name: a genus's species share much."""
-    lineages: dict[str, Lineage] = {}
-    for key in keys:
-        if key not in described and key not in lineages and (taxon := backbone.taxon(key)):
-            line = [taxon, *backbone.ancestors(taxon)]
-            above = tuple(member.key for member in line)
-            for depth, member in enumerate(line, 1):
-                if member.key not in described:
-                    lineages.setdefault(member.key, (member, above[depth:]))
-    return sorted(lineages.values(), key=lambda lineage: lineage[0].name)
+    taxa = filter(None, (backbone.taxon(key) for key in keys if key not in described))
+    new = [lineage for lineage in with_ancestors(taxa, backbone) if lineage[0].key not in described]
+    return sorted(new, key=lambda lineage: lineage[0].name)
 
 
 def _describe(

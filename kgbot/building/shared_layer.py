@@ -11,11 +11,10 @@ from itertools import chain
 from msgspec import msgpack
 
 from kgbot.backbone.lookup import Backbone
-from kgbot.building.describing import Lineage
 from kgbot.graph.draft import Draft
 from kgbot.graph.iris import Iris
 from kgbot.graph.ntriples import Statements, integer
-from kgbot.graph.taxa import TaxonEmitter, replaced_taxon
+from kgbot.graph.taxa import Lineage, TaxonEmitter, replaced_taxon
 from kgbot.records import Taxon
 from kgbot.workspace.curation import current_taxon
 from kgbot.workspace.ledger import Ledger, Version

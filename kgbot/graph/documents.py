@@ -5,7 +5,7 @@ from kgbot.graph.emission import Emission
 from kgbot.graph.iris import Iris
 from kgbot.graph.plants import emit_plants
 from kgbot.graph.stages import emit_stages
-from kgbot.graph.taxa import TaxonEmitter
+from kgbot.graph.taxa import TaxonEmitter, with_ancestors
 from kgbot.records import Analysis, Document
 from kgbot.workspace.curation import Curated
 from kgbot.workspace.stored import DEFAULT_BASE
@@ -28,11 +28,8 @@ def document_graph(
     """The N-Triples of one document and its taxa, without a workspace."""
     iris = Iris(base)
     out, emitter = emit(Curated(document, analysis, {}), iris), TaxonEmitter(backbone, iris)
-    lines, done = [*out.own, *out.shared], set()
-    for taxon in dict.fromkeys(m.link.taxon for m in analysis.mentions if m.link.taxon):
-        line = [taxon, *backbone.ancestors(taxon)]
-        for depth, member in enumerate(line):
-            if member.key not in done:
-                done.add(member.key)
-                lines += emitter.describe(member, [above.key for above in line[depth + 1 :]])
+    lines = [*out.own, *out.shared]
+    taxa = dict.fromkeys(m.link.taxon for m in analysis.mentions if m.link.taxon)
+    for lineage in with_ancestors(taxa, backbone):
+        lines += emitter.describe(*lineage)
     return "".join(f"{line}\n" for line in dict.fromkeys(lines)).encode()

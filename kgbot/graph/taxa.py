@@ -1,6 +1,6 @@
 """Triples of taxa: SKOS concepts with their names, ancestors and ids."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from urllib.parse import quote
 
 from kgbot.backbone.lookup import Backbone
@@ -11,6 +11,8 @@ from kgbot.linking.linker import Linker
 from kgbot.records import Taxon
 
 Pair = tuple[str, str]
+# A taxon, and the keys of its ancestors.
+Lineage = tuple[Taxon, tuple[str, ...]]
 
 UNVETTED = "naturtag-further"
 
@@ -71,6 +73,17 @@ class TaxonEmitter:
     def _finds(self, name: str, language: str | None, taxon: Taxon, above: Sequence[str]) -> bool:
         meant = self._linker.link_offline(name, language).taxon if language else taxon
         return meant is not None and (meant.key == taxon.key or meant.key in above)
+
+
+def with_ancestors(taxa: Iterable[Taxon], backbone: Backbone) -> list[Lineage]:
+    """Each of the taxa and of their ancestors once."""
+    lineages: dict[str, Lineage] = {}
+    for taxon in taxa:
+        line = list(backbone.line(taxon))
+        keys = tuple(member.key for member in line)
+        for depth, member in enumerate(line, 1):
+            lineages.setdefault(member.key, (member, keys[depth:]))
+    return list(lineages.values())
 
 
 def alternative_name(

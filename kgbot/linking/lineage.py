@@ -1,12 +1,11 @@
 """How taxa stand to one another in the classification."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from kgbot.backbone.lookup import Backbone
 from kgbot.records import Taxon, Usage
 
-_DEEPEST = 60
 # Past the second rank of a pair, a line holds no more of the first.
 _ABOVE = {"species": "genus", "genus": "family", "family": "order"}
 
@@ -33,18 +32,8 @@ class Lineages:
     def __init__(self, backbone: Backbone) -> None:
         self._backbone = backbone
 
-    def of(self, taxon: Taxon) -> Iterator[Taxon]:
-        """The taxon and its ancestors, lowest first. Each is looked up only when it is reached."""
-        above: Taxon | None = taxon
-        # Checklists may contradict each other in a circle.
-        for _ in range(_DEEPEST):
-            if above is None:
-                return
-            yield above
-            above = self._backbone.taxon(above.parent) if above.parent else None
-
     def contains(self, higher: Taxon, lower: Taxon) -> bool:
-        for above in self.of(lower):
+        for above in self._backbone.line(lower):
             if above.key == higher.key:
                 return True
             if above.rank == _ABOVE.get(higher.rank):
@@ -52,13 +41,13 @@ class Lineages:
         return False
 
     def at_rank(self, taxon: Taxon, rank: str) -> Taxon | None:
-        for above in self.of(taxon):
+        for above in self._backbone.line(taxon):
             if above.rank == rank:
                 return above
         return None
 
     def is_vascular(self, taxon: Taxon) -> bool:
-        return any(above.name == "Tracheophyta" for above in self.of(taxon))
+        return any(above.name == "Tracheophyta" for above in self._backbone.line(taxon))
 
     def share(self, one: Taxon, other: Taxon, rank: str) -> bool:
         above = self.at_rank(one, rank)

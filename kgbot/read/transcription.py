@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from kgbot.read import fields
 from kgbot.records import Document, Page, Span
+from kgbot.text.folding import with_line_feeds
 
 _HEADER_LENGTH = 20_000
 _LICENCE_LENGTH = 60_000
@@ -33,8 +34,7 @@ def is_gutenberg(source: str) -> bool:
 
 def evened(text: str) -> str:
     """The text to search in: no-break spaces and old Macs' line ends made plain, offsets kept."""
-    text = text.replace("\u00a0", " ")
-    return text if "\n" in text else text.replace("\r", "\n")
+    return with_line_feeds(text.replace("\u00a0", " "))
 
 
 def marked(document: Document) -> Document:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import compress
 
 import numpy as np
 
@@ -146,9 +147,8 @@ def unmistakable(
     """Long everyday German names with no other sense, which the network misses now and then."""
     listed = german[bits[german] & (EVERYDAY | CAPITAL) == EVERYDAY | CAPITAL]
     long = [at for at in listed.tolist() if len(tokens.spelt[at]) >= _SHORTEST_UNMISTAKABLE]
-    for at in long:
-        hyphenated = (bits[max(at - 1, 0) : at + 2] & HYPHEN).any()
-        if not hyphenated and not ordinary(tokens.spelt[at]):
+    for at in compress(long, unhyphenated(bits)[long]) if long else ():
+        if not ordinary(tokens.spelt[at]):
             yield Tagged(at, at + 1, "de_species", _SHORT_CONFIDENCE)
 
 

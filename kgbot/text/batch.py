@@ -5,9 +5,10 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
+from kgbot.text.folding import with_line_feeds
 from kgbot.text.language import detected_languages
 from kgbot.text.sentences import Gap
-from kgbot.text.tokens import Tokens, tokenize, with_line_feeds
+from kgbot.text.tokens import Tokens, tokenize
 from kgbot.text.word_types import numbered
 
 # It makes no token, ends a paragraph, and keeps a hyphen from joining the next text's first word.

@@ -53,6 +53,11 @@ def clean(text: str) -> str:
     return " ".join(text.split())
 
 
+def with_line_feeds(text: str) -> str:
+    """In a text without line feeds, carriage returns end the lines."""
+    return text if "\n" in text else text.replace("\r", "\n")
+
+
 def _readable(letter: re.Match[str]) -> str:
     return letter[0].translate(_READABLE)
 

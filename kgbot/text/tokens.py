@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kgbot.records import Span
-from kgbot.text.folding import clean
+from kgbot.text.folding import clean, with_line_feeds
 from kgbot.text.sentences import Gap, sentence_starts
 from kgbot.text.word_types import Codes, Indices, code_points, numbered, twins
 from kgbot.text.wordlists import word_lists
@@ -123,11 +123,6 @@ def tokenize(text: str) -> Tokens:
     types, forms = numbered([s if _IS_CLEAN(s := visible[a:b]) else _form(s) for a, b in runs])
     types, gaps = types[twin], _gaps(visible, kinds, starts, ends)
     return Tokens(text, starts, ends, types, forms, gaps, sentence_starts(types, forms, gaps))
-
-
-def with_line_feeds(text: str) -> str:
-    """In a text without line feeds, carriage returns end the lines."""
-    return text if "\n" in text else text.replace("\r", "\n")
 
 
 def few_words(text: str) -> tuple[list[str], list[bool]]:
