@@ -35,12 +35,20 @@ class Page(Record, frozen=True):
     label: str | None = None
 
 
+class Section(Span, frozen=True):
+    """A part of a book. `front` and `back` are the front and back matter of no more exact kind."""
+
+    kind: Literal["body", "index", "contents", "bibliography", "front", "back"]
+
+
 class Document(Record, frozen=True):
     """One text with what is known about it.
 
     `language` is set only where the user stated it for the whole text; `declared_language` is what
     the file or a metadata table claims, and its sentences may still be in others. `ignored` spans,
     such as running heads and page marks, stay in the text, and the taggers read past them.
+    `sections` are the parts that the file's markup sets apart from the body, such as an index. They
+    are in text order and do not overlap; all text outside them is body.
     """
 
     key: str
@@ -53,6 +61,7 @@ class Document(Record, frozen=True):
     declared_language: str | None = None
     pages: tuple[Page, ...] = ()
     ignored: tuple[Span, ...] = ()
+    sections: tuple[Section, ...] = ()
 
     def page_at(self, offset: int) -> Page | None:
         following = bisect_right(self.pages, offset, key=attrgetter("start"))
