@@ -18,7 +18,7 @@ from kgbot.extract.pairs import find_pairs
 from kgbot.linking.abbreviations import NO_GENUS
 from kgbot.linking.lineage import Lineages
 from kgbot.linking.linker import Linker
-from kgbot.recognize.scientific import ParsedName, read_name
+from kgbot.names.parser import ParsedName, read_name
 from kgbot.records import Mention, Span, Taxon
 from kgbot.text.folding import clean
 from kgbot.text.tokens import tokenize

@@ -13,8 +13,8 @@ from benchmarks.linking import share
 from kgbot.backbone.lookup import Backbone, open_backbone
 from kgbot.backbone.precedence import load_precedence
 from kgbot.linking.linker import Linker
+from kgbot.names.scientific import scientific_key
 from kgbot.records import Link, Usage
-from kgbot.text.folding import scientific_key
 
 # Written apart from the matcher's own list, which lacks some of these.
 _LOOK_ALIKE = """

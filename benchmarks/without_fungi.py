@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from kgbot.backbone.checklist_entry import Entry
 from kgbot.backbone.compiling import compile_table
-from kgbot.backbone.entries import Entry
 from kgbot.backbone.lookup import Backbone, open_backbone
 from kgbot.backbone.precedence import load_precedence
 from kgbot.backbone.table import Table

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from kgbot.backbone.importing.download import download
 from kgbot.backbone.importing.files import Bundle, DamagedArchiveError
 from kgbot.backbone.importing.formats import read_checklist
-from kgbot.backbone.importing.listing import NameParser
 from kgbot.backbone.importing.report import Imported
 from kgbot.backbone.importing.taxonomy import Progress
 from kgbot.backbone.installed import (
@@ -42,7 +41,6 @@ def without_collector() -> Iterator[None]:
 def read_file(
     path: Path,
     workspace: Path,
-    parse: NameParser,
     progress: Progress,
     *,
     name: str | None = None,
@@ -52,7 +50,7 @@ def read_file(
     # A name table must not lean on the taxa of another, or of its own earlier version.
     backbone = Backbone(load_precedence(workspace, name_tables=False))
     with naming(path), without_collector():
-        imported = read_checklist(path, backbone, parse, language, progress)
+        imported = read_checklist(path, backbone, language, progress)
     key = _key(imported.source, path, workspace, name)
     return imported._replace(source=replace(imported.source, key=key))
 
@@ -76,9 +74,7 @@ def store(imported: Imported, workspace: Path) -> None:
         add_checklist(workspace, imported.source, imported.entries, taxonomy=imported.taxonomy)
 
 
-def install_catalogue(
-    workspace: Path, url: str, release: str, parse: NameParser, progress: Progress
-) -> Imported:
+def install_catalogue(workspace: Path, url: str, release: str, progress: Progress) -> Imported:
     """Download a release and make it the authority. The archive is deleted afterwards."""
     folder = checklists_folder(workspace) / "download"
     archive = download(url, folder, progress)
@@ -86,7 +82,7 @@ def install_catalogue(
         if Bundle(archive).single:
             raise DamagedArchiveError("it is not a zip file.")
         with without_collector():
-            imported = read_checklist(archive, open_backbone(), parse, None, progress, CATALOGUE)
+            imported = read_checklist(archive, open_backbone(), None, progress, CATALOGUE)
         imported = imported._replace(source=_catalogue_source(imported.source, release))
         store(imported, workspace)
     except InputError as error:

@@ -10,11 +10,12 @@ from pathlib import Path
 import marisa_trie
 from msgspec.msgpack import encode
 
-from kgbot.backbone.entries import UNDETERMINED, UNDETERMINED_MAY_BE, Entry
+from kgbot.backbone.checklist_entry import UNDETERMINED, UNDETERMINED_MAY_BE, Entry
 from kgbot.backbone.roles import FOREIGN, Role, scientific_roles, vernacular_roles
 from kgbot.backbone.table import SIGNATURE, Header, Kind, Row, padded
+from kgbot.names.scientific import scientific_key
+from kgbot.names.vernacular import modifier_key, vernacular_key
 from kgbot.records import Source
-from kgbot.text.folding import modifier_key, scientific_key, vernacular_key
 
 
 def compile_table(

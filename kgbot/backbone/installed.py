@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from kgbot.backbone.entries import Entry
+from kgbot.backbone.checklist_entry import Entry
 from kgbot.backbone.table import Table, is_current
 from kgbot.errors import UsageError, WorkspaceError
 from kgbot.records import Record, Source

@@ -11,22 +11,22 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from kgbot.backbone.authors import same_author
-from kgbot.backbone.entries import Entry, name_in_key, taxon_key
+from kgbot.backbone.checklist_entry import Entry, name_in_key, taxon_key
 from kgbot.backbone.precedence import Precedence, load_precedence
 from kgbot.backbone.roles import FOREIGN, VernacularWords
 from kgbot.backbone.synonymy import Hit, Synonymy
 from kgbot.backbone.table import Index, Table
-from kgbot.records import Source, Taxon, Usage
-from kgbot.text.folding import (
-    clean,
+from kgbot.names.authors import same_author
+from kgbot.names.scientific import scientific_key
+from kgbot.names.vernacular import (
     modifier_key,
-    scientific_key,
     vernacular_key,
     vernacular_keys,
     vernacular_prefix,
     word_keys,
 )
+from kgbot.records import Source, Taxon, Usage
+from kgbot.text.folding import clean
 
 # How many names of one table `complete` weighs, however short the prefix.
 _COMPLETIONS_WEIGHED = 2000

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from enum import IntFlag
 
-from kgbot.backbone.entries import Entry
-from kgbot.backbone.nomenclature import infrageneric_marker
-from kgbot.text.folding import modifier_key, word_key
+from kgbot.backbone.checklist_entry import Entry
+from kgbot.names.ranks import infrageneric_marker
+from kgbot.names.vernacular import modifier_key, word_key
 
 
 class Role(IntFlag):

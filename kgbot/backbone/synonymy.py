@@ -11,12 +11,11 @@ otherwise two tables could point at each other.
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 
-from kgbot.backbone.authors import same_author
-from kgbot.backbone.entries import Entry, taxon_key
-from kgbot.backbone.nomenclature import epithet_stem
+from kgbot.backbone.checklist_entry import Entry, taxon_key
 from kgbot.backbone.table import Table
+from kgbot.names.authors import same_author
+from kgbot.names.scientific import epithet_stem, scientific_key
 from kgbot.records import Taxon
-from kgbot.text.folding import scientific_key
 
 Hit = tuple[int, Entry]
 

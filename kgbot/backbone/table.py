@@ -13,10 +13,11 @@ import marisa_trie
 import msgspec
 from msgspec import Struct
 
-from kgbot.backbone.entries import Entry, EntryStatus
+from kgbot.backbone.checklist_entry import Entry, EntryStatus
 from kgbot.records import Source
-from kgbot.text.folding import KEY_VERSION
 
+# Raise this when `kgbot.names` gives a name another key, so that tables are compiled again.
+KEY_VERSION = 1
 SIGNATURE = f"kgbot names 1.{KEY_VERSION}".encode().ljust(24)
 HEADER_START = len(SIGNATURE) + 8
 

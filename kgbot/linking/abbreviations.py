@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from kgbot.backbone.lookup import Backbone
+from kgbot.linking.links import revised, unlinked
 from kgbot.linking.scientific import ScientificNames
-from kgbot.linking.verdicts import revised, unlinked
+from kgbot.names.scientific import scientific_key
 from kgbot.records import Link, Mention
-from kgbot.text.folding import scientific_key
 
 # Characters for which a genus stays in mind: the last one with its initial, and those before it.
 _REACH_OF_LAST = 30_000

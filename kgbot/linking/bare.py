@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from kgbot.backbone.lookup import Backbone
-from kgbot.linking import entries
 from kgbot.linking.abbreviations import ABBREVIATED, NO_GENUS
 from kgbot.linking.lineage import Lineages, distinct
+from kgbot.linking.links import qualified, unlinked
 from kgbot.linking.scientific import ScientificNames
-from kgbot.linking.verdicts import qualified, unlinked
 from kgbot.linking.vernacular import LANGUAGES, Senses, Standing
-from kgbot.recognize.scientific import ParsedName, parse_name
+from kgbot.names.parser import ParsedName, parse_name
 from kgbot.records import Link
 from kgbot.text.folding import clean
+from kgbot.text.wordlists import word_lists
 
 _LONGEST_NAME = 300
 _TWO_WORDS = re.compile(r"[A-Za-z]{2,} [A-Za-z]{3,}").fullmatch
@@ -23,6 +24,44 @@ _DISAGREEING = "The two names mean different taxa."
 _LOWER_CASE_WORDS = re.compile(r"\b[a-z]{4,}\b(?!\. )").findall
 _SEVERAL_NAMES = unlinked("The entry seems to hold more than one name.")
 _NO_NAME = unlinked("No checklist or name table has this name.")
+_LISTS = word_lists("kgbot.linking", "scientific")
+
+
+def _any_of(kind: str) -> str:
+    return "|".join(sorted(_LISTS[kind]))
+
+
+_REWRITINGS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"^\d+[.)] ", ""),
+        (r'^["“„«]([^"“”]+)["”“»]$', r"\1"),
+        (rf"(?i),? \(?(?:{_any_of('states')})\.?\)?$", ""),
+        (r"(?i) (?:spp?|spec|indet)\b\.? ?(?:\d+|[a-z]\d*)?$", " sp."),
+        (rf"(?i)^(\w+ [\w-]+?)[ -](?:{_any_of('aggregates')})\.?$", r"\1 agg."),
+        (r"^(\w+ [a-z-]+) \(?[A-Z]\w+[ -](?:Group|Gruppe)\)?$", r"\1"),
+        (r"(?i) (subsp|ssp|var) ", r" \1. "),
+        (r" X ", " × "),
+        (r"^(\w+ )([A-Z][a-z]+-[a-z]+)\b", lambda name: name[1] + name[2].lower()),
+        (r"^(\w+) \(?(?:cf\.?|\?)\)? ?(?=[a-z])", r"\1 cf. "),
+        (r"^\? ?(?=[A-Z]\w+ [a-z])", "cf. "),
+        (r"^(\w+ [\w-]+?)(?: ?\(?\?\)?| \(?cf\.?\)?)$", r"cf. \1"),
+    )
+]
+_SYNONYM = r"(?:= ?|[Ss]yn\.?:? )"
+_EQUATED = re.compile(rf"(.+?),? [(\[]?{_SYNONYM}(.+?)[)\]]?").fullmatch
+_BRACKETED = re.compile(r"(.+) [(\[]([^()]+)[)\]]").fullmatch
+_SEPARATED = re.compile(r"(.+?)(?: [-–—] | ?/ ?|[,;:] )(.+)").fullmatch
+# As indexes list names: "Eiche, Stiel-", "Oak, White".
+_INVERTED = re.compile(r"([\w'-]+), ([\w' -]+)").fullmatch
+
+
+class _TwoNames(NamedTuple):
+    """`equated` where the entry itself says that they are synonyms."""
+
+    first: str
+    second: str
+    equated: bool
 
 
 class BareNames:
@@ -49,15 +88,15 @@ class BareNames:
         link = self._one_name(name, languages)
         if link.taxon:
             return link
-        if (tidy := entries.tidied(name)) != name:
+        if (tidy := _tidied(name)) != name:
             link = self._one_name(tidy, languages)
         if link.taxon:
             return link
-        if (uninverted := entries.uninverted(tidy)) and (
+        if (uninverted := _uninverted(tidy)) and (
             vernacular := self._vernacular(uninverted, languages)
         ):
             return vernacular
-        names = entries.two_names(tidy)
+        names = _split_in_two(tidy)
         two = names and self._two_names(names, language)
         return two or (None if language or link.candidates else self._foreign(name)) or link
 
@@ -95,7 +134,7 @@ class BareNames:
         """The grammar reads whatever follows a name as its author, even a second name."""
         return any(map(self._backbone.genera_with, _LOWER_CASE_WORDS(authorship)))
 
-    def _two_names(self, names: entries.TwoNames, language: str | None) -> Link | None:
+    def _two_names(self, names: _TwoNames, language: str | None) -> Link | None:
         first, second = self.link(names.first, language), self.link(names.second, language)
         if first.taxon and first.taxon == second.taxon:
             return max(first, second, key=lambda link: link.score)
@@ -149,3 +188,26 @@ def _is_plainly_scientific(name: str, parsed: ParsedName, link: Link) -> bool:
 def _is_capitalised_phrase(name: str, parsed: ParsedName) -> bool:
     """The grammar reads "Magnolia Tree" as a genus and its author."""
     return " " not in parsed.name and bool(parsed.authorship) and "." not in name
+
+
+def _tidied(entry: str) -> str:
+    """The entry without its number and field notes, and with qualifiers as the grammar has them.
+
+    >>> _tidied("3. Carex flava? (juv.)"), _tidied("Poa sp. 2"), _tidied("Festuca ovina-Gruppe")
+    ('cf. Carex flava', 'Poa sp.', 'Festuca ovina agg.')
+    """
+    for pattern, replacement in _REWRITINGS:
+        entry = pattern.sub(replacement, entry)
+    return entry
+
+
+def _uninverted(entry: str) -> str | None:
+    parts = _INVERTED(entry)
+    return parts and f"{parts[2]} {parts[1]}".replace("- ", "-")
+
+
+def _split_in_two(entry: str) -> _TwoNames | None:
+    if parts := _EQUATED(entry):
+        return _TwoNames(parts[1], parts[2], equated=True)
+    parts = _BRACKETED(entry) or _SEPARATED(entry)
+    return parts and _TwoNames(parts[1], parts[2], equated=False)

@@ -1,22 +1,51 @@
 """Names settled by the rest of their document: by pairs, and by the scientific names in it."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from kgbot.linking.equivalence import Equivalence, paired_link
 from kgbot.linking.lineage import Lineages, distinct, genus_name, is_species
-from kgbot.linking.sightings import ARTICLE, PASSAGE, Sightings
-from kgbot.linking.verdicts import revised, unlinked
+from kgbot.linking.links import revised, unlinked
 from kgbot.linking.vernacular import Senses, Standing
 from kgbot.records import Link, Mention, NamePair, Taxon
 
+# Characters over which a passage can be taken to keep to one plant: about a printed page.
+_PASSAGE = 3_000
+# Characters over which an author keeps to one sense of a word. A book may use several.
+_ARTICLE = 60_000
+_NEAREST = 8
 # A word that a document gives to more taxa than this is a general one.
 _MOST_SENSES = 8
 _ONLY_IN_PLACE = (Standing.UNSPECIFIC, Standing.EQUIVOCAL, Standing.ABBREVIATED)
 
 # A pair, as the indexes of its name and its anchor, and its kind.
 _Ends = tuple[int, int, str]
+
+
+class _TaxaByPosition:
+    """Where in a document taxa are named. All are added, in text order, before any is asked for."""
+
+    def __init__(self) -> None:
+        self._positions: list[int] = []
+        self._taxa: list[Taxon] = []
+
+    def add(self, position: int, taxon: Taxon) -> None:
+        self._positions.append(position)
+        self._taxa.append(taxon)
+
+    @cached_property
+    def different(self) -> tuple[Taxon, ...]:
+        return distinct(self._taxa)
+
+    def around(self, position: int, reach: int = _PASSAGE) -> tuple[Taxon, ...]:
+        """Those within reach; in a dense list, the nearest few of them."""
+        positions = self._positions
+        at = bisect_left(positions, position)
+        first = bisect_left(positions, position - reach, max(0, at - _NEAREST), at)
+        last = bisect_left(positions, position + reach, at, min(len(positions), at + _NEAREST))
+        return distinct(self._taxa[first:last]) if first < last else ()
 
 
 class Context:
@@ -37,7 +66,7 @@ class Context:
         self._mentions = mentions
         self._senses = senses
         self._links = links
-        self._paired: dict[str, Sightings] = defaultdict(Sightings)
+        self._paired: dict[str, _TaxaByPosition] = defaultdict(_TaxaByPosition)
         self._defined: set[str] = set()
         self._named_senses: dict[int, tuple[Taxon, ...]] = {}
 
@@ -149,7 +178,7 @@ class Context:
         own = senses.link.taxon
         taxa = self._named_senses[id(senses)]
         if taxa:
-            reach = PASSAGE if own or len(taxa) > 1 else ARTICLE
+            reach = _PASSAGE if own or len(taxa) > 1 else _ARTICLE
             taxa = tuple(taxon for taxon in taxa if self._is_near(taxon, position, reach))
         if len(taxa) != 1:
             return None
@@ -179,16 +208,16 @@ class Context:
         return all(contains(taxon, t) for t in named if is_species(t) and contains(own, t))
 
     def _is_named(self, taxon: Taxon) -> bool:
-        sightings = self._named.get(genus_name(taxon))
-        return bool(sightings and _includes(taxon, sightings.different))
+        named = self._named.get(genus_name(taxon))
+        return bool(named and _includes(taxon, named.different))
 
     def _is_near(self, taxon: Taxon, position: int, reach: int) -> bool:
         return _includes(taxon, self._named[genus_name(taxon)].around(position, reach))
 
     @cached_property
-    def _named(self) -> dict[str, Sightings]:
+    def _named(self) -> dict[str, _TaxaByPosition]:
         """The taxa of the scientific mentions, by genus."""
-        named: dict[str, Sightings] = defaultdict(Sightings)
+        named: dict[str, _TaxaByPosition] = defaultdict(_TaxaByPosition)
         for at, link in enumerate(self._links):
             if link.taxon and at not in self._senses:
                 named[genus_name(link.taxon)].add(self._mentions[at].start, link.taxon)

@@ -6,7 +6,7 @@ The head of a compound is no such name: an Alpenrose is no rose.
 from collections.abc import Sequence
 from functools import cache
 
-from kgbot.text.folding import modifier_key, vernacular_key
+from kgbot.names.vernacular import modifier_key, vernacular_key
 from kgbot.text.wordlists import word_lists
 
 

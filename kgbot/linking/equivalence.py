@@ -1,7 +1,7 @@
 """Whether the two names of a pair mean one taxon, or one is an example, a host or a family."""
 
 from kgbot.linking.lineage import Lineages, genus_name
-from kgbot.linking.verdicts import unlinked
+from kgbot.linking.links import unlinked
 from kgbot.linking.vernacular import Senses, Standing
 from kgbot.records import Link, Mention, Taxon
 

@@ -11,8 +11,8 @@ from kgbot.linking.abbreviations import ABBREVIATED, NO_GENUS, Abbreviations
 from kgbot.linking.bare import BareNames, parse
 from kgbot.linking.context import Context
 from kgbot.linking.lineage import Lineages
+from kgbot.linking.links import qualified
 from kgbot.linking.scientific import ScientificNames
-from kgbot.linking.verdicts import qualified
 from kgbot.linking.vernacular import Senses, VernacularNames
 from kgbot.records import Link, Mention, NamePair
 from kgbot.shipped import source_digest

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from kgbot.backbone.authors import same_author
 from kgbot.backbone.lookup import Backbone
 from kgbot.linking.abbreviations import ABBREVIATED
 from kgbot.linking.checklistbank import ChecklistBank, Name, Question, Reply
+from kgbot.names.authors import same_author
 from kgbot.records import Link, Taxon
 
 SOURCE = "col-online"

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from kgbot.backbone.authors import same_author
 from kgbot.backbone.lookup import Backbone
 from kgbot.linking.lineage import Lineages, distinct, taxa_of
+from kgbot.linking.links import revised, unlinked
 from kgbot.linking.spelling import CONFUSION, VARIANT, Speller
-from kgbot.linking.verdicts import revised, unlinked
+from kgbot.names.authors import same_author
+from kgbot.names.scientific import scientific_key
 from kgbot.records import Link, Taxon, Usage
-from kgbot.text.folding import scientific_key
 from kgbot.text.wordlists import word_lists
 
 _LISTS = word_lists("kgbot.linking", "scientific")

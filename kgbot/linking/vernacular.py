@@ -11,10 +11,11 @@ from msgspec.structs import replace
 from kgbot.backbone.lookup import Backbone
 from kgbot.linking import derivation
 from kgbot.linking.lineage import Lineages, genus_name, taxa_of
+from kgbot.linking.links import revised, unlinked
 from kgbot.linking.scientific import ScientificNames
-from kgbot.linking.verdicts import revised, unlinked
+from kgbot.names.vernacular import vernacular_key
 from kgbot.records import Link, Taxon, Usage
-from kgbot.text.folding import name_words, vernacular_key
+from kgbot.text.folding import name_words
 
 LANGUAGES = ("de", "en")
 

@@ -7,6 +7,7 @@ from math import exp, log
 
 import numpy as np
 
+from kgbot.names.shapes import looks_latin
 from kgbot.recognize.features import (
     ABBREVIATED,
     BINOMIAL,
@@ -22,7 +23,6 @@ from kgbot.recognize.features import (
 from kgbot.recognize.names import GENUS_LABEL, Name
 from kgbot.recognize.prose import without_strays
 from kgbot.recognize.senses import is_a_drink
-from kgbot.recognize.shapes import looks_latin
 from kgbot.recognize.tagger import Bits, Tagged
 from kgbot.text.tokens import Tokens
 from kgbot.text.word_types import Indices

@@ -10,9 +10,9 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from kgbot.names.parser import ParsedName
 from kgbot.recognize.features import CAPITAL, HYPHEN, INITIAL, STOP, WORD, previous, unhyphenated
 from kgbot.recognize.names import SPECIES, Name
-from kgbot.recognize.scientific import ParsedName
 from kgbot.recognize.spans import covered, filled, overlaid
 from kgbot.recognize.tagger import Bits, Tagged
 from kgbot.text.tokens import Tokens

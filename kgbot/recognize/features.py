@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from kgbot.backbone.lookup import Backbone
 from kgbot.backbone.roles import Role
-from kgbot.recognize.shapes import looks_latin
+from kgbot.names.shapes import looks_latin
 from kgbot.recognize.tagger import Bits
 from kgbot.text.sentences import Gap
 from kgbot.text.tokens import Tokens

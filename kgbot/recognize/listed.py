@@ -9,6 +9,8 @@ import numpy as np
 
 from kgbot.backbone.lookup import Backbone
 from kgbot.backbone.roles import Role
+from kgbot.names.parser import read_name
+from kgbot.names.shapes import shape
 from kgbot.recognize.features import (
     ABBREVIATED,
     BINOMIAL,
@@ -28,8 +30,6 @@ from kgbot.recognize.features import (
     unhyphenated,
 )
 from kgbot.recognize.names import SPECIES
-from kgbot.recognize.scientific import read_name
-from kgbot.recognize.shapes import shape
 from kgbot.recognize.spans import covered, filled, overlaid
 from kgbot.recognize.tagger import Bits, Tagged
 from kgbot.text.tokens import Tokens

@@ -7,6 +7,9 @@ import numpy as np
 from msgspec import Struct
 
 from kgbot.backbone.lookup import Backbone
+from kgbot.names.parser import REACH, ParsedName, Reading, read_name
+from kgbot.names.ranks import rank_ending
+from kgbot.names.shapes import shape
 from kgbot.recognize.features import (
     ABBREVIATED,
     CAPITAL,
@@ -15,24 +18,13 @@ from kgbot.recognize.features import (
     IN_BINOMIAL,
     lists_abbreviated,
 )
-from kgbot.recognize.scientific import REACH, ParsedName, Reading, read_name
-from kgbot.recognize.shapes import shape
 from kgbot.recognize.spans import firsts_of
 from kgbot.recognize.tagger import Bits, Tagged
 from kgbot.text.sentences import Gap
 from kgbot.text.tokens import Tokens
-from kgbot.text.wordlists import word_lists
 
 SPECIES, GENUS_LABEL = "lat_species", "lat_genus"
 
-_ENDINGS = sorted(
-    (
-        (ending, label)
-        for label, endings in word_lists("kgbot.recognize", "ranks").items()
-        for ending in endings
-    ),
-    key=lambda pair: (-len(pair[0]), pair),
-)
 _LISTED_EPITHET = 0.98
 _LISTED_SPECIES = 0.999
 _OPENS_A_NAME = GENUS | ABBREVIATED
@@ -192,14 +184,8 @@ class NameReader:
         if reading.epithet:
             label = SPECIES
         else:
-            label = _rank_label(reading.genus) or (GENUS_LABEL if label == SPECIES else label)
+            label = rank_ending(reading.genus)[1] or (GENUS_LABEL if label == SPECIES else label)
         parsed, genus, epithet, length, extent = reading
         return Name(
             first, first + length, label, confidence, parsed, first + extent, genus, epithet
         )
-
-
-@lru_cache(maxsize=1 << 14)
-def _rank_label(word: str) -> str | None:
-    word = word.lower()
-    return next((label for ending, label in _ENDINGS if word.endswith(ending)), None)

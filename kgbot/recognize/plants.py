@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kgbot.backbone.entries import UNDETERMINED
+from kgbot.backbone.checklist_entry import UNDETERMINED
 from kgbot.backbone.lookup import Backbone
 from kgbot.errors import InputError
 from kgbot.recognize.confidence import calibrated

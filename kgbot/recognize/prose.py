@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from kgbot.names.vernacular import word_key
 from kgbot.recognize.features import (
     ABBREVIATED,
     BINOMIAL,
@@ -23,7 +24,6 @@ from kgbot.recognize.features import (
 )
 from kgbot.recognize.names import Name
 from kgbot.recognize.tagger import Bits
-from kgbot.text.folding import word_key
 from kgbot.text.tokens import Tokens
 from kgbot.text.word_types import Indices
 from kgbot.text.wordlists import word_lists

@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from kgbot.backbone.lookup import Backbone
+from kgbot.names.shapes import shape
 from kgbot.recognize.features import (
     BINOMIAL,
     CAPITAL,
@@ -18,7 +19,6 @@ from kgbot.recognize.features import (
     genera_with,
 )
 from kgbot.recognize.names import Name
-from kgbot.recognize.shapes import shape
 from kgbot.recognize.tagger import Bits
 from kgbot.text.tokens import Tokens
 from kgbot.text.wordlists import word_lists

@@ -18,10 +18,11 @@ from kgbot.backbone.lookup import Backbone
 from kgbot.backbone.roles import Role
 from kgbot.linking.derivation import listed_keys
 from kgbot.linking.lineage import is_species
+from kgbot.names.vernacular import vernacular_key
 from kgbot.pipeline import Pipeline, Settings
 from kgbot.publish.names.forms import without_article
 from kgbot.records import Analysis, Document, Mention, Taxon
-from kgbot.text.folding import clean, vernacular_key
+from kgbot.text.folding import clean
 from kgbot.training.corpora.documents import TRAINING_BOOKS, book_text
 from kgbot.training.corpora.gold import botanical_ner, gold_part
 from kgbot.training.corpora.silver import SILVER

@@ -8,8 +8,8 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from kgbot.backbone.lookup import Backbone, open_backbone
+from kgbot.names.vernacular import vernacular_key
 from kgbot.records import Analysis, Document, Link, Mention, Record, Span, Taxon
-from kgbot.text.folding import vernacular_key
 from kgbot.workspace.anchors import locate, whole_words
 from kgbot.workspace.decisions import Decision, text_digest
 from kgbot.workspace.stored import ReviewStatus

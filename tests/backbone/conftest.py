@@ -2,7 +2,6 @@ import pytest
 
 from kgbot.backbone.checklists import read_file, store
 from kgbot.backbone.lookup import open_backbone
-from kgbot.recognize.scientific import parse_name
 
 USAGES = """\
 col:ID|col:parentID|col:status|col:scientificName|col:authorship|col:rank
@@ -62,7 +61,7 @@ def add(workspace):
     """Add a file to the workspace, and give the report."""
 
     def add_file(path, **options):
-        imported = read_file(path, workspace, parse_name, lambda *step: None, **options)
+        imported = read_file(path, workspace, lambda *step: None, **options)
         store(imported, workspace)
         return imported.report
 

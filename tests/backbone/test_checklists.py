@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from kgbot.backbone.entries import Entry
+from kgbot.backbone.checklist_entry import Entry
 from kgbot.backbone.installed import add_checklist, installed_checklists, remove_checklist
 from kgbot.backbone.lookup import open_backbone
 from kgbot.errors import InputError, UsageError, WorkspaceError

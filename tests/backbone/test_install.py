@@ -13,7 +13,6 @@ from kgbot.backbone.importing.download import release_url
 from kgbot.backbone.installed import installed_checklists
 from kgbot.backbone.lookup import open_backbone
 from kgbot.errors import ServiceError, UsageError
-from kgbot.recognize.scientific import parse_name
 
 PIECE = 100_000
 
@@ -54,7 +53,7 @@ def host(coldp):
 def install(host, workspace):
     def run(release="latest"):
         url = release_url(release, host.url)
-        return install_catalogue(workspace, url, release, parse_name, lambda *step: None)
+        return install_catalogue(workspace, url, release, lambda *step: None)
 
     return run
 

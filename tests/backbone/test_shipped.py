@@ -3,12 +3,13 @@ from itertools import islice
 
 import pytest
 
-from kgbot.backbone.authors import same_author
 from kgbot.backbone.compiling import compile_table
 from kgbot.backbone.gazetteers import labelled
 from kgbot.backbone.precedence import load_precedence, shipped_table, shipped_table_path
 from kgbot.backbone.roles import Role
-from kgbot.text.folding import scientific_key, vernacular_key
+from kgbot.names.authors import same_author
+from kgbot.names.scientific import scientific_key
+from kgbot.names.vernacular import vernacular_key
 
 
 def taxon(backbone, name):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kgbot.backbone.entries import Entry
+from kgbot.backbone.checklist_entry import Entry
 from kgbot.backbone.installed import add_checklist
 from kgbot.backbone.lookup import open_backbone
 from kgbot.linking.linker import Linker

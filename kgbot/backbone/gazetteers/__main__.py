@@ -6,15 +6,15 @@ from pathlib import Path
 
 import click
 
+from kgbot.backbone.checklist_entry import Entry
 from kgbot.backbone.compiling import compile_table
-from kgbot.backbone.entries import Entry
 from kgbot.backbone.gazetteers import labelled
 from kgbot.backbone.gazetteers.notices import write_notices
 from kgbot.backbone.gazetteers.packages import package
 from kgbot.backbone.gazetteers.tree import Tree
-from kgbot.backbone.lists import word_lists
 from kgbot.backbone.precedence import shipped_table_path
 from kgbot.records import Source
+from kgbot.text.wordlists import data_table
 
 _SPINE = ("inaturalist", "naturtag", "naturtag-further", "ncbi")
 _OTHERS = ("germansl", "genomeinfodb", "ding", "wordnet", "wolf", "multiwordnet")
@@ -23,7 +23,7 @@ _OTHERS = ("germansl", "genomeinfodb", "ding", "wordnet", "wolf", "multiwordnet"
 def _write(
     table: str, keys: Iterable[str], entries: Iterable[Entry], foreign: Iterable[str] = ()
 ) -> None:
-    sources = [Source(key, **word_lists("sources")[key]) for key in keys]
+    sources = [Source(key, **data_table("kgbot.backbone", "sources")[key]) for key in keys]
     print(table, compile_table(entries, sources, shipped_table_path(table), foreign))
 
 

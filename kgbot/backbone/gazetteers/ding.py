@@ -4,7 +4,7 @@ import re
 from itertools import product
 from pathlib import Path
 
-from kgbot.backbone.entries import Entry
+from kgbot.backbone.checklist_entry import Entry
 from kgbot.backbone.gazetteers.tree import Tree
 from kgbot.backbone.gazetteers.vernaculars import add_vernacular
 

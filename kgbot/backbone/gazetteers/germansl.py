@@ -5,18 +5,19 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from kgbot.backbone.entries import Entry
+from kgbot.backbone.checklist_entry import Entry
 from kgbot.backbone.gazetteers.grafting import Concept, graft
 from kgbot.backbone.gazetteers.tree import Tree, pointing_at
 from kgbot.backbone.gazetteers.vernaculars import add_vernacular
-from kgbot.backbone.nomenclature import (
+from kgbot.names.scientific import (
     epithet_stem,
     parent_name,
     rank_by_form,
+    scientific_key,
     standard_name,
     well_formed,
 )
-from kgbot.text.folding import scientific_key, vernacular_key
+from kgbot.names.vernacular import vernacular_key
 
 Row = dict[str, str]
 

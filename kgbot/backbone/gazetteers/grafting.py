@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
-from kgbot.backbone.entries import Entry
+from kgbot.backbone.checklist_entry import Entry
 from kgbot.backbone.gazetteers.transfers import find_transfers
 from kgbot.backbone.gazetteers.tree import Tree
-from kgbot.backbone.lists import word_lists
-from kgbot.backbone.nomenclature import epithet_stem, parent_name, rank_by_form
-from kgbot.text.folding import scientific_key
+from kgbot.names.scientific import epithet_stem, parent_name, rank_by_form, scientific_key
+from kgbot.text.wordlists import data_table
 
 _MAIN_RANKS = ("genus", "family", "order", "class", "phylum", "kingdom")
 # An epithet that more taxa share, such as "gracilis", is no sign that two names are one plant.
@@ -87,7 +86,10 @@ def _by_other_name(tree: Tree, concept: Concept, claimed: set[str | None]) -> st
 
 @cache
 def _same_plants() -> dict[str, list[str]]:
-    groups = [line.split(", ") for line in word_lists("gazetteers")["same_plants"].splitlines()]
+    groups = [
+        line.split(", ")
+        for line in data_table("kgbot.backbone", "gazetteers")["same_plants"].splitlines()
+    ]
     return {scientific_key(name): names for names in groups for name in names}
 
 

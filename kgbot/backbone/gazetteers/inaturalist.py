@@ -9,18 +9,12 @@ from pathlib import Path
 import pyarrow.parquet
 from msgspec.structs import replace
 
-from kgbot.backbone.entries import Entry
+from kgbot.backbone.checklist_entry import Entry
 from kgbot.backbone.gazetteers.tree import Tree
 from kgbot.backbone.gazetteers.vernaculars import add_vernacular
-from kgbot.backbone.nomenclature import (
-    groups_in_scope,
-    infrageneric_marker,
-    infraspecific_marker,
-    parent_name,
-    standard_rank,
-    well_formed,
-)
-from kgbot.text.folding import scientific_key
+from kgbot.backbone.importing.scope import groups_in_scope
+from kgbot.names.ranks import infrageneric_marker, infraspecific_marker, standard_rank
+from kgbot.names.scientific import parent_name, scientific_key, well_formed
 
 _LINEAGE = ("kingdom", "phylum", "class", "order", "family")
 # Of two taxa with one key, the first is kept.

@@ -7,12 +7,11 @@ import csv
 from collections.abc import Iterator
 from pathlib import Path
 
-from kgbot.backbone.entries import Entry
+from kgbot.backbone.checklist_entry import Entry
 from kgbot.backbone.lookup import Backbone
-from kgbot.backbone.nomenclature import rank_by_form
 from kgbot.backbone.precedence import TAXONOMIES, Precedence, shipped_table
+from kgbot.names.scientific import rank_by_form, scientific_key
 from kgbot.shipped import shipped
-from kgbot.text.folding import scientific_key
 
 TEXT_FILES = {"usual-senses": "usual-senses.tsv", "harvested": "harvested-names.tsv"}
 

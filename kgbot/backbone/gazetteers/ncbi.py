@@ -12,16 +12,17 @@ from msgspec.structs import replace
 from kgbot.backbone.gazetteers.grafting import Concept, graft
 from kgbot.backbone.gazetteers.tree import Tree, pointing_at
 from kgbot.backbone.gazetteers.vernaculars import add_vernacular
-from kgbot.backbone.lists import word_lists
-from kgbot.backbone.nomenclature import (
+from kgbot.backbone.importing.scope import groups_in_scope
+from kgbot.names.ranks import standard_rank
+from kgbot.names.scientific import (
     epithet_stem,
-    groups_in_scope,
     rank_by_form,
+    scientific_key,
     standard_name,
-    standard_rank,
     well_formed,
 )
-from kgbot.text.folding import scientific_key, vernacular_key
+from kgbot.names.vernacular import vernacular_key
+from kgbot.text.wordlists import data_table
 
 # The package's numbers for the ranks that are taken.
 _RANKS = {
@@ -93,7 +94,10 @@ def _walk(database: _Database, foreign: set[str]) -> Iterator[tuple[str, Concept
 
 
 def _is_usable(name: str, rank: str) -> bool:
-    if not well_formed(name) or name in word_lists("gazetteers")["other_concepts"]:
+    if (
+        not well_formed(name)
+        or name in data_table("kgbot.backbone", "gazetteers")["other_concepts"]
+    ):
         return False
     below_genus = rank in ("species", "subspecies", "variety", "form")
     return rank_by_form(name) == (rank if below_genus else "")

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from kgbot.backbone.gazetteers.packages import package
-from kgbot.backbone.lists import word_lists
 from kgbot.backbone.precedence import shipped_table_path
 from kgbot.read.decoding import decode
 from kgbot.read.trees import parse_html, text_of
+from kgbot.text.wordlists import data_table
 
 _OMW = "lib/nltk_data/corpora/omw"
 # Table, source, package, and the package's licence text.
@@ -27,7 +27,7 @@ _GPL = Path("/usr/share/common-licenses/GPL-2")
 def write_notices(folder: Path) -> None:
     notices: dict[str, list[str]] = {}
     for table, key, name, pattern in _NOTICES:
-        source = word_lists("sources")[key]
+        source = data_table("kgbot.backbone", "sources")[key]
         parts = notices.setdefault(table, [])
         parts.append(
             f"{table}.table holds rows from {source['title']} ({source['version']}).\n"

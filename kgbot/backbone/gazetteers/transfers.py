@@ -8,7 +8,7 @@ a move explains the shared epithet far better than chance does.
 from collections import Counter, defaultdict
 
 from kgbot.backbone.gazetteers.tree import Tree
-from kgbot.backbone.nomenclature import epithet_stem
+from kgbot.names.scientific import epithet_stem
 
 _LEAST_ODDS = 15
 # The share of the tree's unmatched species that a source has under another genus: it seldom

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from kgbot.backbone.entries import Entry
-from kgbot.backbone.nomenclature import epithet_stem, rank_by_form
-from kgbot.text.folding import scientific_key
+from kgbot.backbone.checklist_entry import Entry
+from kgbot.names.scientific import epithet_stem, rank_by_form, scientific_key
 
 
 def pointing_at(taxon: Entry, name: str, source: str, **fields: str | None) -> Entry:

@@ -3,10 +3,11 @@
 import re
 from functools import cache
 
-from kgbot.backbone.entries import Entry
+from kgbot.backbone.checklist_entry import Entry
 from kgbot.backbone.gazetteers.tree import Tree, pointing_at
-from kgbot.backbone.lists import word_lists
-from kgbot.text.folding import clean, scientific_key
+from kgbot.names.scientific import scientific_key
+from kgbot.text.folding import clean
+from kgbot.text.wordlists import data_table
 
 _NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[-'’ʻ. ]){2,}")
 _MOST_WORDS = 6
@@ -14,7 +15,7 @@ _MOST_WORDS = 6
 
 @cache
 def _no_name(language: str) -> re.Pattern[str]:
-    return re.compile(word_lists("gazetteers")["no_names"][language])
+    return re.compile(data_table("kgbot.backbone", "gazetteers")["no_names"][language])
 
 
 def add_vernacular(tree: Tree, taxon: Entry, name: str, language: str, source: str) -> None:

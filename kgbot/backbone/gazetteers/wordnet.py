@@ -4,11 +4,10 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from kgbot.backbone.entries import Entry
+from kgbot.backbone.checklist_entry import Entry
 from kgbot.backbone.gazetteers.tree import Tree, pointing_at
 from kgbot.backbone.gazetteers.vernaculars import add_vernacular
-from kgbot.backbone.nomenclature import epithet_stem, well_formed
-from kgbot.text.folding import scientific_key
+from kgbot.names.scientific import epithet_stem, scientific_key, well_formed
 
 _PLANTS, _FOODS = "20", "13"
 _TRANSLATIONS = (("fra", "fr", "wolf"), ("ita", "it", "multiwordnet"))

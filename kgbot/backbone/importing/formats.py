@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from kgbot.backbone.importing import coldp, darwin_core, wcvp, wfo
 from kgbot.backbone.importing.files import SMALL_TABLE_BYTES, Bundle, Sheet, headed
-from kgbot.backbone.importing.listing import Listing, NameParser
+from kgbot.backbone.importing.listing import Listing
 from kgbot.backbone.importing.name_columns import known_headings
 from kgbot.backbone.importing.name_table import read_name_table
 from kgbot.backbone.importing.report import Imported
@@ -29,7 +29,6 @@ _CHECKLIST_HEADINGS = ("plant_name_id", "col:ID", "dwc:taxonID", "taxonID")
 def read_checklist(
     path: Path,
     backbone: Backbone,
-    parse: NameParser,
     language: str | None = None,
     progress: Progress = lambda stage, done, total: None,
     id_scheme: str | None = None,
@@ -41,10 +40,10 @@ def read_checklist(
     bundle = Bundle(path)
     found = _packaged(bundle) or _lone_table(bundle)
     if isinstance(found, Table):
-        entries, report = read_name_table(found, backbone, parse, language)
+        entries, report = read_name_table(found, backbone, language)
         return Imported(Source("", path.name, "not stated"), entries, False, report)
     found = found._replace(id_scheme=id_scheme or found.id_scheme)
-    taxonomy = Taxonomy(found, open_backbone(), parse, progress)
+    taxonomy = Taxonomy(found, open_backbone(), progress)
     source = replace(found.source, title=found.source.title or path.name)
     return Imported(source, taxonomy.entries(), True, taxonomy.report)
 

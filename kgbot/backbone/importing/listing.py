@@ -1,17 +1,19 @@
 """A checklist's rows as every format comes down to them, before they are judged."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from kgbot.backbone.lists import word_lists
-from kgbot.backbone.nomenclature import infraspecific_marker, standard_name, well_formed
+from kgbot.names.parser import parse_name
+from kgbot.names.ranks import infraspecific_marker
+from kgbot.names.scientific import standard_name, well_formed
 from kgbot.read.fields import language_code
 from kgbot.records import Source
 from kgbot.text.folding import clean
+from kgbot.text.wordlists import data_table
 
 CLASSIFICATION = ("kingdom", "phylum", "class", "order", "family")
 # A binomial and authors, with no further epithet. Most names are so, and the grammar is slower.
@@ -47,19 +49,6 @@ class Listing(NamedTuple):
     kingdom: str | None = None
 
 
-class ParsedName(Protocol):
-    @property
-    def name(self) -> str: ...
-    @property
-    def authorship(self) -> str | None: ...
-    @property
-    def cultivar(self) -> str | None: ...
-
-
-# The grammar of names belongs to the taggers, which build on the backbone; so it is passed in.
-NameParser = Callable[[str], ParsedName | None]
-
-
 @cache
 def status_of(stated: str, points_elsewhere: bool) -> str:
     """ "accepted", "synonym", "misapplied", or what was stated if it is none of them."""
@@ -68,11 +57,11 @@ def status_of(stated: str, points_elsewhere: bool) -> str:
         return "misapplied"
     if "synonym" in status or points_elsewhere:
         return "synonym"
-    return "accepted" if status in word_lists("importing")["accepted"] else status
+    return "accepted" if status in data_table("kgbot.backbone", "importing")["accepted"] else status
 
 
 def bare_name(
-    name: str, authorship: str, rank: str, parse: NameParser, cultivars: bool = False
+    name: str, authorship: str, rank: str, cultivars: bool = False
 ) -> tuple[str, str] | None:
     """The standard name and its authorship, whether or not `name` includes that.
 
@@ -87,7 +76,7 @@ def bare_name(
         return bare, authorship
     if cited := _PLAIN_CITATION.fullmatch(clean(name)):
         return cited[1], authorship or cited[2]
-    parsed = parse(name)
+    parsed = parse_name(name)
     if parsed and (cultivars or not parsed.cultivar):
         bare = standard_name(parsed.name)
         return (bare, authorship or parsed.authorship or "") if well_formed(bare) else None
@@ -97,7 +86,7 @@ def bare_name(
 @cache
 def language_tag(stated: str) -> str | None:
     """Two letters where the language has such a code, as RDF wants it."""
-    codes = word_lists("importing")["languages"].split()
+    codes = data_table("kgbot.backbone", "importing")["languages"].split()
     code = language_code(stated)
     return dict(zip(codes[::2], codes[1::2], strict=True)).get(code, code)
 

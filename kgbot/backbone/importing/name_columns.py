@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from kgbot.backbone.entries import UNDETERMINED
+from kgbot.backbone.checklist_entry import UNDETERMINED
 from kgbot.backbone.importing.listing import language_tag
-from kgbot.backbone.lists import word_lists
 from kgbot.backbone.lookup import Backbone
 from kgbot.backbone.roles import Role
 from kgbot.errors import InputError
@@ -33,7 +32,7 @@ class Columns(NamedTuple):
 @cache
 def _headings() -> dict[str, list[str]]:
     headings: dict[str, list[str]] = dict(data_table("kgbot.read", "species_list"))
-    own = word_lists("importing")["headings"]
+    own = data_table("kgbot.backbone", "importing")["headings"]
     named = [heading for group in own["named"].values() for heading in group]
     vernacular = [*headings["vernacular"], *own["vernacular"], *named]
     return headings | {"vernacular": vernacular, "language": own["language"]}
@@ -111,7 +110,9 @@ def _language(text: str) -> str | None:
 
 
 def _heading_language(heading: str) -> str | None:
-    for language, headings in word_lists("importing")["headings"]["named"].items():
+    for language, headings in data_table("kgbot.backbone", "importing")["headings"][
+        "named"
+    ].items():
         if heading_key(heading) in map(heading_key, headings):
             return str(language)
     match = _LANGUAGE_HEADING.fullmatch(heading)

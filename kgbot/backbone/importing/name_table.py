@@ -8,17 +8,17 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract
 
-from kgbot.backbone.authors import same_author
-from kgbot.backbone.entries import UNDETERMINED, Entry
-from kgbot.backbone.importing.listing import NameParser, bare_name, language_tag
+from kgbot.backbone.checklist_entry import UNDETERMINED, Entry
+from kgbot.backbone.importing.listing import bare_name, language_tag
 from kgbot.backbone.importing.name_columns import Columns, find_columns
 from kgbot.backbone.importing.report import Report
 from kgbot.backbone.lookup import Backbone
-from kgbot.backbone.nomenclature import epithet_stem, parent_name, rank_by_form
 from kgbot.backbone.roles import Role
 from kgbot.errors import InputError
+from kgbot.names.authors import same_author
+from kgbot.names.scientific import epithet_stem, parent_name, rank_by_form, scientific_key
 from kgbot.read.tables import Row, Table
-from kgbot.text.folding import clean, name_words, scientific_key
+from kgbot.text.folding import clean, name_words
 
 _BETWEEN_NAMES = re.compile(r"[;,|\n]|\s/\s")
 _REMARK = re.compile(r"\([^)]*\)|\[[^\]]*\]")
@@ -35,12 +35,12 @@ class _Target(NamedTuple):
 
 
 def read_name_table(
-    table: Table, backbone: Backbone, parse: NameParser, language: str | None
+    table: Table, backbone: Backbone, language: str | None
 ) -> tuple[list[Entry], Report]:
     if not table.rows:
         raise InputError("it has headings, but no rows.")
     columns, report = find_columns(table, backbone, language), Report()
-    resolve = cache(lambda cell: _resolve(cell, backbone, parse))
+    resolve = cache(lambda cell: _resolve(cell, backbone))
     entries: dict[Entry, None] = {}
     for row, line in zip(table.rows, table.lines, strict=True):
         target = resolve(_scientific_cell(row, columns))
@@ -72,14 +72,10 @@ def _scientific_cell(row: Row, columns: Columns) -> str:
     return name if name.endswith(author) or not name else f"{name} {author}"
 
 
-def _resolve(cell: str, backbone: Backbone, parse: NameParser) -> _Target:
+def _resolve(cell: str, backbone: Backbone) -> _Target:
     if not cell:
         return _Target("", problem="without a scientific name")
-    bare = (
-        (cell, "")
-        if backbone.is_scientific(cell)
-        else bare_name(cell, "", "", parse, cultivars=True)
-    )
+    bare = (cell, "") if backbone.is_scientific(cell) else bare_name(cell, "", "", cultivars=True)
     if not bare:
         return _Target(cell, problem="not a plain scientific name")
     name, authorship = bare

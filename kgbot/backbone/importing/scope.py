@@ -1,14 +1,25 @@
 """Tells which of a checklist's taxa are plants, algae or fungi."""
 
 import sys
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from kgbot.backbone.importing.listing import Listed
-from kgbot.backbone.lists import word_lists
 from kgbot.backbone.lookup import Backbone
-from kgbot.backbone.nomenclature import groups_in_scope, standard_rank
+from kgbot.names.ranks import standard_rank
+from kgbot.text.wordlists import data_table
 
 OUTSIDE = "outside"
+
+
+@cache
+def groups_in_scope() -> dict[str, str]:
+    """The names of the groups that hold plants, algae and fungi, each with its kingdom."""
+    return {
+        name: kingdom
+        for groups in data_table("kgbot.backbone", "scope").values()
+        for kingdom, names in groups.items()
+        for name in names
+    }
 
 
 class Scope:
@@ -24,7 +35,7 @@ class Scope:
         self._parents: dict[str, str] = {}
         self._settled: dict[str, str | None] = {}
         self._higher_names: dict[str, str] = {}
-        self._foreign_codes = frozenset(word_lists("importing")["foreign_codes"])
+        self._foreign_codes = frozenset(data_table("kgbot.backbone", "importing")["foreign_codes"])
         self._kingdom_of_name = lru_cache(100_000)(self._look_up)
 
     def note(self, row: Listed) -> None:

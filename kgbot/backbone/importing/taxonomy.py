@@ -13,27 +13,20 @@ from itertools import islice
 import msgspec
 from msgspec.structs import replace
 
-from kgbot.backbone.entries import Entry
+from kgbot.backbone.checklist_entry import Entry
 from kgbot.backbone.importing.listing import (
     CLASSIFICATION,
     Listed,
     Listing,
-    NameParser,
     bare_name,
     language_tag,
 )
 from kgbot.backbone.importing.report import Report
-from kgbot.backbone.importing.scope import OUTSIDE, Scope
+from kgbot.backbone.importing.scope import OUTSIDE, Scope, groups_in_scope
 from kgbot.backbone.lookup import Backbone
-from kgbot.backbone.nomenclature import (
-    groups_in_scope,
-    infrageneric_marker,
-    parent_name,
-    rank_by_form,
-    standard_rank,
-    well_formed,
-)
 from kgbot.errors import InputError
+from kgbot.names.ranks import infrageneric_marker, standard_rank
+from kgbot.names.scientific import parent_name, rank_by_form, well_formed
 from kgbot.text.folding import clean, name_words
 
 Progress = Callable[[str, int, int], None]
@@ -62,16 +55,9 @@ class _HeldRows:
 class Taxonomy:
     """Reads the rows when it is made, and raises then if none of them is a plant."""
 
-    def __init__(
-        self, listing: Listing, shipped: Backbone, parse: NameParser, progress: Progress
-    ) -> None:
+    def __init__(self, listing: Listing, shipped: Backbone, progress: Progress) -> None:
         self.report = Report()
-        self._listing, self._shipped, self._parse, self._progress = (
-            listing,
-            shipped,
-            parse,
-            progress,
-        )
+        self._listing, self._shipped, self._progress = listing, shipped, progress
         self._taxa: dict[str, Entry] = {}
         self._rows: dict[str, Listed] = {}
         self._outside: set[str] = set()
@@ -119,7 +105,7 @@ class Taxonomy:
         if marker := infrageneric_marker(rank):
             words = re.findall(r"\b[A-Z][a-z-]+", row.name.removesuffix(row.authorship))
             return (f"{words[0]} {marker} {words[-1]}", row.authorship) if len(words) > 1 else None
-        bare = bare_name(row.name, row.authorship, rank, self._parse)
+        bare = bare_name(row.name, row.authorship, rank)
         # "Carex sp. 7" is not the genus.
         return None if bare and rank == "species" and not rank_by_form(bare[0]) else bare
 

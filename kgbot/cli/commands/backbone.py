@@ -41,12 +41,11 @@ def install_col(release: str, mirror: str | None, workspace: Path) -> None:
     from kgbot.backbone.checklists import install_catalogue
     from kgbot.backbone.importing.download import release_url
     from kgbot.cli.summary import build_progress
-    from kgbot.recognize.scientific import parse_name
     from kgbot.workspace.workspace import Workspace
 
     url = release_url(release, mirror)
     with Workspace.adding_to(workspace, _JOB), build_progress() as progress:
-        imported = install_catalogue(workspace, url, release, parse_name, progress)
+        imported = install_catalogue(workspace, url, release, progress)
     _print_import(imported, "Installed", workspace)
 
 
@@ -102,7 +101,6 @@ def add(path: Path, name: str | None, language: str | None, workspace: Path) -> 
     from kgbot.backbone.importing.listing import language_tag
     from kgbot.backbone.installed import installed_checklists
     from kgbot.cli.summary import build_progress
-    from kgbot.recognize.scientific import parse_name
     from kgbot.workspace.workspace import Workspace
 
     if language and not language_tag(language):
@@ -110,7 +108,7 @@ def add(path: Path, name: str | None, language: str | None, workspace: Path) -> 
     before = {checklist.manifest.source.key for checklist in installed_checklists(workspace)}
     with build_progress() as progress:
         code = language_tag(language or "")
-        imported = read_file(path, workspace, parse_name, progress, name=name, language=code)
+        imported = read_file(path, workspace, progress, name=name, language=code)
         with Workspace.adding_to(workspace, _JOB):
             store(imported, workspace)
     _print_import(imported, "Replaced" if imported.source.key in before else "Added", workspace)

@@ -8,7 +8,14 @@ from collections.abc import Sequence
 from string import capwords
 
 from kgbot.backbone.lookup import Backbone
-from kgbot.text.folding import name_words, vernacular_key, vernacular_prefix, word_key
+from kgbot.names.vernacular import (
+    in_todays_spelling,
+    is_uninflected,
+    vernacular_key,
+    vernacular_prefix,
+    word_key,
+)
+from kgbot.text.folding import name_words
 from kgbot.text.wordlists import word_lists
 
 _WELL_FORMED = re.compile(r"(?:[^\W\d_]+(?:['’]s?)?[ -]|St\. ){0,4}[^\W\d_]{3,}").fullmatch
@@ -28,21 +35,16 @@ def is_well_formed(name: str) -> bool:
     )
 
 
-def is_uninflected(name: str, language: str) -> bool:
-    noun = re.split("[ -]", name)[-1].lower()
-    if noun.endswith(endings("singular", language)):
-        return True
-    if language == "en":
-        return not noun.endswith("s")
-    return word_key(noun, language) == vernacular_prefix(noun, language)
-
-
 def group_form(written: str, language: str) -> str | None:
     """A family or higher group is cited in the plural: Birkengewächse."""
     name = _cased(written, language)
     forms = (name, name.removesuffix("n")) if language == "de" else (name,)
     form = next((f for f in forms if f.lower().endswith(endings("groups", language))), None)
-    return None if not form or (language == "de" and " " in form) else _respelt(form, language)
+    return (
+        None
+        if not form or (language == "de" and " " in form)
+        else in_todays_spelling(form, language)
+    )
 
 
 def listed_form(written: str, listed: Sequence[str], language: str) -> str | None:
@@ -73,17 +75,7 @@ def unlisted_form(written: str, before: str, language: str, backbone: Backbone) 
     adjectives = [_strong(word, before) for word in modifiers]
     if None in adjectives or not noun[0].isupper():
         return None
-    return " ".join([*map(str, adjectives), _respelt(noun, language)])
-
-
-def is_obsolete(form: str, language: str) -> bool:
-    return any(re.search(pattern, form) for pattern in endings("obsolete", language))
-
-
-def _respelt(name: str, language: str) -> str:
-    for pattern in endings("double_s", language):
-        name = re.sub(f"({pattern})ß", r"\1ss", name)
-    return name
+    return " ".join([*map(str, adjectives), in_todays_spelling(noun, language)])
 
 
 def _cased(name: str, language: str) -> str:

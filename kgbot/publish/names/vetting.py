@@ -11,10 +11,11 @@ from rapidfuzz.distance import Levenshtein
 
 from kgbot.backbone.lookup import Backbone
 from kgbot.linking.lineage import Lineages, is_species
+from kgbot.names.scientific import scientific_key
+from kgbot.names.vernacular import is_obsolete, vernacular_key
 from kgbot.publish.names import forms
 from kgbot.publish.names.attestations import Attestation
 from kgbot.records import Taxon, Usage
-from kgbot.text.folding import scientific_key, vernacular_key
 from kgbot.workspace.curation import SURE_CONFIDENCE, review_status
 
 # This table was gathered from pairs in texts, so it is no second witness to one.
@@ -79,7 +80,7 @@ class Vetting:
             for usage in self._backbone.names(use.taxon)
             if usage.language == use.language and usage.source not in (HARVESTED, USUAL_SENSES)
         )
-        odd = near or forms.is_obsolete(form, use.language)
+        odd = near or is_obsolete(form, use.language)
         return "an obsolete or damaged spelling" if odd else None
 
     def _other_sense(self, taxon: Taxon, senses: list[Taxon], listed: bool) -> str | None:

@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from kgbot.backbone.entries import Entry
+from kgbot.backbone.checklist_entry import Entry
 from kgbot.backbone.installed import Manifest, add_checklist
 from kgbot.backbone.lookup import Backbone, open_backbone
 from kgbot.backbone.roles import Role

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import msgspec
 
 from kgbot.graph.ntriples import literal
+from kgbot.names.scientific import scientific_key
 from kgbot.publish.files import whole_file
 from kgbot.publish.names.forms import name_key
 from kgbot.publish.wikidata.service import ENTITY, ID_PROPERTIES, QueryService
 from kgbot.records import Taxon
-from kgbot.text.folding import scientific_key
 
 _PAGE = 200
 _CACHE_SECONDS = 30 * 24 * 3600

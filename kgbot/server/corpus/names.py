@@ -5,10 +5,10 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 
+from kgbot.names.vernacular import vernacular_key
 from kgbot.records import Taxon
 from kgbot.server.corpus.reader import Reader
 from kgbot.server.corpus.tree import Tree
-from kgbot.text.folding import vernacular_key
 
 _IGNORED = re.compile("[\u0300-\u036f×'’]")
 _GAPS = re.compile(r"[^\S\n]{2,}|[^\S\n ]|-")

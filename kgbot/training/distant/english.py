@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kgbot.recognize.shapes import shape
+from kgbot.names.shapes import shape
 from kgbot.training.distant.vernacular import VernacularNames
 from kgbot.training.distant.words import Hit, Word, text_at
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from kgbot.errors import InputError
+from kgbot.names.parser import parse_name
+from kgbot.names.scientific import scientific_key
+from kgbot.names.vernacular import vernacular_key
 from kgbot.read.tables import read_table
-from kgbot.recognize.scientific import parse_name
-from kgbot.text.folding import scientific_key, vernacular_key
 from kgbot.training.distant.german import is_capitalised_adjective
 from kgbot.training.distant.scientific import SPECIES, infraspecific_stop
 from kgbot.training.distant.words import Hit, Word, phrase

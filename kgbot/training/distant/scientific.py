@@ -5,28 +5,21 @@ from functools import cache
 
 from kgbot.backbone.lookup import Backbone
 from kgbot.backbone.roles import Role
-from kgbot.recognize import shapes
-from kgbot.recognize.scientific import REACH, read_name
-from kgbot.text.folding import scientific_key
+from kgbot.names import shapes
+from kgbot.names.parser import REACH, read_name
+from kgbot.names.ranks import rank_ending
+from kgbot.names.scientific import scientific_key
 from kgbot.training.distant.words import Hit, Word, lexicon, text_at
 from kgbot.training.sentences import OUTSIDE
 
 SPECIES, GENUS = "lat_species", "lat_genus"
 
 _LATIN = lexicon("latin")
-_LABEL_OF_ENDING = sorted(
-    ((end, label) for label, ends in _LATIN.items() if label.startswith("lat_") for end in ends),
-    key=lambda pair: -len(pair[0]),
-)
 
 
 def uninomial_label(name: str) -> str:
     """The codes of nomenclature fix the ending of each rank above the genus."""
-    return _ending(scientific_key(name))[1]
-
-
-def _ending(key: str) -> tuple[str, str]:
-    return next((pair for pair in _LABEL_OF_ENDING if key.endswith(pair[0])), ("", GENUS))
+    return rank_ending(scientific_key(name), rare=True)[1] or GENUS
 
 
 @cache
@@ -143,7 +136,7 @@ class ScientificNames:
 
     def _after_foreign_genus(self, key: str) -> bool:
         """Bacterial families end in -aceae too. Like animals', they are named after a genus."""
-        stem = key.removesuffix(_ending(key)[0])
+        stem = key.removesuffix(rank_ending(key, rare=True)[0])
         genera = [stem, stem.removesuffix("i"), *(stem + end for end in _LATIN["genus_endings"])]
         return any(map(self._backbone.foreign, genera)) and not any(map(self._listed, genera))
 

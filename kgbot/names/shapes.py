@@ -15,19 +15,26 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from kgbot.text.wordlists import word_lists
+from kgbot.names.ranks import (
+    EVERYDAY_MARKERS,
+    FORMER_MARKERS,
+    INFRAGENERIC_MARKERS,
+    INFRASPECIFIC_MARKERS,
+)
+from kgbot.text.wordlists import data_table, word_lists
 
 DOT = "[.!]"
 
-_LISTS = word_lists("kgbot.recognize", "grammar")
+_LISTS = word_lists("kgbot.names", "grammar")
+_AUTHORS = data_table("kgbot.names", "authors")
 _LOWER_CASE = {
     word: shape
     for words, shape in (
         (word_lists("kgbot.text", "languages")["en"] - {"in"}, "s"),
         (word_lists("kgbot.text", "languages")["de"], "s"),
         (_LISTS["particles"], "p"),
-        (_LISTS["ranks"], "r"),
-        (_LISTS["infrageneric_ranks"], "g"),
+        ((INFRASPECIFIC_MARKERS | FORMER_MARKERS) - EVERYDAY_MARKERS, "r"),
+        (INFRAGENERIC_MARKERS - EVERYDAY_MARKERS, "g"),
         (_LISTS["filius"], "f"),
         (_LISTS["comparisons"], "q"),
         (_LISTS["aggregates"], "a"),
@@ -43,8 +50,8 @@ _LOWER_CASE = {
     for word in words
 }
 _EXACT = {
-    **dict.fromkeys(_LISTS["abbreviated_authors"], "A"),
-    **dict.fromkeys(_LISTS["authors"], "S"),
+    **dict.fromkeys(_AUTHORS["abbreviated_authors"].split(), "A"),
+    **dict.fromkeys(_AUTHORS["authors"].split(), "S"),
     **{mark: mark for mark in ".,()-'"},
     **dict.fromkeys("‘‚`", "'"),
     "'s": "s",

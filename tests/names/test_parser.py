@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kgbot.recognize.scientific import ParsedName, parse_name
+from kgbot.names.parser import ParsedName, parse_name
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Links made from reasons and from other links."""
+"""Make a link with its reason: one with no taxon, or one that follows from another link."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ def unlinked(reason: str, candidates: Sequence[Taxon] = ()) -> Link:
 
 
 def revised(link: Link, match: Match | None, factor: float, reason: str) -> Link:
-    """The link of another spelling or name, as it holds for this one."""
+    """A copy of the link with one more reason, its score times `factor`, and `match` if given."""
     reasons = (reason, *link.reasons)
     if not link.taxon:
         return Link(candidates=link.candidates, reasons=reasons)

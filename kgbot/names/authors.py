@@ -1,8 +1,11 @@
-"""Where the authors of a scientific name end, in a line of `kgbot.recognize.shapes`."""
+"""The authors of a scientific name: where their citation ends, and whether two are the same."""
 
 import re
+from functools import cache, lru_cache
 
-from kgbot.recognize.shapes import DOT
+from kgbot.names.shapes import DOT
+from kgbot.text.folding import name_words
+from kgbot.text.wordlists import data_table
 
 ACT = rf"(?:[urtgf]{DOT}?(?:&[urtgf]{DOT}?)?n{DOT}?|n{DOT}?[urtg]{DOT}?)"
 
@@ -26,10 +29,15 @@ _LONE_WORD = re.compile(rf"C(?:{DOT}|(?=[,)(s#]|$))")
 _ALL_THE_REST = re.compile(
     rf",?(?:\([^()]+\))?(?:(?!r{DOT}?[ewCK]|f{DOT}e|,?{ACT}|[xvau]|(?<![Ilp])'C).)*"
 )
+_BETWEEN_AUTHORS = re.compile(r"[(),&;:]|\b(?:ex|et|in|and|und)\b")
+_DISCLAIMED = re.compile(r"\b(?:non|nec|nom\.).*")
 
 
 def authorship_end(line: str, at: int, setting: str) -> int:
-    """`at` itself where no author stands there. `setting` is as for `read_name`."""
+    """Where the authors end that start at `at` in a line of `shapes`; `at` if there are none.
+
+    `setting` is the text's language, or "bare" for a lone name.
+    """
     if setting == "bare":
         return _end(_ALL_THE_REST, line, at)
     if line.startswith("(", at):
@@ -77,3 +85,38 @@ def _team(line: str, at: int) -> tuple[int, bool]:
 def _end(pattern: re.Pattern[str], line: str, at: int) -> int:
     match = pattern.match(line, at)
     return match.end() if match else at
+
+
+def same_author(one: str, other: str) -> bool:
+    """True if any surname agrees, abbreviated or not: old floras often cite only one of several.
+
+    >>> same_author("(L.) H.Karst.", "Karsten"), same_author("L.", "Lam.")
+    (True, False)
+    """
+    return one == other or any(
+        _abbreviates(a, b) or _abbreviates(b, a) for a in _surnames(one) for b in _surnames(other)
+    )
+
+
+def _abbreviates(short: str, long: str) -> bool:
+    return short == long or (len(short) > 1 and long.startswith(short))
+
+
+@cache
+def _usual_forms() -> dict[str, str]:
+    return {
+        form: forms[0] for forms in data_table("kgbot.names", "authors")["forms"] for form in forms
+    }
+
+
+@lru_cache(maxsize=50_000)
+def _surnames(citation: str) -> tuple[str, ...]:
+    particles = data_table("kgbot.names", "authors")["no_surnames"]
+    surnames = []
+    for author in _BETWEEN_AUTHORS.split(_DISCLAIMED.sub("", citation)):
+        words = name_words(author.replace(".", " "))
+        words = [word for word in words if word.isalpha() and word not in particles]
+        if words:
+            surname = "".join(words) if "".join(words) in _usual_forms() else words[-1]
+            surnames.append(_usual_forms().get(surname, surname))
+    return tuple(surnames)

@@ -2,15 +2,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kgbot.text.folding import (
-    clean,
+from kgbot.names.scientific import scientific_key
+from kgbot.names.vernacular import (
     modifier_key,
-    scientific_key,
     vernacular_key,
     vernacular_keys,
     word_key,
     word_keys,
 )
+from kgbot.text.folding import clean
 
 
 @pytest.mark.parametrize(

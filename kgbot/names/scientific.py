@@ -1,12 +1,20 @@
-"""What the parts of a scientific name say: its rank, its parent, its scope."""
+"""The standard form of a scientific name, what that form shows, and the key of its spellings."""
 
 import re
-from functools import cache
 
-from kgbot.backbone.lists import word_lists
+from kgbot.names.ranks import (
+    FORMER_MARKERS,
+    INFRASPECIFIC_MARKERS,
+    infraspecific_marker,
+    standard_rank,
+)
+from kgbot.text.folding import clean, without_accents, without_punctuation
 
 _EPITHET = r"[a-zë][a-zë-]+"
-_MARKER = r"((subsp|var|subvar|f|subf|convar|monstr)\.|proles|lusus)"
+_STANDARD_MARKERS = "|".join(filter(None, map(infraspecific_marker, sorted(INFRASPECIFIC_MARKERS))))
+_MARKER = "(?:{}|(?:{})[.]?)".format(
+    _STANDARD_MARKERS.replace(".", "[.]"), "|".join(sorted(FORMER_MARKERS))
+)
 _WELL_FORMED = re.compile(
     rf"(× )?[A-Z][a-zë-]+(( ×)? {_EPITHET}( {_MARKER} {_EPITHET}| × {_EPITHET})?)?"
 )
@@ -15,37 +23,31 @@ _HYBRID_SIGN = re.compile(r"(?:^|(?<= ))(?:[xX] |× ?)|×")
 _GENDER_ENDING = re.compile(r"(?<=...)(?:(?<=[bcgt])er|us|um|is|on|os|a|e)$")
 
 
-@cache
-def _rank_spellings() -> dict[str, str]:
-    spellings = word_lists("ranks")["spellings"]
-    return {spelling: rank for rank, others in spellings.items() for spelling in others}
+def latin_letters(text: str) -> str:
+    """The botanical code spells out umlauts, and drops other accents."""
+    text = text.casefold().replace("ä", "ae").replace("ö", "oe").replace("ü", "ue")
+    return without_accents(text)
 
 
-@cache
-def standard_rank(spelling: str) -> str:
-    rank = " ".join(re.findall(r"[^\W\d_]+", spelling.lower()))
-    return _rank_spellings().get(rank, rank.replace(" ", "_"))
+def scientific_key(name: str) -> str:
+    """Lower-case words without accents, hyphens, infraspecific markers or a named hybrid's sign.
 
+    Sources disagree on the rank of a trinomial or give none, so its marker is no part of the key.
 
-def infraspecific_marker(rank: str) -> str | None:
-    markers: dict[str, str] = word_lists("ranks")["infraspecific"]
-    return markers.get(rank)
-
-
-def infrageneric_marker(rank: str) -> str | None:
-    markers: dict[str, str] = word_lists("ranks")["infrageneric"]
-    return markers.get(rank)
-
-
-@cache
-def groups_in_scope() -> dict[str, str]:
-    """The names of the groups that hold plants, algae and fungi, each with its kingdom."""
-    return {
-        name: kingdom
-        for groups in word_lists("scope").values()
-        for kingdom, names in groups.items()
-        for name in names
-    }
+    >>> scientific_key("Mentha ×piperita"), scientific_key("Beta vulgaris ssp. maritima")
+    ('mentha piperita', 'beta vulgaris maritima')
+    """
+    genus, space, epithet = name.partition(" ")
+    if name.isascii() and genus.isalpha() and len(genus) > 1 and (epithet.isalpha() or not space):
+        return name.lower()
+    text = latin_letters(clean(name)).replace("×", " x ").replace("✕", " x ")
+    words: list[str] = []
+    for word in without_punctuation(text.replace(".", " ")).split():
+        # After the epithet the sign joins two parents, whose genus need not be repeated.
+        repeated = words[-1:] == ["x"] and word in (words[0], words[0][0])
+        if not repeated and word not in (INFRASPECIFIC_MARKERS if len(words) > 1 else ("x", "+")):
+            words.append(word)
+    return " ".join(words)
 
 
 def standard_name(name: str) -> str:

@@ -1,6 +1,8 @@
-"""The grammar of scientific names: ranks, authors, hybrids, cultivars, qualifiers and acts.
+"""The one parser of scientific names, for running text, species lists and checklists.
 
-The patterns run over `kgbot.recognize.shapes`, one letter a token.
+It reads ranks, authors, hybrids, cultivars, qualifiers and nomenclatural acts.
+
+The patterns run over `kgbot.names.shapes`, one letter a token.
 """
 
 import re
@@ -9,8 +11,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from kgbot.recognize.authorship import ACT, authorship_end
-from kgbot.recognize.shapes import DOT, looks_latin, shapes
+from kgbot.names.authors import ACT, authorship_end
+from kgbot.names.ranks import standard_marker
+from kgbot.names.shapes import DOT, looks_latin, shapes
 from kgbot.text.tokens import few_words
 from kgbot.text.wordlists import word_lists
 
@@ -35,7 +38,7 @@ _ACT_AFTER = re.compile(rf"[,(]?({ACT})")
 _BARE_HEAD = re.compile(
     rf"x?(?:[IlCA]{DOT}|.)(?:\(C\)(?=[ew]))?(?:q{DOT}?)?x?(?:[ewsK](?:-[ewsp])*)*"
 )
-_SENSES = word_lists("kgbot.recognize", "grammar")["senses"]
+_SENSES = word_lists("kgbot.names", "grammar")["senses"]
 _STRESS = re.compile("[\u0300-\u0307\u0309-\u036f]")
 
 
@@ -172,12 +175,9 @@ def _act(words: Sequence[str]) -> str:
 
 
 def _rank(marker: str) -> str:
+    """The standard marker, except that a hybrid's ("nothosubsp.") stays as it is written."""
     marker = marker.lower()
-    if marker == "ssp" or marker.startswith("subsp"):
-        return "subsp."
-    if marker in ("fo", "fa", "forma"):
-        return "f."
-    return "var." if marker == "varietas" else marker + "."
+    return (not marker.startswith("notho") and standard_marker(marker)) or marker + "."
 
 
 def _may_be_epithet(words: Sequence[str], match: re.Match[str]) -> bool:
