@@ -1,8 +1,15 @@
 """Bytes to text."""
 
+import re
+
 from charset_normalizer import from_bytes
 
 from kgbot.errors import InputError
+
+# How Mac Roman's é, ü, ä, ß and ö come out in Windows-1252: "LŠrche", "Wei§dorn", "Fšhre".
+_MAC_ROMAN = re.compile(
+    r"[ŽŸŠ](?:(?<=[a-z].)|(?<=[A-Z].)[a-z])|§(?<=[a-z].)[a-z]|š(?<=[^\Waeiouyr].)[^\Waeiouy]"
+)
 
 
 def decode(data: bytes, code_page: str = "cp1252") -> str:
@@ -23,7 +30,7 @@ def decode(data: bytes, code_page: str = "cp1252") -> str:
     if match is None or "\0" in (text := str(match)):
         raise InputError(
             "it is a binary file, or text that is damaged or in another encoding than UTF-8, "
-            "Windows-1252 or UTF-16 with a byte-order mark."
+            "Windows-1252 or UTF-16 with a byte-order mark, such as Mac Roman; save it as UTF-8."
         )
     if match.encoding == "cp1252":
         from ftfy.fixes import decode_inconsistent_utf8
@@ -32,5 +39,11 @@ def decode(data: bytes, code_page: str = "cp1252") -> str:
             raise InputError(
                 "it is neither UTF-8 nor Windows-1252 throughout; it may be cut short or "
                 "pasted together, so check its accents and save it as UTF-8."
+            )
+        if sign := _MAC_ROMAN.search(text):
+            around = " ".join(text[max(0, sign.start() - 10) : sign.end() + 10].split())
+            raise InputError(
+                f'it seems to be in the Mac Roman encoding ("{around}"); '
+                'save it as UTF-8, which in Excel is "CSV UTF-8".'
             )
     return text

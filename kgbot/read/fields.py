@@ -11,6 +11,7 @@ from kgbot.read.vocabulary import words
 from kgbot.records import Document
 
 _YEAR = r"(?<!\d)(1[0-9]{3}|20[0-9]{2})"
+_OF = re.compile(r" (?:of|for|für|de|di) (?:\w+, )*\w+$")
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"]*[^\s\".,;:)\]>]")
 
 
@@ -41,14 +42,50 @@ def filled(value: str | None) -> str | None:
 
 
 def split_authors(value: str | None) -> list[str]:
-    """Commas part names only where each has two words, since "Gray, Asa" is one person."""
+    """The people and institutions in a list of authors.
+
+    Commas part names only where each has two words, since "Gray, Asa" is one person.
+    """
     names = []
     value = " ".join((value or "").replace("\n", ";").split())
-    for group in re.split(r" ?[;|] ?|,? (?:and|und|et(?! al\b)|&) ", value):
-        parts = [part.strip() for part in group.split(",")]
-        whole = all(re.fullmatch(r"\w[^\d]* [^\W\d][^\d.]+", part) for part in parts)
-        names += parts if whole and parts[0][0].isupper() else [group]
+    for listed in re.split(r" ?[;|] ?", value):
+        for group in _split_at_and(listed):
+            parts = [part.strip() for part in group.split(",")]
+            whole = all(re.fullmatch(r"\w[^\d]* [^\W\d][^\d.]+", part) for part in parts)
+            people = whole and parts[0][0].isupper() and not _is_institution(parts[0])
+            names += parts if people else [group]
     return [name for name in map(filled, names) if name]
+
+
+def _split_at_and(listed: str) -> list[str]:
+    """ "And" parts two authors, unless it stands within the name of an institution."""
+    first, *rest = re.split(r"(,? (?:and|und|et(?! al\b)|&) )", listed)
+    names, before = [[first]], first
+    for joint, after in zip(rest[::2], rest[1::2], strict=True):
+        if _is_institution(before):
+            # "Ministry of Agriculture and Rural Development"
+            within = not _may_be_person(after) or bool(_OF.search(before))
+        else:
+            # "Food and Agriculture Organization"
+            within = _is_institution(after) and not _may_be_person(before)
+        if within:
+            names[-1] += [joint, after]
+        else:
+            names.append([after])
+        before = after
+    return ["".join(pieces) for pieces in names]
+
+
+def _is_institution(name: str) -> bool:
+    kinds = words("institutions")
+    return any(
+        word in kinds["words"] or word.endswith(kinds["endings"])
+        for word in re.findall(r"\w+", name.lower())
+    )
+
+
+def _may_be_person(name: str) -> bool:
+    return " " in name and not _is_institution(name)
 
 
 def iso_date(value: str | None) -> str | None:

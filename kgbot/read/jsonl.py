@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from kgbot.errors import InputError
+from kgbot.read.catalogue import record_values
 from kgbot.read.decoding import decode
-from kgbot.read.entries import record_values
 from kgbot.read.problems import UnreadableError
 from kgbot.read.rows import row_document
 from kgbot.records import Document

@@ -7,8 +7,8 @@ import yaml
 from msgspec.structs import replace
 
 from kgbot.read import fields, transcription
+from kgbot.read.catalogue import record_values
 from kgbot.read.decoding import decode
-from kgbot.read.entries import record_values
 from kgbot.records import Document, Span
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\r?\n(.{0,20000}?)\n(?:---|\.\.\.)[ \t]*\r?$", re.S | re.M)

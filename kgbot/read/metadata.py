@@ -8,10 +8,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from kgbot.errors import InputError
-from kgbot.read.entries import Entry, known_headings, table_values
+from kgbot.read.catalogue import CatalogueRecord, known_headings, table_values
 from kgbot.read.inputs import Input, printable
 from kgbot.read.problems import naming
-from kgbot.read.tables import read_table
+from kgbot.read.spreadsheets import read_tables
 from kgbot.read.vocabulary import words
 from kgbot.records import Document
 
@@ -21,10 +21,12 @@ _ARCHIVES = (".zip", ".tar", ".tgz", ".gz")
 class Metadata:
     """The rows of a table, matched to the files of one call. Small enough to send to workers."""
 
-    def __init__(self, entries: Mapping[str, Entry], others: Mapping[str, Entry]) -> None:
-        self._entries = entries
+    def __init__(
+        self, records: Mapping[str, CatalogueRecord], others: Mapping[str, CatalogueRecord]
+    ) -> None:
+        self._records = records
         self._others = others
-        counts = Counter(entry.key for entry in (*entries.values(), *others.values()))
+        counts = Counter(record.key for record in (*records.values(), *others.values()))
         self._keys = {key for key, count in counts.items() if key and count == 1}
 
     @property
@@ -34,16 +36,16 @@ class Metadata:
 
     def only(self, source: Input) -> "Metadata":
         """The part of the table that concerns one file."""
-        entry = self._entries.get(source.key)
+        record = self._records.get(source.key)
         others = self._others if source.key.lower().endswith(_ARCHIVES) else {}
-        part = Metadata({source.key: entry} if entry else {}, others)
+        part = Metadata({source.key: record} if record else {}, others)
         part._keys &= self._keys
         return part
 
     def fingerprint(self, source: Input) -> str:
         """Changes when the table changes what it says of this file; empty if it says nothing."""
         part = self.only(source)
-        rows = [*part._entries.values(), *sorted(part._others.items())]
+        rows = [*part._records.values(), *sorted(part._others.items())]
         return repr((rows, sorted(part._keys))) if rows else ""
 
     def apply(self, source: Input, document: Document) -> Document:
@@ -51,19 +53,21 @@ class Metadata:
 
         An identifier that no other row has becomes the key.
         """
-        key, entry = source.key, self._entries.get(source.key)
+        key, record = source.key, self._records.get(source.key)
         if document.key.startswith(f"{key}/"):
             member = document.key.partition("#")[0] if ".xml#" in document.key else document.key
             if name := next((tail for tail in _tails(member) if tail in self._others), None):
-                key, entry = member, self._others[name]
-        if entry is None:
+                key, record = member, self._others[name]
+        if record is None:
             return document
-        if entry.key in self._keys and document.key.startswith(key):
-            document, key = replace(document, key=entry.key + document.key[len(key) :]), entry.key
+        if record.key in self._keys and document.key.startswith(key):
+            document, key = replace(document, key=record.key + document.key[len(key) :]), record.key
         if document.key == key:
-            return entry.describe(document)
-        own = Entry(document.title, document.authors, document.date, document.declared_language)
-        return own.describe(replace(entry.describe(document), identifier=document.identifier))
+            return record.describe(document)
+        own = CatalogueRecord(
+            document.title, document.authors, document.date, document.declared_language
+        )
+        return own.describe(replace(record.describe(document), identifier=document.identifier))
 
 
 def read_metadata(path: Path, inputs: Iterable[Input]) -> Metadata:
@@ -71,34 +75,36 @@ def read_metadata(path: Path, inputs: Iterable[Input]) -> Metadata:
     with naming(path):
         rows = _rows(path)
         matches = _matches(inputs)
-        entries: dict[str, Entry] = {}
+        records: dict[str, CatalogueRecord] = {}
         others = {}
         # Where two rows fit one file, the one with the longer path means it.
         for name in sorted(rows, key=len, reverse=True):
-            keys = [key for key in matches.get(name.lower(), ()) if key not in entries]
+            keys = [key for key in matches.get(name.lower(), ()) if key not in records]
             exact = [key for key in keys if name in (key, key.partition("/")[2])]
             if len(exact or keys) > 1:
                 raise InputError(f'"{name}" fits both {keys[0]} and {keys[1]}; add its folder.')
             if keys:
-                entries[(exact or keys)[0]] = rows[name]
+                records[(exact or keys)[0]] = rows[name]
             else:
                 others[name] = rows[name]
-    return Metadata(entries, others)
+    return Metadata(records, others)
 
 
-def _rows(path: Path) -> dict[str, Entry]:
-    table = read_table(path, known_headings())
-    if table.column(*words("columns")["file"]) is None:
+def _rows(path: Path) -> dict[str, CatalogueRecord]:
+    tables = read_tables(path, known_headings())
+    tables = [table for table in tables if table.column(*words("columns")["file"]) is not None]
+    if not tables:
         raise InputError('it has no column "file"; the header is file,title,author,date,language.')
-    rows: dict[str, Entry] = {}
-    for line, values in table_values(table):
-        name = re.sub(r"^(?:[A-Za-z]:)?(?:\.{0,2}/)+", "", values["file"].replace("\\", "/"))
-        try:
-            entry = Entry.parse(values)
-        except InputError as error:
-            raise InputError(f"in line {line}, {error}") from error
-        if name and rows.setdefault(name, entry) != entry:
-            raise InputError(f'line {line} describes "{name}" again, and differently.')
+    rows: dict[str, CatalogueRecord] = {}
+    for table in tables:
+        for line, values in table_values(table):
+            name = re.sub(r"^(?:[A-Za-z]:)?(?:\.{0,2}/)+", "", values["file"].replace("\\", "/"))
+            try:
+                record = CatalogueRecord.parse(values)
+            except InputError as error:
+                raise InputError(f"in {table.where(line)}, {error}") from error
+            if name and rows.setdefault(name, record) != record:
+                raise InputError(f'{table.where(line)} describes "{name}" again, and differently.')
     return rows
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from kgbot.errors import InputError
-from kgbot.read.entries import Entry, known_headings, table_values
+from kgbot.read.catalogue import CatalogueRecord, known_headings, table_values
 from kgbot.read.problems import UnreadableError
-from kgbot.read.tables import parse_tables
+from kgbot.read.spreadsheets import parse_tables
 from kgbot.read.vocabulary import words
 from kgbot.records import Document
 
@@ -24,8 +24,8 @@ def read(data: bytes, key: str) -> Iterator[Document | UnreadableError]:
 def row_document(values: Mapping[str, str], prefix: str, number: int) -> Document | UnreadableError:
     """Its key is its identifier; else the file's key, and the row's id or its place."""
     try:
-        entry = Entry.parse(values)
+        record = CatalogueRecord.parse(values)
     except InputError as error:
         return UnreadableError([f"{prefix}{number}: {error}"])
-    key = entry.key or f"{prefix}{entry.identifier or number}"
-    return entry.describe(Document(key, values["text"]))
+    key = record.key or f"{prefix}{record.identifier or number}"
+    return record.describe(Document(key, values["text"]))

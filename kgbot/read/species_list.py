@@ -1,19 +1,25 @@
 """A user's species list: the name in each row, and the rows to give back with their links."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from kgbot.errors import InputError
 from kgbot.read.problems import naming
-from kgbot.read.tables import Row, Table, read_table
+from kgbot.read.spreadsheets import Row, Table, each_sheet, heading_key, read_tables
 from kgbot.records import Record
 from kgbot.text.wordlists import data_table
 
 
 class SpeciesList(Record, frozen=True):
+    """`notes` tell the user which sheets of a workbook were left out, and why."""
+
     names: Sequence[str]
     header: Row
     rows: Sequence[Row]
+    notes: Sequence[str] = ()
 
 
 def listed(names: Sequence[str]) -> SpeciesList:
@@ -24,24 +30,47 @@ def read_species_list(path: Path, column: str | None = None) -> SpeciesList:
     """Find the names by their heading, or in `column`: a heading, or a number from 1.
 
     A name is completed from columns of genus and author. A row without a scientific name falls back
-    on its vernacular one.
+    on its vernacular one. A workbook's sheets are joined, with a column that names the sheet.
     """
     headings = data_table("kgbot.read", "species_list")
     known = [heading for group in headings.values() for heading in group]
-    table = read_table(path, [column] if column and not column.isdecimal() else known)
+    tables = read_tables(path, [column] if column and not column.isdecimal() else known)
+    with naming(path):
+        sheets, notes = each_sheet(tables, lambda table: (table.sheet, _sheet_list(table, column)))
+    return replace(sheets[0][1] if len(sheets) == 1 else _joined(sheets), notes=notes)
+
+
+def _joined(sheets: Sequence[tuple[str | None, SpeciesList]]) -> SpeciesList:
+    """One list, in which columns with the same heading stand under each other."""
+    header: dict[tuple[str, int], str] = {}
+    names, cells = list[str](), []
+    for sheet, species in sheets:
+        # A sheet may have a heading twice, so the second is told from the first by a count.
+        seen, columns = Counter[str](), []
+        for heading in ("sheet", *species.header):
+            seen[key := heading_key(heading) or heading] += 1
+            columns.append((key, seen[key]))
+            header.setdefault(columns[-1], heading)
+        names += species.names
+        cells += [dict(zip(columns, (sheet or "", *row), strict=True)) for row in species.rows]
+    rows = [tuple([row.get(column, "") for column in header]) for row in cells]
+    return SpeciesList(names, tuple(header.values()), rows)
+
+
+def _sheet_list(table: Table, column: str | None) -> SpeciesList:
+    headings = data_table("kgbot.read", "species_list")
     if not table.rows:
         return SpeciesList((), table.header, ())
     width = len(table.rows[0])
     genus, author = table.column(*headings["genus"]), table.column(*headings["author"])
-    with naming(path):
-        if column:
-            places = [_chosen(table, column, width)]
-        else:
-            kinds = ("scientific", "species", "name", "vernacular", "genus")
-            found = (table.column(*headings[kind]) for kind in kinds)
-            places = [place for place in found if place is not None]
-        if not places and width > 1:
-            raise InputError("no heading says which column holds the names; give it as --column.")
+    if column:
+        places = [_chosen(table, column, width)]
+    else:
+        kinds = ("scientific", "species", "name", "vernacular", "genus")
+        found = (table.column(*headings[kind]) for kind in kinds)
+        places = [place for place in found if place is not None]
+    if not places and width > 1:
+        raise InputError("no heading says which column holds the names; give it as --column.")
     epithets = table.column(*headings["species"])
     names = [_name(row, places or [0], genus, epithets, author) for row in table.rows]
     numbered = ("name",) if width == 1 else tuple(f"column {n + 1}" for n in range(width))

@@ -1,7 +1,9 @@
 import io
 import re
 import zipfile
+from pathlib import Path
 
+import openpyxl
 import pytest
 
 from kgbot.parts import split
@@ -69,3 +71,24 @@ def zipped():
         return stream.getvalue()
 
     return zipped
+
+
+@pytest.fixture(scope="session")
+def case_files():
+    return Path(__file__).parents[1] / "cases" / "files"
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    """The path of a new workbook, with the rows of each sheet."""
+
+    def workbook(**sheets):
+        book = openpyxl.Workbook()
+        for name, rows in sheets.items():
+            sheet = book.create_sheet(name)
+            for row in rows:
+                sheet.append(row)
+        book.save(tmp_path / "book.xlsx")
+        return tmp_path / "book.xlsx"
+
+    return workbook

@@ -95,7 +95,34 @@ def test_dates_keep_what_is_certain(written, date):
         ("von Moos, Ida Maria", ["von Moos, Ida Maria"]),
         ("Karl Farn, Jr.", ["Karl Farn, Jr."]),
         ("unknown", []),
+        ("Ida Moos and Natural History Museum", ["Ida Moos", "Natural History Museum"]),
+        ("Royal Botanic Gardens & Ida Moos", ["Royal Botanic Gardens", "Ida Moos"]),
+        ("Alexander Garden and Ida Moos", ["Alexander Garden", "Ida Moos"]),
+        ("Moos & Farn", ["Moos", "Farn"]),
     ],
 )
 def test_authors(written, authors):
     assert fields.split_authors(written) == authors
+
+
+@pytest.mark.parametrize(
+    "institution",
+    [
+        "Royal Botanic Gardens and Library",
+        "Food and Agriculture Organization",
+        "Ministry of Agriculture and Rural Development",
+        "Botanischer Garten und Botanisches Museum Berlin",
+        "Conservatoire et Jardin botaniques de Genève",
+        "Forschungsanstalt für Wald, Schnee und Landschaft",
+        "Natural History Museum, South Kensington",
+    ],
+)
+def test_an_institution_is_one_author(institution):
+    assert fields.split_authors(f"{institution}; Ida Moos") == [institution, "Ida Moos"]
+
+
+@pytest.mark.parametrize("date", ["18??", "19th century", "189-", "[18--]", "XIX. Jh.", "s.a."])
+def test_a_vague_date_is_no_date_and_no_failure(describe, read, date):
+    documents, _ = describe(f"file,title,date\nFlora.txt,F,{date}\n")
+    assert (documents["docs/Flora.txt"].title, documents["docs/Flora.txt"].date) == ("F", None)
+    assert read(f"text,date\nRosa,{date}\n", "a.csv").text == "Rosa"

@@ -15,7 +15,7 @@ from typing import IO, NamedTuple
 from kgbot.errors import InputError
 from kgbot.read import limits
 from kgbot.read.decoding import decode
-from kgbot.read.tables import heading_key
+from kgbot.read.spreadsheets import find_delimiter, heading_key
 
 Cells = Sequence[str]
 
@@ -23,7 +23,7 @@ _TABLE_SUFFIXES = (".tsv", ".tab", ".txt", ".csv")
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".ods")
 # A smaller table may have been through a spreadsheet, so its encoding is looked at.
 SMALL_TABLE_BYTES = 16 * limits.MEGABYTE
-_DELIMITERS = "\t|,;"
+_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
 
 class DamagedArchiveError(InputError):
@@ -129,10 +129,17 @@ class Bundle:
         """Its first line tells the delimiter, and whether tabs or bars come with quotes."""
         lines = self.lines(name)
         first = next(lines, "")
-        delimiter = max(_DELIMITERS, key=first.count)
+        delimiter = find_delimiter(first)
         quote = '"' if delimiter in ",;" or first.startswith('"') else ""
         rows = split(chain([first], lines), delimiter, quote)
-        return headed(next(rows, ()), rows)
+        return headed(next(rows, ()), rows if quote else map(_unquoted, rows))
+
+
+def _unquoted(row: Cells) -> Cells:
+    """World Flora Online quotes some cells between its tabs, though not those of its header."""
+    if '"' not in "".join(row):
+        return row
+    return [cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in row]
 
 
 def split(lines: Iterable[str], delimiter: str, quote: str) -> Iterator[Cells]:

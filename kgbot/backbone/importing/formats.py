@@ -1,6 +1,7 @@
 """Tells a checklist's format from what is in it, and reads it."""
 
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -14,7 +15,7 @@ from kgbot.backbone.importing.report import Imported
 from kgbot.backbone.importing.taxonomy import Progress, Taxonomy
 from kgbot.backbone.lookup import Backbone, open_backbone
 from kgbot.errors import InputError
-from kgbot.read.tables import Table, parse_tables
+from kgbot.read.spreadsheets import Table, each_sheet, parse_tables
 from kgbot.records import Source
 
 _TABLE_FORMATS: tuple[tuple[Callable[[Sheet], bool], Callable[[Sheet], Listing]], ...] = (
@@ -39,11 +40,12 @@ def read_checklist(
     """
     bundle = Bundle(path)
     found = _packaged(bundle) or _lone_table(bundle)
-    if isinstance(found, Table):
+    if isinstance(found, list):
         entries, report = read_name_table(found, backbone, language)
         return Imported(Source("", path.name, "not stated"), entries, False, report)
     found = found._replace(id_scheme=id_scheme or found.id_scheme)
     taxonomy = Taxonomy(found, open_backbone(), progress)
+    taxonomy.report.notes += found.notes
     source = replace(found.source, title=found.source.title or path.name)
     return Imported(source, taxonomy.entries(), True, taxonomy.report)
 
@@ -66,7 +68,7 @@ def _listing(sheet: Sheet) -> Listing | None:
     return next((read(sheet) for fits, read in _TABLE_FORMATS if fits(sheet)), None)
 
 
-def _lone_table(bundle: Bundle) -> Listing | Table:
+def _lone_table(bundle: Bundle) -> Listing | list[Table]:
     """One table, as people save them: with title rows, semicolons, or as a workbook."""
     if bundle.single:
         name = bundle.path.name
@@ -81,5 +83,15 @@ def _lone_table(bundle: Bundle) -> Listing | Table:
     else:
         raise InputError("it holds no ColDP, Darwin Core archive, or table of WCVP or WFO.")
     tables = parse_tables(bundle.read(name), [*_CHECKLIST_HEADINGS, *known_headings()])
-    table = next((table for table in tables if table.header), tables[0])
-    return _listing(headed(table.header, table.rows)) or table
+    if not any(_listing(headed(table.header, ())) for table in tables):
+        return tables
+    # A checklist's rows refer to each other, so its sheets are read as one table.
+    listings, left_out = each_sheet(tables, _sheet_listing)
+    names = chain.from_iterable(listing.names for listing in listings)
+    return listings[0]._replace(names=names, notes=tuple(left_out))
+
+
+def _sheet_listing(table: Table) -> Listing:
+    if listing := _listing(headed(table.header, table.rows)):
+        return listing
+    raise InputError("it lacks the headings of a checklist.")

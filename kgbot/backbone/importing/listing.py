@@ -47,6 +47,7 @@ class Listing(NamedTuple):
     vernaculars: Iterable[Iterable[str]] = ()
     id_scheme: str | None = None
     kingdom: str | None = None
+    notes: tuple[str, ...] = ()
 
 
 @cache

@@ -10,7 +10,7 @@ from kgbot.backbone.importing.listing import language_tag
 from kgbot.backbone.lookup import Backbone
 from kgbot.backbone.roles import Role
 from kgbot.errors import InputError
-from kgbot.read.tables import Row, Table, heading_key
+from kgbot.read.spreadsheets import Row, Table, heading_key
 from kgbot.text.wordlists import data_table
 
 _SAMPLE = 500
@@ -43,6 +43,8 @@ def known_headings() -> list[str]:
 
 
 def find_columns(table: Table, backbone: Backbone, language: str | None) -> Columns:
+    if not table.rows:
+        raise InputError("it has headings, but no rows.")
     headings, sample = _headings(), table.rows[:: len(table.rows) // _SAMPLE + 1]
     genus, author, stated = (table.column(*headings[k]) for k in ("genus", "author", "language"))
     scientific = table.column(*headings["scientific"])

@@ -1,7 +1,7 @@
 """A user's own table of vernacular and scientific names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from kgbot.backbone.roles import Role
 from kgbot.errors import InputError
 from kgbot.names.authors import same_author
 from kgbot.names.scientific import epithet_stem, parent_name, rank_by_form, scientific_key
-from kgbot.read.tables import Row, Table
+from kgbot.read.spreadsheets import Row, Table, each_sheet
 from kgbot.text.folding import clean, name_words
 
 _BETWEEN_NAMES = re.compile(r"[;,|\n]|\s/\s")
@@ -35,25 +35,25 @@ class _Target(NamedTuple):
 
 
 def read_name_table(
-    table: Table, backbone: Backbone, language: str | None
+    tables: Sequence[Table], backbone: Backbone, language: str | None
 ) -> tuple[list[Entry], Report]:
-    if not table.rows:
-        raise InputError("it has headings, but no rows.")
-    columns, report = find_columns(table, backbone, language), Report()
+    sheets, left_out = each_sheet(tables, lambda t: (t, find_columns(t, backbone, language)))
+    report = Report()
     resolve = cache(lambda cell: _resolve(cell, backbone))
     entries: dict[Entry, None] = {}
-    for row, line in zip(table.rows, table.lines, strict=True):
-        target = resolve(_scientific_cell(row, columns))
-        own = [*filter(None, [target.new]), *_vernaculars(row, columns, target, backbone)]
-        if target.problem or not own:
-            reason = target.problem or "without a vernacular name"
-            report.skip(reason, f"line {line}: {target.name}".removesuffix(": "))
-        else:
-            report.taken["rows with names"] += 1
-            entries |= dict.fromkeys(own)
+    for table, columns in sheets:
+        for row, line in zip(table.rows, table.lines, strict=True):
+            target = resolve(_scientific_cell(row, columns))
+            own = [*filter(None, [target.new]), *_vernaculars(row, columns, target, backbone)]
+            if target.problem or not own:
+                reason = target.problem or "without a vernacular name"
+                report.skip(reason, f"{table.where(line)}: {target.name}".removesuffix(": "))
+            else:
+                report.taken["rows with names"] += 1
+                entries |= dict.fromkeys(own)
     if not entries:
         raise InputError(f"none of its rows can be used: {'; '.join(report.reasons())}.")
-    report.notes = list(_notes(list(entries)))
+    report.notes = [*left_out, *_notes(list(entries))]
     return list(entries), report
 
 

@@ -49,5 +49,7 @@ def link(
     if bool(names) == bool(file):
         raise UsageError("Give either names or --file.")
     species = read_species_list(file, column) if file else listed(names or [])
+    for note in species.notes:
+        print(f"kgbot: {note}", file=sys.stderr)
     links = link_all(species.names, language, workspace=workspace, online=online)
     write_links(species, links, form or (Format.csv if file else Format.table), explain, sys.stdout)

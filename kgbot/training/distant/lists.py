@@ -8,7 +8,7 @@ from kgbot.errors import InputError
 from kgbot.names.parser import parse_name
 from kgbot.names.scientific import scientific_key
 from kgbot.names.vernacular import vernacular_key
-from kgbot.read.tables import read_table
+from kgbot.read.spreadsheets import read_tables
 from kgbot.training.distant.german import is_capitalised_adjective
 from kgbot.training.distant.scientific import SPECIES, infraspecific_stop
 from kgbot.training.distant.words import Hit, Word, phrase
@@ -48,7 +48,7 @@ def _lines(path: Path) -> list[str]:
     """In a text file a comma belongs to the name; in a table it may part columns."""
     if path.suffix.lower() not in _TABLES:
         return read_text(path).splitlines()
-    rows = read_table(path, ["name"]).rows
+    rows = [row for table in read_tables(path, ["name"]) for row in table.rows]
     if any(len(row) > 1 for row in rows):
         raise InputError(f"{path} has several columns; a list has only its names, one a line.")
     return [name for (name,) in rows]

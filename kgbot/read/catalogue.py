@@ -1,15 +1,19 @@
-"""What a row of a user's table, or a JSON record, says about a document."""
+"""Catalogue records: a document's title, authors and date, as a table's row or JSON gives them."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from kgbot.errors import InputError
 from kgbot.read import fields
-from kgbot.read.tables import Table, heading_key
+from kgbot.read.spreadsheets import Table, heading_key
 from kgbot.read.vocabulary import words
 from kgbot.records import Document, Record
 
+# What a spreadsheet makes of a date: a year of two digits, or its count of days.
+_SPOILT_DATE = re.compile(r"\d\d?[-/. ]+\w+[-/. ]+\d\d|[^\W\d]{3}-\d\d|\d{5}")
 
-class Entry(Record, frozen=True):
+
+class CatalogueRecord(Record, frozen=True):
     title: str | None = None
     authors: tuple[str, ...] = ()
     date: str | None = None
@@ -18,10 +22,11 @@ class Entry(Record, frozen=True):
     doi: str | None = None
 
     @classmethod
-    def parse(cls, values: Mapping[str, str]) -> "Entry":
+    def parse(cls, values: Mapping[str, str]) -> "CatalogueRecord":
         """`values` is keyed as the columns in vocabulary.toml are."""
         date = fields.filled(values.get("date"))
-        if date and not fields.iso_date(date):
+        # A vague date, such as "18??", is all that is known. These the user can put right.
+        if date and not fields.iso_date(date) and _SPOILT_DATE.fullmatch(date):
             raise InputError(f'the date "{date}" has no year of four digits, as in 1895-05-03.')
         identifier = values.get("identifier")
         return cls(

@@ -5,9 +5,10 @@ import io
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 from kgbot.errors import InputError
 from kgbot.read import limits
@@ -17,6 +18,7 @@ from kgbot.records import Record
 
 Row = tuple[str, ...]
 _Line = tuple[int, Row]
+T = TypeVar("T")
 
 _DELIMITERS = "\t;,|"
 _NO_DELIMITER = "\0"
@@ -42,25 +44,28 @@ class Table(Record, frozen=True):
         wanted = (heading_key(heading) for heading in headings)
         return next((present.index(key) for key in wanted if key in present), None)
 
+    def where(self, line: int) -> str:
+        """A row's place, for a message."""
+        return f'line {line} of the sheet "{self.sheet}"' if self.sheet else f"line {line}"
+
 
 def heading_key(heading: str) -> str:
     return re.sub(r"[\W_]+", "", heading.casefold())
 
 
-def read_table(path: Path, headings: Iterable[str] = ()) -> Table:
-    """Read a table; of a workbook, the first sheet that has a header.
+def read_tables(path: Path, headings: Iterable[str] = ()) -> list[Table]:
+    """`parse_tables` for a file. An error names the file."""
+    with naming(path):
+        limits.check_size(path.stat().st_size)
+        return parse_tables(path.read_bytes(), headings)
+
+
+def parse_tables(data: bytes, headings: Iterable[str] = ()) -> list[Table]:
+    """The table in a text file, or one for each sheet of a workbook that is not empty.
 
     The header is the first row that holds one of `headings`, and title rows above it are dropped.
     If no row does, the table has no header. Without `headings`, the first full row is the header.
     """
-    with naming(path):
-        limits.check_size(path.stat().st_size)
-        tables = parse_tables(path.read_bytes(), headings)
-    return next((table for table in tables if table.header), tables[0])
-
-
-def parse_tables(data: bytes, headings: Iterable[str] = ()) -> list[Table]:
-    """The table in a text file, or one for each sheet of a workbook that is not empty."""
     keys = frozenset(map(heading_key, headings))
     sheets: dict[str | None, list[_Line]]
     if data.startswith(_WORKBOOK_SIGNATURES):
@@ -71,6 +76,22 @@ def parse_tables(data: bytes, headings: Iterable[str] = ()) -> list[Table]:
     if not tables:
         raise InputError("it is empty.")
     return tables
+
+
+def each_sheet(tables: Sequence[Table], use: Callable[[Table], T]) -> tuple[list[T], list[str]]:
+    """What `use` makes of each sheet, and a sentence on each sheet that it refuses.
+
+    Workbooks often have a sheet of notes or totals, so it is an error only if no sheet is of use.
+    """
+    results, refusals = [], []
+    for table in tables:
+        try:
+            results.append(use(table))
+        except InputError as error:
+            refusals.append((table, error))
+    if not results:
+        raise max(refusals, key=lambda refusal: bool(refusal[0].header))[1]
+    return results, [f'The sheet "{table.sheet}" is left out: {why}' for table, why in refusals]
 
 
 def _table(lines: list[_Line], keys: frozenset[str], sheet: str | None) -> Table:
@@ -128,7 +149,7 @@ def _delimited(text: str, keys: frozenset[str]) -> list[_Line]:
     if stated := re.match(r'"?sep=(.)"?[ \t]*(?=[\r\n])', text):
         text, delimiter = text[stated.end() :], stated[1]
     else:
-        delimiter = _delimiter(text[: limits.MEGABYTE], keys)
+        delimiter = find_delimiter(text[: limits.MEGABYTE], keys)
     try:
         return list(_split(text, delimiter, strict=True))
     except InputError:
@@ -162,8 +183,11 @@ def _split(text: str, delimiter: str, strict: bool = False, quoted: bool = True)
         ) from error
 
 
-def _delimiter(sample: str, keys: frozenset[str]) -> str:
-    """The separator that brings out a header, else the one that most rows share, else none."""
+def find_delimiter(sample: str, keys: frozenset[str] = frozenset()) -> str:
+    """The separator that brings out a header, else the one that most rows share, else NUL.
+
+    `keys` are the `heading_key`s to look for. Without them, the sample starts with its header.
+    """
     splits = {
         delimiter: list(islice(_split(sample, delimiter), _SAMPLE_ROWS))
         for delimiter in _DELIMITERS
@@ -174,7 +198,7 @@ def _delimiter(sample: str, keys: frozenset[str]) -> str:
     if any(_header_place(rows, keys) is not None for rows in splits.values()):
         return _NO_DELIMITER
     # In a plain list, commas belong to the names: "Bellis perennis L., 1753", "Eiche, Stiel-".
-    if not re.search(r',(?! )|", |, "', sample):
+    if keys and not re.search(r',(?! )|", |, "', sample):
         del splits[","]
     best = max(splits, key=lambda delimiter: _regularity(splits[delimiter]))
     return best if _regularity(splits[best]) > 0.5 else _NO_DELIMITER
