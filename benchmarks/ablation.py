@@ -17,7 +17,7 @@ from msgspec import structs
 
 from benchmarks.recognition import Suite
 from kgbot.backbone.lookup import open_backbone
-from kgbot.output.tables import write_columns
+from kgbot.output.columns import write_columns
 from kgbot.recognize.plants import MODEL_LANGUAGES
 from kgbot.training import recipe
 from kgbot.training.corpora.catalogue import Corpora

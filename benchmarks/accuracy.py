@@ -15,7 +15,7 @@ from pathlib import Path
 
 from benchmarks.data import data_folder
 from benchmarks.recognition import Row, Suite
-from kgbot.output.tables import write_columns
+from kgbot.output.columns import write_columns
 from kgbot.training.report import SCORE_COLUMNS, score_cells, write_mistakes
 
 PARTS = ("gold", "fungi", "s1000", "ppr")

@@ -23,7 +23,7 @@ from typing import Any, NamedTuple
 
 from benchmarks.data import data_folder
 from kgbot.extract.places.dumps import add_dump
-from kgbot.output.tables import one_line
+from kgbot.output.columns import one_line
 from kgbot.pipeline import Pipeline, Settings, load_pipeline
 from kgbot.records import Analysis, Document, Place, PlaceMention, Span
 from kgbot.training.corpora.documents import ALPINE_BOOKS

@@ -14,7 +14,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.data import data_folder
-from kgbot.output.tables import one_line
+from kgbot.output.columns import one_line
 from kgbot.pipeline import Settings, load_pipeline
 from kgbot.records import Document, Mention
 from kgbot.training.corpora.documents import EVALUATION_BOOKS, NOVELS, halves

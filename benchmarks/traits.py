@@ -21,7 +21,7 @@ from kgbot.extract.traits.learning import learn
 from kgbot.extract.traits.sentences import split_sentences
 from kgbot.extract.traits.stage import find_traits, read_description
 from kgbot.extract.traits.terms import Vocabulary
-from kgbot.output.tables import one_line
+from kgbot.output.columns import one_line
 from kgbot.pipeline import Settings, load_pipeline
 from kgbot.records import Document, Mention, Span, Trait
 from kgbot.training.texts import read_documents, readable_parts

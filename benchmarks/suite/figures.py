@@ -10,7 +10,7 @@ import psutil
 from msgspec import Struct, json
 
 from benchmarks.timing import Cost
-from kgbot.building.pool import all_cores
+from kgbot.workers.pool import all_cores
 
 CLI, PYTHON, HTTP, PEER = "CLI", "Python", "HTTP", "peer"
 

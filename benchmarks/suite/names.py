@@ -15,7 +15,7 @@ from benchmarks.suite.figures import CLI, HTTP, PEER, PYTHON, Figure
 from benchmarks.suite.inputs import LANGUAGES, SENTENCE, SENTENCES, Book, Inputs, megabytes, pieces
 from benchmarks.timing import Cost, in_new_process, measure, measure_program, median_cost
 from kgbot.backbone.precedence import load_precedence
-from kgbot.output.tables import write_csv
+from kgbot.output.columns import write_csv
 from kgbot.pipeline import STAGES
 
 _SHORT_SAMPLED_EVERY = 5

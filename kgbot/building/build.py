@@ -1,40 +1,37 @@
-"""Bring a workspace and its graph up to date with files."""
+"""Add documents to a workspace, update them, and take them out."""
 
 import os
 import shutil
-import time
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack, closing
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from functools import partial
-from itertools import chain
+from itertools import count
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from kgbot.building.describing import Descriptions
-from kgbot.building.intake import FileDone, Intake, Pending
-from kgbot.building.options import updated_settings
-from kgbot.building.pool import LocalWorkers, Workers
-from kgbot.building.publishing import describe_ahead, publish
-from kgbot.building.reading import read_files
+from kgbot.backbone.lookup import open_backbone
+from kgbot.building.changes import Changes
 from kgbot.building.report import BuildReport, contents, moved_names
-from kgbot.building.storing import graph_stamp, process_part
-from kgbot.building.stream import through_workers
-from kgbot.building.tables import MetadataTables
-from kgbot.errors import InputError
-from kgbot.pipeline import Settings, load_pipeline
-from kgbot.read.inputs import Input, find_inputs
+from kgbot.building.snapshot import write_snapshot
+from kgbot.building.triples import graph_stamp, process_part
+from kgbot.errors import InputError, UsageError
+from kgbot.graph.iris import check_base
+from kgbot.pipeline import Settings, load_pipeline, parse_stages
 from kgbot.records import StrPath
-from kgbot.workspace.ledger import Ledger
-from kgbot.workspace.stored import DEFAULT_BASE, BuildSettings, Recipe, StoredPart
+from kgbot.workers.analysing import LocalWorkers, Workers, through_workers
+from kgbot.workers.pool import Pool, all_cores
+from kgbot.workers.reading import read_files
+from kgbot.workspace.ledger import KnownFile, Ledger, Version
+from kgbot.workspace.stored import DEFAULT_BASE, BuildSettings, Recipe
 from kgbot.workspace.workspace import Workspace
 
 # Called with what is going on, and how much of it is done of how much (0 where that is unknown).
 Progress = Callable[[str, int, int], None]
 
 _COMMIT_SECONDS = 0.5
-_FEW_TRIPLES = 500_000
+NONE = "none"
 
 
 def build(
@@ -51,142 +48,176 @@ def build(
     read_timeout: float | None = None,
     progress: Progress | None = None,
 ) -> BuildReport:
-    """Add or update the documents under `paths`, and publish the graph.
+    """Add or update the documents under `paths`, and write the workspace's next snapshot.
+
+    For example, `build("books", "kg", stages="places").added` counts the new documents.
+
+    Args:
+        paths: Files, folders or archives. Without any, the stored documents only catch up with
+            new checklists, options and decisions.
+        folder: The workspace. It is started if the folder is new or empty.
+        base: Where the graph's IRIs begin, such as "https://example.org/flora/".
+        stages: Any of "people", "places" and "traits".
+        model: A tagger from `kgbot train`, in place of the shipped one.
+        metadata: A table with each file's title, author, date and language.
+        online: Whether to ask ChecklistBank about scientific names.
+        jobs: The number of worker processes; by default, one a core.
+        scheduler: The address of a Dask scheduler whose workers are to analyse the texts.
+        read_timeout: The seconds after which the reading of a file is given up.
+        progress: Called with what is going on, and how much of it is done of how much.
 
     `base`, `stages`, `model` and `metadata` are remembered; "none" takes the last three back.
-    Stored documents are analysed again when these or the checklists have changed, so `paths` may
-    be empty. Files that cannot be used are named in the report's `problems`.
+    Files that cannot be used are named in the report's `problems`, and the rest is built.
     """
-    paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-    choose = partial(updated_settings, base=base, stages=stages, model=model, metadata=metadata)
+    paths, progress = _listed(paths), progress or (lambda *_: None)
+    choose = partial(_options, base=base, stages=stages, model=model, metadata=metadata)
     choose(BuildSettings())  # A wrong call must not leave a new workspace behind.
     if paths and not any(map(os.path.exists, paths)):
         raise InputError(f"There is no file or folder {paths[0]}.")
     if not paths:
         Workspace.open(folder)  # Without paths, there must be one already.
-    with Workspace.adding_to(folder, "`kgbot build`") as workspace:
-        run = _Run(Ledger(workspace), choose(workspace.settings), online, progress)
-        run.plan(paths, new_table=metadata is not None)
-        with LocalWorkers(run.settings, jobs) as workers:
-            run.analyse(workers, scheduler, read_timeout)
-            return run.finish(workers.count)
 
+    with Workspace.adding_to(folder, "`kgbot build`") as workspace, ExitStack() as stack:
+        # 1. Settle the options. By the offline pipeline's fingerprint, a plain build leaves what
+        # was linked online as it is.
+        ledger, options = Ledger(workspace), choose(workspace.settings)
+        base = options.base or DEFAULT_BASE
+        offline = Settings(workspace.folder, options.model_path, options.stages)
+        pipeline, settings = load_pipeline(offline), replace(offline, online=online)
+        goal = Recipe("", "", pipeline.fingerprint, online, graph_stamp(base))
 
-class _Run:
-    def __init__(
-        self, ledger: Ledger, options: BuildSettings, online: bool, progress: Progress | None
-    ) -> None:
-        self._ledger = ledger
-        self._workspace = ledger.workspace
-        self._options = options
-        self._base = options.base or DEFAULT_BASE
-        model = Path(options.model) if options.model else None
-        self._offline = offline = Settings(self._workspace.folder, model, options.stages)
-        self.settings = replace(offline, online=online)
-        # By the offline fingerprint, a plain build leaves what was linked online as it is.
-        self._pipeline = load_pipeline(offline)
-        self._goal = Recipe("", "", self._pipeline.fingerprint, online, graph_stamp(self._base))
-        self._progress = progress or (lambda *_: None)
-        self._counts = Counter[str]()
-        self._problems: list[str] = []
-        self._failed_files: set[str] = set()
-        self._descriptions: Descriptions | None = None
-
-    def plan(self, paths: Sequence[StrPath], new_table: bool) -> None:
-        ledger, folder = self._ledger, self._workspace.folder
-        files = ledger.files()
-        known = {file.path: key for key, file in files.items()}
-        sizes = {key: file.size for key, file in files.items()}
-        exclude = [str(folder), *self._options.metadata]
-        found = find_inputs(
-            paths, known=known, sizes=sizes, digest_of=ledger.digest_of, exclude=exclude
-        )
-        inputs = list(found)
-        if paths and not inputs:
-            raise InputError(f"There are no documents in {', '.join(map(str, paths))}.")
-        earlier = (Input(key, Path(file.path), 0, 0) for key, file in files.items())
-        tables = MetadataTables(folder, self._options.metadata, chain(earlier, inputs))
-        self._new_table = tables if new_table and self._options.metadata else None
-        if self._new_table and tables.fits_no_file():
-            table = self._options.metadata[-1]
+        # 2. Find the files and documents that are new, changed or outdated.
+        changes = Changes(ledger, paths, options.metadata, goal)
+        has_new_table = metadata is not None and bool(options.metadata)
+        if has_new_table and changes.tables.fits_no_file():
+            table = options.metadata[-1]
             raise InputError(f'{table}: its column "file" names none of the documents.')
-        with self._workspace.database.writing():
-            self._intake = Intake(ledger, inputs, tables, self._goal)
-            ledger.set_fact("settings", self._options)
-            ledger.set_fact("model", self._pipeline.recognizer.fingerprint)
+        with workspace.database.writing():
+            changes.note_moved_files()
+            ledger.set_fact("settings", options)
+            ledger.set_fact("model", pipeline.recognizer.fingerprint)
 
-    def analyse(
-        self, local: LocalWorkers, scheduler: str | None, read_timeout: float | None
-    ) -> None:
-        intake, database = self._intake, self._workspace.database
-        reading = {source.key for source in intake.to_read}
-        outdated = [version for version in intake.outdated() if version.file not in reading]
-        if not reading and not outdated:
-            return
-        total = len(reading) + len(outdated)
-        self._progress("Analysing", 0, total)
-        scratch = self._workspace.folder / "scratch"
-        shutil.rmtree(scratch, ignore_errors=True)
-        scratch.mkdir(exist_ok=True)
-        with ExitStack() as stack:
-            workers: Workers = local
-            if scheduler:
-                from kgbot.building.cluster import ClusterWorkers
+        # 3. Workers read the files, analyse the documents and make their triples. Each document
+        # is stored as it comes back, so that an interrupted build can carry on.
+        pool = stack.enter_context(LocalWorkers(settings, jobs))
+        if changes.total:
+            progress("Analysing", 0, changes.total)
+            scratch = _empty_folder(workspace.folder / "scratch")
+            with (
+                _cluster(scheduler, settings) if scheduler else nullcontext(pool) as workers,
+                closing(read_files(changes.to_read, pool, scratch, read_timeout)) as documents,
+                workspace.database.writing(),
+            ):
+                steps, work = changes.steps(documents), partial(process_part, base)
+                done = count(1)
+                for step, parts in through_workers(steps, work, workers, scratch):
+                    changes.store(step, parts)
+                    workspace.database.commit_every(_COMMIT_SECONDS)
+                    if changes.is_counted(step):
+                        progress("Analysing", next(done), changes.total)
 
-                workers = stack.enter_context(ClusterWorkers(scheduler, self.settings))
-            events = read_files(intake.to_read, local, scratch, read_timeout)
-            steps = intake.steps(stack.enter_context(closing(events)))
-            items = ((s, s.document if isinstance(s, Pending) else None) for s in steps)
-            stack.enter_context(database.writing())
-            done, committed = 0, time.monotonic()
-            work = partial(process_part, self._base)
-            for step, results in through_workers(items, work, workers, scratch):
-                if isinstance(step, Pending):
-                    self._store(step, results)
-                else:
-                    self._close_file(step)
-                if isinstance(step, FileDone) or step.file.key not in reading:
-                    done += 1
-                    self._progress("Analysing", done, total)
-                if time.monotonic() > committed + _COMMIT_SECONDS:
-                    database.commit_so_far()
-                    committed = time.monotonic()
-        self._descriptions = describe_ahead(self._ledger, self._offline, local)
-        # The workers may go on while a small graph is loaded; a large one may need their memory.
-        if sum(version.triples for version in self._ledger.wanted()) > _FEW_TRIPLES:
-            self._descriptions.wait()
+        # 4. Apply curators' decisions, load the triples, and switch readers to the new snapshot.
+        progress("Writing the graph", 0, 0)
+        moved = moved_names(ledger)
+        write_snapshot(ledger, pipeline.backbone, pool)
 
-    def finish(self, threads: int) -> BuildReport:
-        self._progress("Publishing", 0, 0)
-        moved = moved_names(self._ledger)
-        publish(self._ledger, self._pipeline.backbone, threads, self._descriptions)
-        keys = (entry.key for entry in self._workspace.documents()) if self._new_table else ()
+        keys = (entry.key for entry in workspace.documents()) if has_new_table else ()
         return BuildReport(
-            self._workspace.folder,
-            contents(self._workspace),
-            problems=(*self._intake.problems, *self._problems),
+            workspace.folder,
+            contents(workspace),
+            problems=tuple(changes.problems),
             moved=moved,
-            unmatched=self._new_table.unmatched(keys) if self._new_table else (),
-            **self._counts,
+            unmatched=changes.tables.unmatched(keys) if has_new_table else (),
+            **changes.counts,
         )
 
-    def _store(self, step: Pending, results: Iterable[StoredPart] | InputError) -> None:
-        if isinstance(results, InputError):
-            self._problems.append(str(results))
-            self._failed_files.add(step.file.key)
-            return
-        self._ledger.retire(step.replaces)
-        recipe = self._ledger.stage(
-            step.as_read, step.document, step.file.key, step.recipe, results
-        )
-        self._counts["linked_offline"] += recipe.online < step.recipe.online
-        if not step.replaces:
-            self._ledger.note_file(step.file)
-        self._counts["added" if step.is_new and not step.replaces else "updated"] += 1
 
-    def _close_file(self, step: FileDone) -> None:
-        failed = step.file.key in self._failed_files
-        self._ledger.note_file(replace(step.file, modified=None) if failed else step.file)
-        self._ledger.retire(step.gone)
-        self._problems += step.problems
-        self._counts["removed"] += len(step.gone)
+def remove(targets: StrPath | Iterable[StrPath], folder: StrPath = "kg") -> BuildReport:
+    """Each target is a document's key, a key's leading folders, or the path of a file or folder.
+
+    If one names no document, nothing is removed. The files themselves are never touched.
+    """
+    workspace = Workspace.open(folder)
+    with workspace.writing("`kgbot remove`"):
+        ledger, backbone = Ledger(workspace), open_backbone(workspace.folder)
+        # Those that an interrupted removal left in the graph count, so that it can be repeated.
+        versions, files = [*ledger.wanted(), *ledger.retired()], ledger.files()
+        chosen = {
+            v for target in _listed(targets) for v in _named(os.fspath(target), versions, files)
+        }
+        with workspace.database.writing():
+            ledger.retire(version.id for version in chosen)
+            for file in {version.file for version in chosen}:
+                ledger.note_file(replace(files[file], modified=None))
+        write_snapshot(ledger, backbone, Pool(all_cores()))
+        removed = len({version.key for version in chosen})
+        return BuildReport(workspace.folder, contents(workspace), removed=removed)
+
+
+def _named(target: str, versions: list[Version], files: Mapping[str, KnownFile]) -> list[Version]:
+    key, path = unicodedata.normalize("NFC", target), os.path.realpath(target)
+    found = (
+        [version for version in versions if version.key == key]
+        or [v for v in versions if _under(v.key, key, "/") or _under(v.file, key, "/")]
+        or [v for v in versions if _under(files[v.file].path, path, os.sep)]
+    )
+    if not target or not found:
+        raise InputError(
+            f"The workspace has no document {target!r}; `kgbot status --documents` lists them."
+        )
+    return found
+
+
+def _under(name: str, folder: str, separator: str) -> bool:
+    return (name + separator).startswith(folder.rstrip(separator) + separator)
+
+
+def _options(
+    earlier: BuildSettings,
+    base: str | None,
+    stages: str | Iterable[str] | None,
+    model: StrPath | None,
+    metadata: StrPath | None,
+) -> BuildSettings:
+    """An option that is not given stays as it was, and "none" takes it back."""
+    if stages is not None:
+        stages = () if stages == NONE else parse_stages(stages)
+    tables = earlier.metadata
+    if metadata is not None:
+        table = _existing(metadata, "metadata table")
+        tables = (*(path for path in tables if path != table), table) if table else ()
+    if model is None and earlier.model and not Path(earlier.model).exists():
+        raise UsageError(
+            f"The workspace was built with the model {earlier.model}, which is gone; "
+            "say where it is with --model, or go back to the shipped one with --model none."
+        )
+    return BuildSettings(
+        earlier.base if base is None else check_base(base),
+        earlier.stages if stages is None else tuple(stages),
+        earlier.model if model is None else _existing(model, "model"),
+        tables,
+    )
+
+
+def _existing(path: StrPath, what: str) -> str | None:
+    if str(path) == NONE:
+        return None
+    if not Path(path).exists():
+        raise UsageError(f"There is no {what} at {path}.")
+    return str(Path(path).resolve())
+
+
+def _listed(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+
+
+def _empty_folder(path: Path) -> Path:
+    shutil.rmtree(path, ignore_errors=True)
+    path.mkdir(exist_ok=True)
+    return path
+
+
+def _cluster(scheduler: str, settings: Settings) -> AbstractContextManager[Workers]:
+    from kgbot.workers.cluster import ClusterWorkers  # Dask is optional, and slow to import.
+
+    return ClusterWorkers(scheduler, settings)

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from kgbot.building.publishing import has_unpublished_decisions
+from kgbot.building.snapshot import has_pending_decisions
 from kgbot.graph.iris import Iris
 from kgbot.pipeline import Settings, load_pipeline
 from kgbot.records import Record
@@ -14,7 +14,7 @@ _COMMONEST = 5
 
 
 class Contents(Record, frozen=True):
-    """The published graph in figures. `commonest` holds accepted names with their mentions."""
+    """The current snapshot in figures. `commonest` holds accepted names with their mentions."""
 
     documents: int
     mentions: int
@@ -57,7 +57,7 @@ class BuildReport(Record, frozen=True):
 def contents(workspace: Workspace) -> Contents:
     database, iris = workspace.database, Iris(workspace.base)
     with database.reading():
-        entries, publication = workspace.documents(), workspace.publication
+        entries, info = workspace.documents(), workspace.snapshot_info
         stem = f"<{iris.taxon('')}"
         sql = """SELECT resource, mentions FROM totals WHERE resource BETWEEN ? AND ?
                  ORDER BY mentions DESC, resource"""
@@ -69,12 +69,12 @@ def contents(workspace: Workspace) -> Contents:
         sum(entry.linked for entry in entries),
         len(totals),
         tuple((taxon.name, mentions) for taxon, mentions in commonest if taxon),
-        any(source.key == "col" for source in publication.sources) if publication else False,
+        any(source.key == "col" for source in info.sources) if info else False,
     )
 
 
 def moved_names(ledger: Ledger) -> tuple[Move, ...]:
-    """Compare the versions about to be published with those of the same text that they replace.
+    """Compare the versions of the next snapshot with those of the same text that they replace.
 
     Call it before decisions are applied; names that a curator has decided on do not move.
     """
@@ -104,15 +104,14 @@ def outstanding(workspace: Workspace) -> list[str]:
     ledger, settings = Ledger(workspace), workspace.settings
     with workspace.database.reading():
         wanted, retired, files = ledger.wanted(), ledger.retired(), ledger.files().values()
-    model = Path(settings.model) if settings.model else None
-    if model and not model.exists():
+    if (model := settings.model_path) and not model.exists():
         return [f"The model {model} is gone; `kgbot build` needs --model."]
     pipeline = load_pipeline(Settings(workspace.folder, model, settings.stages)).fingerprint
-    waiting = {v.key for v in wanted if not v.published} | {version.key for version in retired}
+    waiting = {v.key for v in wanted if not v.in_snapshot} | {version.key for version in retired}
     present = [(file, Path(file.path).stat()) for file in files if Path(file.path).exists()]
     changed = [f for f, now in present if (f.size, f.modified) != (now.st_size, now.st_mtime_ns)]
     backlog = {
-        "Documents that a running or interrupted build has not yet published": len(waiting),
+        "Documents that a running or interrupted build has not yet put in the graph": len(waiting),
         "Documents from another model or checklist, which `kgbot build` updates": sum(
             version.recipe.pipeline != pipeline for version in wanted
         ),
@@ -121,6 +120,6 @@ def outstanding(workspace: Workspace) -> list[str]:
         - len(present),
     }
     lines = [f"{what}: {count:,}" for what, count in backlog.items() if count]
-    if has_unpublished_decisions(workspace):
-        lines.append("There are new decisions, which `kgbot build` publishes.")
+    if has_pending_decisions(workspace):
+        lines.append("There are new decisions, which `kgbot build` applies.")
     return lines

@@ -11,7 +11,7 @@ from typing import Any
 from kgbot.building.build import Progress
 from kgbot.building.report import BuildReport, Contents, Move, contents, outstanding
 from kgbot.cli.options import DEFAULT_WORKSPACE
-from kgbot.output.tables import one_line, write_csv
+from kgbot.output.columns import one_line, write_csv
 from kgbot.workspace.workspace import Workspace
 
 _MOVES_SHOWN = 10
@@ -72,16 +72,16 @@ def print_build(report: BuildReport, workspace: Path) -> None:
 
 
 def print_status(workspace: Workspace) -> None:
-    held, settings, publication = contents(workspace), workspace.settings, workspace.publication
+    held, settings, info = contents(workspace), workspace.settings, workspace.snapshot_info
     lines = [f"{workspace.folder} holds {holdings(held)}.", *_commonest(held)]
     facts = {
-        "Published": publication.time if publication else "never",
+        "Snapshot": info.time if info else "none",
         "Format": workspace.database.version,
         "Base": workspace.base,
         "Stages": ", ".join(settings.stages),
         "Model": settings.model,
         "Metadata": ", ".join(settings.metadata),
-        "Checklists": publication and ", ".join(source.key for source in publication.sources),
+        "Checklists": info and ", ".join(source.key for source in info.sources),
         "Decisions": len(workspace.decisions.active()),
         "Withheld documents": sum(entry.withheld for entry in workspace.documents()),
     }

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class KnowledgeGraph:
-    """Always the last published graph: it follows later builds by itself.
+    """Always the current snapshot: it follows later builds by itself.
 
     A query runs in this process, cannot be cancelled, and may call other endpoints with SERVICE.
     """

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+from kgbot.output.columns import one_line
 from kgbot.output.rows import Row
-from kgbot.output.tables import one_line
 from kgbot.parts import split
 from kgbot.records import Document
 from kgbot.text.tokens import tokenize

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import TextIO
 
+from kgbot.output.columns import one_line, write_columns, write_csv
 from kgbot.output.mentions import meaning, write_json_lines
 from kgbot.output.rows import LINK_COLUMNS, flatten, link_row
-from kgbot.output.tables import one_line, write_columns, write_csv
 from kgbot.read.species_list import SpeciesList
 from kgbot.records import Link
 

@@ -8,8 +8,8 @@ from msgspec import json
 
 from kgbot.errors import UsageError
 from kgbot.output.annotations import brat_lines, iob_lines
+from kgbot.output.columns import write_columns, write_csv
 from kgbot.output.rows import MENTION_COLUMNS, STAGE_COLUMNS, Row, flatten, mention_rows
-from kgbot.output.tables import write_columns, write_csv
 from kgbot.records import Analysis, Document
 
 _TABLE_COLUMNS = ("document", "start", "end", "text", "label", "confidence", "meaning")

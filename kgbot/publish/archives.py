@@ -15,7 +15,7 @@ from jinja2 import Environment, PackageLoader
 from kgbot.backbone.installed import installed_checklists
 from kgbot.backbone.lookup import Backbone
 from kgbot.errors import UsageError
-from kgbot.output.tables import one_line, write_csv
+from kgbot.output.columns import one_line, write_csv
 from kgbot.publish.files import whole_file
 from kgbot.publish.names.attestations import Attestation
 from kgbot.publish.names.proposals import Proposal, Proposals

@@ -13,7 +13,7 @@ from requests.auth import AuthBase, HTTPDigestAuth
 
 from kgbot import web
 from kgbot.errors import ServiceError, UsageError
-from kgbot.output.tables import one_line
+from kgbot.output.columns import one_line
 
 USER, PASSWORD, TOKEN = "KGBOT_STORE_USER", "KGBOT_STORE_PASSWORD", "KGBOT_STORE_TOKEN"
 

@@ -10,11 +10,11 @@ from pyoxigraph import NamedNode, Quad, RdfFormat, parse, serialize
 
 from kgbot.errors import UsageError
 from kgbot.graph.vocabulary import PREFIXES
-from kgbot.output.tables import write_csv
+from kgbot.output.columns import write_csv
 from kgbot.publish.files import STDOUT, check_output, format_suffix, whole_file, whole_text
 from kgbot.publish.profiles import OA, View
-from kgbot.publish.stated import stated_triples
-from kgbot.publish.tables import TABLES
+from kgbot.publish.spreadsheets import TABLES
+from kgbot.publish.stored_triples import stored_triples
 
 RDF_FORMATS = {
     "ttl": RdfFormat.TURTLE,
@@ -75,10 +75,10 @@ def write_rdf(view: View, file: IO[bytes], form: RdfFormat, graph: NamedNode | N
     if not view.is_whole or graph:
         quads = (quad for resource in view.resources() for quad in resource.quads(graph))
     elif form in (RdfFormat.N_TRIPLES, RdfFormat.N_QUADS):
-        file.writelines(stated_triples(view.graph))
+        file.writelines(stored_triples(view.graph))
         return
     else:
-        chunks = stated_triples(view.graph)
+        chunks = stored_triples(view.graph)
         quads = chain.from_iterable(parse(c, RdfFormat.N_TRIPLES, lenient=True) for c in chunks)
     serialize(quads, output, form, prefixes=prefixes)
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from pyoxigraph import Literal, NamedNode, Quad, Store
 
-from kgbot.building.publishing import has_unpublished_decisions, publish_decisions
+from kgbot.building.snapshot import apply_decisions, has_pending_decisions
 from kgbot.graph.knowledge import KnowledgeGraph
 from kgbot.graph.vocabulary import expand
 from kgbot.workspace.workspace import Workspace
@@ -19,8 +19,8 @@ Term = Any
 
 def publishable(folder: str | os.PathLike[str]) -> KnowledgeGraph:
     """The graph with every decision so far, so that what was just withheld does not go out."""
-    if has_unpublished_decisions(Workspace.open(folder)):
-        publish_decisions(folder)
+    if has_pending_decisions(Workspace.open(folder)):
+        apply_decisions(folder)
     return KnowledgeGraph(folder)
 
 

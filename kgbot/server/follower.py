@@ -6,11 +6,11 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from kgbot.building.publishing import has_unpublished_decisions, publish_decisions
+from kgbot.building.snapshot import apply_decisions, has_pending_decisions
 from kgbot.graph.knowledge import KnowledgeGraph
+from kgbot.server.corpus.catalogue import Catalogue
 from kgbot.server.corpus.corpus import Corpus
-from kgbot.server.corpus.digest import Digest
-from kgbot.server.pool import Pool
+from kgbot.workers.pool import Pool
 from kgbot.workspace.locks import WorkspaceBusyError
 
 _POLL_SECONDS = 0.5
@@ -28,9 +28,9 @@ class Follower:
     def __init__(self, folder: Path) -> None:
         self._graph = KnowledgeGraph(folder)
         self.workspace = self._graph.workspace
-        self._served, snapshot = self._published(), self._graph.hold()
-        self.corpus = Corpus(self.workspace, snapshot, Digest(snapshot.folder))
-        self._pool = Pool(1)
+        self._served, snapshot = self._last_applied(), self._graph.hold()
+        self.corpus = Corpus(self.workspace, snapshot, Catalogue(snapshot.folder))
+        self._pool = Pool(1, fresh=True)
         self._stopped = threading.Event()
         self._quiet_from = 0.0
         self._reading_log = threading.Lock()
@@ -59,15 +59,15 @@ class Follower:
             bans = (decision.id for decision in active if decision.action == "withhold")
             self._last_withholding = max(bans, default=0)
 
-    def _published(self) -> int:
+    def _last_applied(self) -> int:
         """The last decision in the graph. A snapshot taken after asking reflects it."""
-        publication = self.workspace.publication
-        return publication.decided if publication else 0
+        info = self.workspace.snapshot_info
+        return info.decided if info else 0
 
     def _follow(self) -> None:
         reported = None
         while not self._stopped.wait(_POLL_SECONDS):
-            for step in (self._note_withholdings, self._publish, self._switch):
+            for step in (self._note_withholdings, self._apply, self._switch):
                 try:
                     step()
                 except Exception as error:  # Whatever failed, the next build may mend it.
@@ -76,15 +76,15 @@ class Follower:
                         _log.warning("The last good graph is still served. %s", error)
                     self._stopped.wait(_RETRY_SECONDS)
 
-    def _publish(self) -> None:
-        if time.monotonic() < self._quiet_from or not has_unpublished_decisions(self.workspace):
+    def _apply(self) -> None:
+        if time.monotonic() < self._quiet_from or not has_pending_decisions(self.workspace):
             return
         with suppress(WorkspaceBusyError):  # A build is running; ask again later.
-            self._pool.schedule(publish_decisions, self.workspace.folder).result()
+            self._pool.schedule(apply_decisions, self.workspace.folder).result()
 
     def _switch(self) -> None:
-        published, snapshot = self._published(), self._graph.hold()
+        applied, snapshot = self._last_applied(), self._graph.hold()
         if snapshot is not self.corpus.snapshot:
-            digest = self._pool.schedule(Digest, snapshot.folder).result()
-            self.corpus = Corpus(self.workspace, snapshot, digest)
-        self._served = published
+            catalogue = self._pool.schedule(Catalogue, snapshot.folder).result()
+            self.corpus = Corpus(self.workspace, snapshot, catalogue)
+        self._served = applied

@@ -15,9 +15,9 @@ from kgbot.pipeline import Settings
 from kgbot.server import tagging
 from kgbot.server.corpus.corpus import Corpus
 from kgbot.server.follower import Follower
+from kgbot.server.jobs import JobQueue
 from kgbot.server.settings import MEGABYTE, Access, Limits
 from kgbot.server.sparql import evaluation
-from kgbot.server.workers import Workers
 
 T = TypeVar("T")
 
@@ -36,12 +36,12 @@ class Site:
         self.workspace = self.follower.workspace
         self.access = access
         self.limits = limits
-        self._queries = Workers(
+        self._queries = JobQueue(
             "query", limits, partial(evaluation.open_store, self.corpus.snapshot.folder)
         )
         # A book needs more than a query does, and the models take a share of the memory.
         seconds, memory = max(limits.seconds, 120), max(limits.memory, 3000 * MEGABYTE)
-        self._texts = Workers(
+        self._texts = JobQueue(
             "text",
             replace(limits, seconds=seconds, memory=memory, workers=2),
             partial(tagging.link_names, self._pipeline_settings(), ["Rosa"], None),
@@ -88,9 +88,7 @@ class Site:
 
     def _pipeline_settings(self) -> Settings:
         built = self.corpus.settings
-        return Settings(
-            self.workspace.folder, Path(built.model) if built.model else None, built.stages
-        )
+        return Settings(self.workspace.folder, built.model_path, built.stages)
 
 
 def _client(request: Request) -> str:

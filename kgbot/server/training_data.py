@@ -48,7 +48,7 @@ def _sentence_lines(result: Curated, sentence: Span) -> Iterator[str]:
     ignored = tuple(map(shifted, filter(inside, document.ignored)))
     excerpt = Document(document.key, document.text[sentence.start : sentence.end], ignored=ignored)
     rows = (
-        {**asdict(shifted(m)), "label": m.label if m.start in result.verdicts else "?"}
+        {**asdict(shifted(m)), "label": m.label if m.start in result.decided else "?"}
         for m in filter(inside, result.analysis.mentions)
     )
     return (_UNKNOWN.sub("\t?", line) for line in iob_lines(excerpt, rows))

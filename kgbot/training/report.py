@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, TextIO
 
-from kgbot.output.tables import write_columns
+from kgbot.output.columns import write_columns
 from kgbot.training.evaluation import Evaluation, Mistake, Score, mean_and_standard_error
 from kgbot.training.sentences import Entity
 from kgbot.training.spacing import detokenize

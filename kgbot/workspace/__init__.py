@@ -1,1 +1,5 @@
-"""What a build keeps: documents, their analyses, and curators' decisions."""
+"""What a workspace keeps: documents, their analyses, and curators' decisions.
+
+- `workspace.Workspace`: the current snapshot, for readers; `ledger.Ledger`: the next one
+- `decisions.Decisions`: the log of decisions; `curation.curate`: a document with them applied
+"""

@@ -25,13 +25,13 @@ _START, _END = attrgetter("start"), attrgetter("end")
 class Curated(Record, frozen=True):
     """A document and its analysis as they may be published.
 
-    Withheld names are blacked out in the text, which keeps its length. `verdicts` has the decision
+    Withheld names are blacked out in the text, which keeps its length. `decided` has the decision
     on each remaining mention, by its start. `applied` lists every decision that made a difference.
     """
 
     document: Document
     analysis: Analysis
-    verdicts: dict[int, Decision]
+    decided: dict[int, Decision]
     rejected: tuple[tuple[Mention, Decision], ...] = ()
     applied: tuple[int, ...] = ()
     withheld: bool = False
@@ -97,7 +97,7 @@ class _Desk:
     def __init__(self, document: Document, mentions: Iterable[Mention]) -> None:
         self.document = document
         self.mentions = list(mentions)
-        self.verdicts: dict[int, Decision] = {}
+        self.decided: dict[int, Decision] = {}
         self.applied: set[int] = set()
         self.hidden: list[Span] = []
         self._named: defaultdict[str | None, list[Span]] = defaultdict(list)
@@ -136,25 +136,25 @@ class _Desk:
         hidden = {index for span in self.hidden for index in self._overlapping(span)}
         kept, rejected = [], []
         for index, mention in enumerate(self.mentions):
-            verdict = self.verdicts.get(mention.start)
+            decision = self.decided.get(mention.start)
             if index in hidden:
                 self.hidden.append(mention)
-            elif verdict and verdict.action == "reject":
-                rejected.append((mention, verdict))
+            elif decision and decision.action == "reject":
+                rejected.append((mention, decision))
             else:
                 kept.append(mention)
         text = _masked(self.document.text, self.hidden)
         return Curated(
             replace(self.document, text=text),
             _with_mentions(_legible(analysis, text), kept),
-            {m.start: self.verdicts[m.start] for m in kept if m.start in self.verdicts},
+            {m.start: self.decided[m.start] for m in kept if m.start in self.decided},
             tuple(rejected),
             tuple(sorted(self.applied)),
         )
 
     def _spared(self, index: int, decision: Decision) -> bool:
         """A decision on all alike leaves alone what was decided for a single mention."""
-        earlier = self.verdicts.get(self.mentions[index].start)
+        earlier = self.decided.get(self.mentions[index].start)
         return decision.alike and earlier is not None and not earlier.alike
 
     def _decide_at(self, span: Span, decision: Decision) -> None:
@@ -180,7 +180,7 @@ class _Desk:
 
     def _decide(self, index: int, decision: Decision) -> None:
         mention, link = self.mentions[index], self.mentions[index].link
-        self.verdicts[mention.start] = decision
+        self.decided[mention.start] = decision
         self.applied.add(decision.id)
         if decision.action == "reject":
             return

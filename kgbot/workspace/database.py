@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -17,6 +18,7 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._local = threading.local()
+        self._committed = time.monotonic()
 
     def rows(self, sql: str, *values: object) -> Iterator[Any]:
         with self._explained():
@@ -63,10 +65,12 @@ class Database:
         with self._transaction("BEGIN IMMEDIATE"):
             yield
 
-    def commit_so_far(self) -> None:
-        """Within `writing`, keep what was done whatever happens next."""
-        self.run("COMMIT")
-        self.run("BEGIN IMMEDIATE")
+    def commit_every(self, seconds: float) -> None:
+        """Within `writing`, keep what was done whatever happens next, unless that was just done."""
+        if time.monotonic() > self._committed + seconds:
+            self.run("COMMIT")
+            self.run("BEGIN IMMEDIATE")
+            self._committed = time.monotonic()
 
     @contextmanager
     def reading(self) -> Iterator[None]:

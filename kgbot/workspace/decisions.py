@@ -56,7 +56,7 @@ class Renaming(Record, frozen=True):
 
 
 class Decisions:
-    """Each method that writes returns the new entry. The graph shows it once published."""
+    """Each method that writes returns the new entry. The next snapshot shows it."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""A workspace as its one writer sees it: the documents that the next graph is to hold."""
+"""A workspace as its one writer sees it: the documents that the next snapshot is to hold."""
 
 import json
 import os
@@ -31,7 +31,7 @@ class Version(Record, frozen=True):
     file: str
     recipe: Recipe
     triples: int
-    published: bool
+    in_snapshot: bool
 
 
 class KnownFile(Record, frozen=True):
@@ -72,7 +72,7 @@ class Ledger:
         return self._versions("wanted")
 
     def retired(self) -> list[Version]:
-        """The versions that are in the published graph, and are to leave it."""
+        """The versions that are in the current snapshot, and are to leave it."""
         return self._versions("NOT wanted")
 
     def stage(
@@ -126,7 +126,7 @@ class Ledger:
             self._database.run("UPDATE documents SET wanted = 0 WHERE id = ?", version)
 
     def settle(self) -> None:
-        """Make the wanted versions the published ones."""
+        """Make the wanted versions those of the current snapshot."""
         self._database.run("DELETE FROM documents WHERE NOT wanted")
         self._database.run("UPDATE documents SET published = 1 WHERE NOT published")
         self._database.run("DELETE FROM files WHERE key NOT IN (SELECT file FROM documents)")
@@ -171,7 +171,7 @@ class Ledger:
         return dict(self._database.rows(sql))
 
     def described_taxa(self) -> dict[str, str | None]:
-        """The key of each taxon in the published graph, with its parent's."""
+        """The key of each taxon in the current snapshot, with its parent's."""
         return dict(self._database.rows("SELECT key, parent FROM taxa"))
 
     def _versions(self, condition: str) -> list[Version]:

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from kgbot.errors import WorkspaceError
 
-PUBLISHING = "the publishing of curators' decisions"
+APPLYING_DECISIONS = "the applying of curators' decisions"
 _PATIENCE_SECONDS = 600
 
 
@@ -47,13 +47,17 @@ def claim(path: Path, seconds: float = 0) -> sqlite3.Connection | None:
 
 @contextmanager
 def sole_writer(folder: Path, job: str) -> Iterator[None]:
-    """A writer that only publishes decisions is waited for, since nobody started it by hand."""
+    """A writer that only applies decisions is waited for, since nobody started it by hand."""
     note, deadline = folder / "writer.txt", time.monotonic() + _PATIENCE_SECONDS
     try:
         lock = claim(folder / "writer.lock", 0.2)
-        while not lock and _holder(note).startswith(PUBLISHING) and time.monotonic() < deadline:
+        while (
+            not lock
+            and _holder(note).startswith(APPLYING_DECISIONS)
+            and time.monotonic() < deadline
+        ):
             lock = claim(folder / "writer.lock", 1)
-        # The publisher may have ended between the last try and the reading of its note.
+        # That writer may have ended between the last try and the reading of its note.
         lock = lock or claim(folder / "writer.lock", 0.1)
     except sqlite3.Error as error:
         raise WorkspaceError(f"Cannot write to the workspace {folder}: {error}.") from error

@@ -9,8 +9,8 @@ CREATE TABLE files (
     modified INTEGER  -- NULL until the file has been built without a problem
 );
 
--- A row is one version of a document. Readers see the published ones, and a writer marks those
--- that it wants next, so that one transaction takes everybody from one state to the other.
+-- A row is one version of a document. Readers see those of the current snapshot, marked
+-- `published`. A writer marks those that it wants next, and one transaction switches everybody.
 CREATE TABLE documents (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     key TEXT NOT NULL,
@@ -54,7 +54,7 @@ CREATE INDEX names_by_document ON names (document);
 CREATE INDEX names_to_review ON names (status, name, taxon, document, mentions)
     WHERE status IS NOT NULL;
 
--- The rest is the shared layer of the published graph.
+-- The rest is the shared triples of the current snapshot.
 CREATE TABLE totals (
     resource TEXT PRIMARY KEY,
     mentions INTEGER NOT NULL,

@@ -1,6 +1,7 @@
 """The records that the workspace stores beside documents and analyses, and how they are packed."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Literal, TypeVar
 
 from isal import isal_zlib as zlib  # The same format, several times as fast.
@@ -23,6 +24,10 @@ class BuildSettings(Record, frozen=True):
     stages: tuple[str, ...] = ()
     model: str | None = None
     metadata: tuple[str, ...] = ()
+
+    @property
+    def model_path(self) -> Path | None:
+        return Path(self.model) if self.model else None
 
 
 class DocumentEntry(Record, frozen=True):

@@ -1,4 +1,4 @@
-"""A workspace as its readers see it: the last published state, whatever a writer is doing."""
+"""A workspace as its readers see it: the current snapshot, whatever a writer is doing."""
 
 import os
 from collections.abc import Iterator
@@ -36,8 +36,8 @@ _BOOKKEEPING = {*_DATABASE_FILES, "writer.lock", "writer.txt"}
 T = TypeVar("T")
 
 
-class Publication(Record, frozen=True):
-    """The published graph. `decided` is the id of the last decision that it reflects.
+class SnapshotInfo(Record, frozen=True):
+    """A snapshot's record. `decided` is the id of the last decision that it reflects.
 
     `taxa` changes whenever a taxon could be described differently.
     """
@@ -71,7 +71,7 @@ class Workspace:
         self.decisions = Decisions(
             folder / "decisions.sqlite",
             partial(_renamings, self.database),
-            partial(_published_text, self.database),
+            partial(_current_text, self.database),
         )
 
     @classmethod
@@ -167,14 +167,14 @@ class Workspace:
         return self.fact("settings", BuildSettings) or BuildSettings()
 
     @property
-    def publication(self) -> Publication | None:
-        return self.fact("publication", Publication)
+    def snapshot_info(self) -> SnapshotInfo | None:
+        return self.fact("publication", SnapshotInfo)
 
     @property
     def base(self) -> str:
-        """The IRI that the published graph's data hangs under."""
-        publication = self.publication
-        return publication.base if publication else self.settings.base or DEFAULT_BASE
+        """The IRI that the graph's data hangs under."""
+        info = self.snapshot_info
+        return info.base if info else self.settings.base or DEFAULT_BASE
 
     @property
     def snapshot(self) -> Path | None:
@@ -193,13 +193,13 @@ class Workspace:
 
     def document(self, key: str) -> Document:
         with self.database.reading():
-            return self.document_version(self._published(key))
+            return self.document_version(self._current_version(key))
 
     def analysis(self, key: str) -> Analysis:
         """What the pipeline found, without curators' decisions."""
         with self.database.reading():
             sql = "SELECT analysis FROM parts WHERE document = ? ORDER BY start"
-            rows = self.database.all(sql, self._published(key))
+            rows = self.database.all(sql, self._current_version(key))
         return join(unpack_record(packed, Analysis) for (packed,) in rows)
 
     def document_version(self, version: int) -> Document:
@@ -217,7 +217,7 @@ class Workspace:
         return replace(msgpack.decode(head, type=Document), text=text)
 
     def taxon(self, key: str) -> Taxon | None:
-        """A taxon that is in the published graph."""
+        """A taxon that is in the current snapshot."""
         record = self.database.value("SELECT record FROM taxa WHERE key = ?", key)
         return None if record is None else msgpack.decode(record, type=Taxon)
 
@@ -248,7 +248,7 @@ class Workspace:
             )
         ]
 
-    def _published(self, key: str) -> int:
+    def _current_version(self, key: str) -> int:
         version = self.database.value("SELECT id FROM documents WHERE published AND key = ?", key)
         if version is None:
             raise WorkspaceError(f"The workspace has no document {key!r}.")
@@ -260,7 +260,7 @@ def _fact(database: Database, name: str, kind: type[T]) -> T | None:
     return None if value is None else msgpack.decode(value, type=kind)
 
 
-def _published_text(database: Database, key: str) -> str:
+def _current_text(database: Database, key: str) -> str:
     sql = """SELECT text FROM parts JOIN documents ON id = document
              WHERE published AND key = ? ORDER BY start"""
     return _joined(database.all(sql, key))

@@ -14,15 +14,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.workspaces import triples
-from kgbot.building import describing, publishing, stream
-from kgbot.building.build import build
-from kgbot.building.removal import remove
+from kgbot.building import shared_triples, snapshot
+from kgbot.building.build import build, remove
 from kgbot.building.report import Move
 from kgbot.errors import InputError, UsageError
 from kgbot.graph.knowledge import KnowledgeGraph
 from kgbot.graph.taxa import TaxonEmitter
 from kgbot.parts import split
 from kgbot.shipped import shipped
+from kgbot.workers import analysing
 from kgbot.workspace.workspace import Workspace
 
 
@@ -51,9 +51,9 @@ def test_the_examples_build_into_a_graph_that_fits_the_shapes(cli, examples, kg)
 
 
 def test_taxa_are_described_alike_by_the_workers_and_without(examples, kg, tmp_path, monkeypatch):
-    monkeypatch.setattr(describing, "_TAXA_A_TASK", 10**6)
+    monkeypatch.setattr(shared_triples, "_TAXA_A_TASK", 10**6)
     build(examples, tmp_path / "without")
-    monkeypatch.setattr(describing, "_TAXA_A_TASK", 7)
+    monkeypatch.setattr(shared_triples, "_TAXA_A_TASK", 7)
     monkeypatch.setattr(TaxonEmitter, "describe", in_workers_only(TaxonEmitter.describe))
     build(examples, kg, jobs=2)
     assert triples(kg) == triples(tmp_path / "without")
@@ -61,25 +61,25 @@ def test_taxa_are_described_alike_by_the_workers_and_without(examples, kg, tmp_p
 
 def test_a_name_withheld_while_the_workers_describe_is_not_published(shelf, kg, monkeypatch):
     def withhold(stage, *_):
-        if stage == "Publishing":
+        if stage == "Writing the graph":
             Workspace.open(kg).decisions.withhold_name("Gänseblümchen", curator="Ada")
 
-    monkeypatch.setattr(describing, "_TAXA_A_TASK", 2)
+    monkeypatch.setattr(shared_triples, "_TAXA_A_TASK", 2)
     build(shelf, kg, progress=withhold)
     assert any('"Maßliebchen"@de' in triple for triple in triples(kg))
     assert not any('"Gänseblümchen"@de' in triple for triple in triples(kg))
 
 
 def test_taxa_are_described_though_the_workers_have_died(shelf, kg, tmp_path, monkeypatch):
-    def after_a_kill(*arguments, real=publishing.new_lineages):
+    def after_a_kill(*arguments, real=shared_triples.with_ancestors):
         for worker in multiprocessing.active_children():
             worker.kill()
         time.sleep(0.5)
         return real(*arguments)
 
     build(shelf, tmp_path / "clean")
-    monkeypatch.setattr(describing, "_TAXA_A_TASK", 2)
-    monkeypatch.setattr(publishing, "new_lineages", after_a_kill)
+    monkeypatch.setattr(shared_triples, "_TAXA_A_TASK", 2)
+    monkeypatch.setattr(shared_triples, "with_ancestors", after_a_kill)
     build(shelf, kg, jobs=2)
     assert triples(kg) == triples(tmp_path / "clean")
 
@@ -97,12 +97,12 @@ def in_workers_only(function):
 def test_only_what_changed_is_built_again(shelf, kg):
     assert build(shelf, kg).added == 3
     graph = KnowledgeGraph(kg)
-    snapshot = graph.snapshot
+    first = graph.snapshot
     (shelf / "larch.txt").touch()
-    assert (build(shelf, kg).unchanged, graph.snapshot) == (3, snapshot)
+    assert (build(shelf, kg).unchanged, graph.snapshot) == (3, first)
     (shelf / "daisy.txt").write_text("On the lawn grows Trifolium repens L.")
     assert build(shelf, kg).updated == 1
-    assert graph.snapshot != snapshot
+    assert graph.snapshot != first
     assert (plants(kg)["Salvia pratensis"], "Bellis perennis" in plants(kg)) == (1, False)
 
 
@@ -206,8 +206,8 @@ def test_a_document_in_parts_gives_the_same_graph(shelf, kg, tmp_path, monkeypat
     text = "\n\n".join(f"On day {day} we found Bellis perennis by the path." for day in range(40))
     (shelf / "daisy.txt").write_text(text)
     build(shelf, tmp_path / "whole")
-    monkeypatch.setattr(stream, "split", lambda document: split(document, 300))
-    monkeypatch.setattr(stream, "BATCH_LENGTH", 700)
+    monkeypatch.setattr(analysing, "split", lambda document: split(document, 300))
+    monkeypatch.setattr(analysing, "BATCH_LENGTH", 700)
     build(shelf, kg, jobs=2)
     assert Workspace.open(kg).document("shelf/daisy.txt").text == text
     assert triples(kg) == triples(tmp_path / "whole")
@@ -249,7 +249,7 @@ STEPS = st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from(TEXTS)), min_
 def test_any_history_ends_like_a_clean_build(steps):
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
         # So small a graph would always be loaded afresh, and the updates not be tested.
-        patch.setattr(publishing, "_SHARE_TO_START_AFRESH", 1000)
+        patch.setattr(snapshot, "_SHARE_TO_START_AFRESH", 1000)
         shelf, kg, clean, table = (Path(folder, n) for n in ("shelf", "kg", "clean", "m.csv"))
         shelf.mkdir()
         (shelf / "fixed.txt").write_text("We saw Bellis perennis.")

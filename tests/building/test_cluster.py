@@ -8,11 +8,11 @@ import pytest
 from msgspec.structs import replace
 
 from benchmarks.workspaces import triples
-from kgbot.building import cluster, stream
 from kgbot.building.build import build
 from kgbot.errors import ServiceError
 from kgbot.recognize.model import Model, load_model
 from kgbot.recognize.plants import shipped_model
+from kgbot.workers import analysing, cluster
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ def test_a_cluster_gives_the_local_graph_though_a_worker_is_killed(
     german = load_model(shipped_model("de"))
     Model(replace(german.card, language="en"), german.arrays).save(model := tmp_path / "my.kgmodel")
     build(shelf, tmp_path / "local", model=model)
-    monkeypatch.setattr(stream, "BATCH_LENGTH", 1)
+    monkeypatch.setattr(analysing, "BATCH_LENGTH", 1)
     victims = [min(dask_cluster.run(os.getpid).values())]
 
     def kill_midway(stage, done, total):

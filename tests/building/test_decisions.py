@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from benchmarks.workspaces import triples
 from kgbot.backbone.lookup import open_backbone
 from kgbot.building.build import build
-from kgbot.building.publishing import has_unpublished_decisions, publish_decisions
+from kgbot.building.snapshot import apply_decisions, has_pending_decisions
 from kgbot.graph.knowledge import KnowledgeGraph
 from kgbot.records import Span
 from kgbot.workspace.curation import curate, curated
@@ -28,7 +28,7 @@ def taxon(name):
 
 
 def plants(graph):
-    publish_decisions(graph.workspace.folder)
+    apply_decisions(graph.workspace.folder)
     return {row.plant: row.mentions for row in graph.query("commonest-plants")}
 
 
@@ -36,15 +36,15 @@ def test_a_decision_shows_with_its_curator_until_it_is_undone(graph, kg):
     before, decisions = triples(kg), graph.workspace.decisions
     sage = passage(graph, "daisy", "Salvia pratensis")
     decision = decisions.relink(*sage, taxon("Salvia verbenaca"), "Ada")
-    assert has_unpublished_decisions(graph.workspace)
+    assert has_pending_decisions(graph.workspace)
     assert plants(graph)["Salvia verbenaca"] == plants(graph)["Salvia pratensis"] == 1
     query = """SELECT ?action ?who { ?m kg:match "curated"; kg:decision ?d .
                ?d kg:action ?action; prov:wasAttributedTo/rdfs:label ?who }"""
     assert graph.query(query).rows == [("relink", "Ada")]
     decisions.undo(decision.id, "Ada")
-    publish_decisions(kg)
+    apply_decisions(kg)
     assert triples(kg) == before
-    assert not has_unpublished_decisions(graph.workspace)
+    assert not has_pending_decisions(graph.workspace)
 
 
 def test_a_decision_on_all_alike_reaches_later_documents_but_spares_single_ones(graph, shelf, kg):
@@ -92,7 +92,7 @@ def test_what_is_withheld_is_nowhere_in_the_graph(graph, kg):
     assert curated(graph.workspace, "shelf/yarrow.txt").document.text.startswith("The ██████ (")
     for decision in made:
         decisions.undo(decision.id, "Ada")
-    publish_decisions(kg)
+    apply_decisions(kg)
     assert triples(kg) == before
 
 
@@ -106,7 +106,7 @@ def test_a_document_stays_withheld_when_it_gets_an_identifier(graph, kg, tmp_pat
 
 def test_a_document_stays_withheld_in_a_renamed_folder(graph, shelf, kg):
     ban = graph.workspace.decisions.withhold_document("shelf/larch.txt", "Ada")
-    publish_decisions(kg)
+    apply_decisions(kg)
     build(shelf.rename(shelf.with_name("cupboard")), kg)
     assert "Larix decidua" not in plants(graph)
     graph.workspace.decisions.undo(ban.id, "Ada")
@@ -136,5 +136,5 @@ def test_review_groups_come_commonest_first_and_go_once_decided(shelf, kg):
     first = workspace.review_groups()[0]
     assert (first.name, first.status, first.mentions) == ("Salvia inventata", "unlinked", 2)
     workspace.decisions.confirm(workspace.document(first.document), first.example, "Ada", True)
-    publish_decisions(kg)
+    apply_decisions(kg)
     assert first.name not in {group.name for group in workspace.review_groups()}

@@ -12,12 +12,10 @@ import pytest
 
 from benchmarks.timing import command
 from benchmarks.workspaces import triples
-from kgbot.building import reading
 from kgbot.building.build import build
-from kgbot.building.stream import analysed
 from kgbot.errors import InputError
 from kgbot.pipeline import Pipeline, Settings
-from kgbot.read.inputs import find_inputs
+from kgbot.workers import reading, tagging
 from kgbot.workspace.ledger import Ledger
 from kgbot.workspace.workspace import Workspace
 
@@ -51,7 +49,8 @@ def test_a_text_that_breaks_the_tagger_costs_only_itself(shelf, kg, monkeypatch,
         return fault() if any("Larix" in part.text for part in parts) else real(pipeline, parts)
 
     monkeypatch.setattr(Pipeline, "analyse_parts", analyse)
-    stream = list(analysed(find_inputs([shelf]), Settings(), jobs=2))
+    monkeypatch.setattr(tagging, "_LITTLE_BYTES", 0)
+    stream = list(tagging.tag_paths([str(shelf)], Settings(), None, jobs=2))
     assert [type(item) for item in stream] == [tuple, InputError, tuple]
     assert stream[0][1].mentions[0].accepted_name == "Bellis perennis"
     assert build(shelf, kg).problems == (str(stream[1]),)
@@ -63,8 +62,8 @@ def test_a_text_that_breaks_the_tagger_costs_only_itself(shelf, kg, monkeypatch,
     ("owner", "step"),
     [
         ("kgbot.workspace.ledger:Ledger", "note_file"),
-        ("kgbot.building.build", "publish"),
-        ("kgbot.graph.draft:Draft", "_small_files"),
+        ("kgbot.building.build", "write_snapshot"),
+        ("kgbot.graph.snapshots:Draft", "_small_files"),
     ],
 )
 def test_a_kill_leaves_the_last_graph_and_the_next_build_carries_on(

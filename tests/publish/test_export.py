@@ -9,7 +9,7 @@ import rdflib
 from rdflib import RDF, SKOS, VOID, Namespace
 
 import kgbot
-from kgbot.building.removal import remove
+from kgbot.building.build import remove
 from kgbot.errors import UsageError
 from kgbot.graph.vocabulary import KG as KG_ADDRESS
 from kgbot.publish import dumps

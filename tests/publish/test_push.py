@@ -2,7 +2,7 @@ import pytest
 import requests
 
 import kgbot
-from kgbot.building.removal import remove
+from kgbot.building.build import remove
 from kgbot.errors import ServiceError, UsageError
 from kgbot.graph.saved import saved_queries
 from kgbot.publish.connection import PASSWORD, TOKEN, USER, Connection

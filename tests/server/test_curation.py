@@ -1,7 +1,7 @@
 import pytest
 from starlette.exceptions import HTTPException
 
-from kgbot.building.removal import remove
+from kgbot.building.build import remove
 from kgbot.server.follower import Follower
 from kgbot.training.labelled import read_labelled
 from kgbot.workspace.workspace import Workspace

@@ -10,8 +10,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from starlette.exceptions import HTTPException
 
+from kgbot.server.jobs import JobQueue
 from kgbot.server.settings import Limits
-from kgbot.server.workers import Workers
 
 CROSS_PRODUCT = "?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l"
 SPELLINGS = [
@@ -129,7 +129,7 @@ def test_one_client_takes_neither_the_queue_nor_the_last_worker():
         assert [job.done() for job in jobs] == [False, False, True]
         return jobs[2].exception()
 
-    workers = Workers("query", Limits(seconds=60, workers=2, queue=4), int)
+    workers = JobQueue("query", Limits(seconds=60, workers=2, queue=4), int)
     try:
         refusal = asyncio.run(scenario())
     finally:

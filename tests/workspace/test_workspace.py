@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from kgbot.errors import UsageError, WorkspaceError
-from kgbot.workspace.locks import PUBLISHING, WorkspaceBusyError
+from kgbot.workspace.locks import APPLYING_DECISIONS, WorkspaceBusyError
 from kgbot.workspace.workspace import FORMAT, Workspace
 
 
@@ -64,7 +64,7 @@ def test_a_writer_waits_for_decisions_to_be_published(tmp_path):
     workspace, order, holding = Workspace.create(tmp_path), [], threading.Event()
 
     def publish():
-        with workspace.writing(PUBLISHING):
+        with workspace.writing(APPLYING_DECISIONS):
             holding.set()
             time.sleep(1)
             order.append("published")

@@ -54,7 +54,7 @@ def build(
     scheduler: str | None,
     read_timeout: float | None,
 ) -> None:
-    """Add or update documents in a workspace, and publish its graph.
+    """Add or update documents in a workspace, and bring its graph up to date.
 
     Each PATH is a file, a folder, an archive, or - for stdin.
 
@@ -109,7 +109,7 @@ def remove(targets: Sequence[str], workspace: Path) -> None:
 
     Each DOCUMENT is a key, a collection, or a path once built.
     """
-    from kgbot.building.removal import remove
+    from kgbot.building.build import remove
     from kgbot.cli.summary import counted, holdings
 
     report = remove(targets, workspace)

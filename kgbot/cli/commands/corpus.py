@@ -59,7 +59,7 @@ def corpus(
     Each PATH is a file or a folder; - is stdin.
     """
     from kgbot.api import stated_language
-    from kgbot.output.tables import write_columns
+    from kgbot.output.columns import write_columns
     from kgbot.training.selection import Selection
     from kgbot.training.texts import read_documents
 

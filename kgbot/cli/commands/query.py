@@ -74,7 +74,7 @@ def _write(result: "Result", form: str) -> None:
     from pyoxigraph import QueryResultsFormat, QueryTriples, RdfFormat
 
     from kgbot.graph.result import query_errors
-    from kgbot.output.tables import write_columns, write_csv
+    from kgbot.output.columns import write_columns, write_csv
 
     if form == "json":
         raw = result.raw()

@@ -46,11 +46,11 @@ def tag(
     Each PATH is a file, a folder, an archive, or - for stdin.
     """
     from kgbot import api
-    from kgbot.building.tagging import tag_paths
     from kgbot.errors import InputError
+    from kgbot.output.columns import one_line
     from kgbot.output.mentions import write_mentions
-    from kgbot.output.tables import one_line
     from kgbot.records import Analysis, Document
+    from kgbot.workers.tagging import tag_paths
 
     settings = api.settings(workspace, model, stages, online)
     results = tag_paths(paths, settings, api.stated_language(language), jobs)

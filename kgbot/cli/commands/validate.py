@@ -16,7 +16,7 @@ def validate(dump: Path | None, workspace: Path) -> None:
 
     DUMP is an RDF file; without it, the workspace's graph is checked.
     """
-    from kgbot.output.tables import one_line
+    from kgbot.output.columns import one_line
     from kgbot.publish.validation import validate_dump, validate_workspace
 
     if dump and not dump.is_dir():

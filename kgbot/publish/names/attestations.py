@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from kgbot.backbone.lookup import Backbone
-from kgbot.output.tables import one_line
+from kgbot.output.columns import one_line
 from kgbot.records import Document, Mention, Span, Taxon
 from kgbot.text.folding import clean
 from kgbot.workspace.curation import Curated, curated
@@ -67,7 +67,7 @@ def _in_document(entry: DocumentEntry, found: Curated, unpaired: bool) -> Iterat
             partners[name.start] = other
     for start, mention in mentions.items():
         partner = partners.get(start)
-        basis: Basis = "curated" if start in found.verdicts else "paired" if partner else "listed"
+        basis: Basis = "curated" if start in found.decided else "paired" if partner else "listed"
         if mention.link.taxon and not mention.scientific and (unpaired or basis != "listed"):
             page = document.page_at(start)
             before = _LAST_WORD.search(document.text[max(start - 60, 0) : start])

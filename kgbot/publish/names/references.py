@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from kgbot.output.tables import one_line
+from kgbot.output.columns import one_line
 from kgbot.read.fields import find_doi
 from kgbot.workspace.stored import DocumentEntry
 

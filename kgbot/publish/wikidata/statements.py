@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader
 
-from kgbot.output.tables import one_line
+from kgbot.output.columns import one_line
 from kgbot.publish.files import whole_text
 from kgbot.publish.names.attestations import Attestation
 from kgbot.publish.names.forms import name_key

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
+from kgbot.server.corpus.catalogue import Work
 from kgbot.server.corpus.corpus import Corpus
-from kgbot.server.corpus.digest import Work
 
 _CONTEXT = 170
 # Transcribers' marks for italics and bold, which only clutter a quotation.

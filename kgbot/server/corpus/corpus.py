@@ -9,7 +9,7 @@ from kgbot.errors import WorkspaceError
 from kgbot.graph.ntriples import lookup_form
 from kgbot.graph.snapshots import Snapshot
 from kgbot.records import Taxon, Usage
-from kgbot.server.corpus.digest import Digest, Work
+from kgbot.server.corpus.catalogue import Catalogue, Work
 from kgbot.server.corpus.reader import Reader
 from kgbot.workspace.curation import Curated, curated
 from kgbot.workspace.workspace import Workspace
@@ -18,18 +18,18 @@ from kgbot.workspace.workspace import Workspace
 class Corpus:
     """Pages read the graph and not the workspace's tables, so that nothing withheld shows."""
 
-    def __init__(self, workspace: Workspace, snapshot: Snapshot, digest: Digest) -> None:
+    def __init__(self, workspace: Workspace, snapshot: Snapshot, catalogue: Catalogue) -> None:
         self.workspace = workspace
         self.snapshot = snapshot
         self.settings = workspace.settings
         self.backbone = open_backbone(workspace.folder)
         self.graph = Reader(snapshot.store)
-        self.iris = digest.iris
-        self.tree = digest.tree
-        self.names = digest.names
-        self.documents = digest.documents
-        self.places = digest.places
-        self.people = digest.people
+        self.iris = catalogue.iris
+        self.tree = catalogue.tree
+        self.names = catalogue.names
+        self.documents = catalogue.documents
+        self.places = catalogue.places
+        self.people = catalogue.people
         self._curated = lru_cache(maxsize=4)(partial(_curated, workspace, self.backbone))
 
     def page(self, iri: str) -> str | None:

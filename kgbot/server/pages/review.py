@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from pyoxigraph import Literal
 
-from kgbot.building.publishing import has_unpublished_decisions
+from kgbot.building.snapshot import has_pending_decisions
 from kgbot.server.corpus.citations import Occurrence, cite, occurrences
 from kgbot.server.corpus.corpus import Corpus
 from kgbot.server.pages.rendering import render
@@ -33,7 +33,7 @@ def review(
 ) -> Response:
     """The queue shifts as it is worked through, so a `name` there counts before its `position`."""
     workspace = corpus.workspace
-    decided = workspace.publication.decided if workspace.publication else 0
+    decided = workspace.snapshot_info.decided if workspace.snapshot_info else 0
     pending = [each for each in workspace.decisions.active() if each.id > decided]
     first = max(position - _QUEUE // 4, 0)
     groups = workspace.review_groups(status, _QUEUE + len(pending), first)
@@ -50,7 +50,7 @@ def review(
     named = [] if current is None else _named(corpus, queue[current].name)
     found = () if current is None else _undecided(corpus, queue[current], named)
     citations = [cite(corpus, occurrence) for occurrence in islice(found, _OCCURRENCES)]
-    behind = has_unpublished_decisions(workspace) or workspace.snapshot != corpus.snapshot.folder
+    behind = has_pending_decisions(workspace) or workspace.snapshot != corpus.snapshot.folder
     is_back = current is not None and queue[current].name == name and bool(citations)
     return render(
         request,

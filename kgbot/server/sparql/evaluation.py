@@ -14,7 +14,7 @@ from starlette.exceptions import HTTPException
 from kgbot.errors import QueryError
 from kgbot.graph.result import Raw, query_errors
 from kgbot.graph.vocabulary import PREFIXES
-from kgbot.output.tables import write_csv
+from kgbot.output.columns import write_csv
 from kgbot.server.negotiation import RDF_FORMATS, RESULT_FORMATS, negotiate
 from kgbot.server.settings import MEGABYTE
 from kgbot.server.sparql.federation import refuse_service

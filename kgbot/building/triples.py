@@ -1,17 +1,80 @@
-"""Write the triples of stored documents anew, where a decision or the base has changed them."""
+"""The stored triples of a document: made by a worker, and made again after a decision."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import cache
 
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from kgbot.backbone.lookup import Backbone
-from kgbot.building.storing import graph_stamp, store_part
+from kgbot.graph.documents import emit
 from kgbot.graph.iris import Iris
-from kgbot.parts import join
-from kgbot.records import Analysis
-from kgbot.workspace.curation import Curated, curate
+from kgbot.parts import Part, join
+from kgbot.pipeline import Pipeline
+from kgbot.records import Analysis, Document
+from kgbot.shipped import source_digest
+from kgbot.workspace.curation import Curated, curate, review_status
 from kgbot.workspace.decisions import Decision, Renaming, in_force
 from kgbot.workspace.ledger import Ledger, Version
+from kgbot.workspace.stored import (
+    NameCount,
+    ReviewStatus,
+    StoredPart,
+    pack,
+    pack_lines,
+    pack_record,
+)
+
+
+@cache
+def graph_stamp(base: str) -> str:
+    """Changes whenever the same analysis would give other triples."""
+    return f"{source_digest('graph')} {base}"
+
+
+def process_part(
+    base: str, pipeline: Pipeline, head: Document, part: Part, analysis: Analysis
+) -> StoredPart:
+    """What a worker makes of an analysed part of a document."""
+    curated = Curated(replace(head, text=part.text), analysis, {})
+    stored = store_part(part.offset, part.text, analysis, curated, Iris(base))
+    return replace(stored, linked_offline=pipeline.linker.offline_fallback)
+
+
+def store_part(
+    offset: int, text: str, analysis: Analysis, curated: Curated, iris: Iris
+) -> StoredPart:
+    """The text and analysis are kept as they are; the triples and names are of `curated`."""
+    out = emit(curated, iris, offset)
+    own, names = list(dict.fromkeys(out.own)), _count_names(curated)
+    if curated.analysis is not analysis:
+        lost = {mention.name for mention in analysis.mentions} - {name.name for name in names}
+        names += [NameCount(name, None, None, 0, None) for name in sorted(lost)]
+    return StoredPart(
+        offset,
+        offset + len(text),
+        pack_lines(list(dict.fromkeys(out.shared))),
+        pack_record(out.counts),
+        pack(text.encode()),
+        pack_record(analysis),
+        pack_lines(own),
+        len(own),
+        names,
+    )
+
+
+def _count_names(curated: Curated) -> list[NameCount]:
+    counts: Counter[tuple[str, str | None, ReviewStatus | None]] = Counter()
+    examples = {}
+    for mention in curated.analysis.mentions:
+        taxon = mention.link.taxon
+        status = None if mention.start in curated.decided else review_status(mention)
+        group = mention.name, taxon.key if taxon else None, status
+        counts[group] += 1
+        if status and group not in examples:
+            examples[group] = msgpack.encode(mention)
+    return [NameCount(*group, count, examples.get(group)) for group, count in counts.items()]
 
 
 def follow_renamings(ledger: Ledger) -> None:
@@ -32,10 +95,15 @@ def follow_renamings(ledger: Ledger) -> None:
         ledger.set_fact("renamings", earlier + renamings)
 
 
-def restate(ledger: Ledger, log: Sequence[Decision], backbone: Backbone, iris: Iris) -> None:
-    """Workers know nothing of decisions, so all of them may bear on a version that is new."""
-    publication = ledger.workspace.publication
-    active, decided = in_force(log), publication.decided if publication else 0
+def rewrite_decided(
+    ledger: Ledger, log: Sequence[Decision], backbone: Backbone, iris: Iris
+) -> None:
+    """Make anew the triples that a decision or another base has changed.
+
+    Workers know nothing of decisions, so all of them may bear on a version that is new.
+    """
+    info = ledger.workspace.snapshot_info
+    active, decided = in_force(log), info.decided if info else 0
     undone = {entry.undoes for entry in log if entry.id > decided}
     recent = [decision for decision in active if decision.id > decided]
     by_recent, by_any = _reach(ledger, recent), _reach(ledger, active)
@@ -44,10 +112,10 @@ def restate(ledger: Ledger, log: Sequence[Decision], backbone: Backbone, iris: I
         if (
             recipe.graph != graph_stamp(iris.base)
             or not undone.isdisjoint(recipe.decisions)
-            or (by_recent if version.published else by_any)(version)
-            or (recipe.decisions and not version.published)
+            or (by_recent if version.in_snapshot else by_any)(version)
+            or (recipe.decisions and not version.in_snapshot)
         ):
-            _restate(ledger, version, active, backbone, iris)
+            _rewrite(ledger, version, active, backbone, iris)
 
 
 def _reach(ledger: Ledger, decisions: Sequence[Decision]) -> Callable[[Version], bool]:
@@ -60,7 +128,7 @@ def _reach(ledger: Ledger, decisions: Sequence[Decision]) -> Callable[[Version],
     return lambda version: version.key in keys or version.id in versions
 
 
-def _restate(
+def _rewrite(
     ledger: Ledger, version: Version, decisions: list[Decision], backbone: Backbone, iris: Iris
 ) -> None:
     workspace = ledger.workspace

@@ -4,24 +4,30 @@ Each has one or more claimants, and leaves the graph with the last of them.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache, partial
 from itertools import chain
 
 from msgspec import msgpack
 
 from kgbot.backbone.lookup import Backbone
-from kgbot.graph.draft import Draft
+from kgbot.errors import KgbotError
 from kgbot.graph.iris import Iris
 from kgbot.graph.ntriples import Statements, integer
-from kgbot.graph.taxa import Lineage, TaxonEmitter, replaced_taxon
+from kgbot.graph.snapshots import Draft
+from kgbot.graph.taxa import Lineage, TaxonEmitter, replaced_taxon, with_ancestors
+from kgbot.pipeline import Settings, load_pipeline
 from kgbot.records import Taxon
+from kgbot.workers.pool import Pool
 from kgbot.workspace.curation import current_taxon
 from kgbot.workspace.ledger import Ledger, Version
 from kgbot.workspace.stored import pack, unpack
 
+_TAXA_A_TASK = 150  # Fewer are described in less time than it takes to send them.
 
-class SharedLayer:
+
+class SharedTriples:
     """Brings the workspace's tables and a draft up to date together, within one transaction."""
 
     def __init__(self, ledger: Ledger, backbone: Backbone, iris: Iris, draft: Draft) -> None:
@@ -32,10 +38,13 @@ class SharedLayer:
         self._draft = draft
         self._given_up: set[bytes] = set()
         self._stored_taxa = lru_cache(maxsize=1)(self._taxa_of)
+        self._workers: Pool | None = None
+        self._started: list[tuple[list[Lineage], Callable[[], list[bytes]]]] = []
+        self._described: dict[Lineage, bytes] = {}
         self.parents: dict[str, str | None] = {}
 
     def start_afresh(self) -> None:
-        """Forget the layer, but for the taxa that today's checklists no longer have."""
+        """Forget all of them, but for the taxa that today's checklists no longer have."""
         database = self._database
         database.run("INSERT OR REPLACE INTO former_taxa SELECT key, record FROM taxa")
         keys = database.all("SELECT key FROM former_taxa")
@@ -43,6 +52,31 @@ class SharedLayer:
         database.run_many("DELETE FROM former_taxa WHERE key = ?", current)
         database.run("DELETE FROM taxa")
         database.run("DELETE FROM totals")
+
+    def describe_ahead(self, workers: Pool, withheld: Collection[str]) -> None:
+        """Set a build's workers on the new taxa, whose names they have looked up already."""
+        backbone, stored = self._backbone, self._ledger.described_taxa()
+        keys = (key for key in self._ledger.mentioned_taxa() if key not in stored)
+        lineages = with_ancestors(filter(None, map(backbone.taxon, keys)), backbone)
+        # By name, since the species of a genus share much.
+        new = sorted((x for x in lineages if x[0].key not in stored), key=lambda x: x[0].name)
+        tasks = [new[at : at + _TAXA_A_TASK] for at in range(0, len(new), _TAXA_A_TASK)]
+        workspace = self._ledger.workspace
+        options = workspace.settings
+        settings = Settings(workspace.folder, options.model_path, options.stages)
+        start = partial(workers.start, _describe, settings, self._iris, withheld)
+        self._workers = workers
+        self._started = [(task, start(task)) for task in tasks] if len(tasks) > 1 else []
+
+    def wait_for_workers(self) -> dict[Lineage, bytes]:
+        """The packed triples of each taxon described so far. A worker's failure costs only time."""
+        while self._started:
+            task, wait = self._started.pop()
+            with suppress(KgbotError):
+                self._described.update(zip(task, wait(), strict=True))
+        if self._workers:
+            self._workers.stop()
+        return self._described
 
     def give_up(self, triples: bytes) -> None:
         self._given_up.update(triples.splitlines())
@@ -79,7 +113,7 @@ class SharedLayer:
         self._draft.remove(line.encode() for line in set(before).difference(after))
         self._draft.add(after.encoded())
 
-    def update_taxa(self, withheld: Collection[str], ahead: Mapping[Lineage, bytes]) -> None:
+    def update_taxa(self, withheld: Collection[str]) -> None:
         """Describe the taxa that are now mentioned and their ancestors, and drop the others."""
         database, emitter = self._database, TaxonEmitter(self._backbone, self._iris, withheld)
         stored = self._ledger.described_taxa()
@@ -97,6 +131,7 @@ class SharedLayer:
         for key in stored.keys() - self.parents.keys():
             self.give_up(unpack(database.value("SELECT triples FROM taxa WHERE key = ?", key)))
             database.run("DELETE FROM taxa WHERE key = ?", key)
+        ahead = self.wait_for_workers()
         for taxon in new:
             lineage = taxon, self._ancestors(taxon.key)
             packed = ahead.get(lineage) or pack(emitter.describe(*lineage).encoded())
@@ -155,3 +190,11 @@ class SharedLayer:
         while (parent := self.parents[line[-1]]) in self.parents and parent not in line:
             line.append(str(parent))
         return tuple(line[1:])
+
+
+def _describe(
+    settings: Settings, iris: Iris, withheld: Collection[str], lineages: Sequence[Lineage]
+) -> list[bytes]:
+    pipeline = load_pipeline(settings)
+    emitter = TaxonEmitter(pipeline.backbone, iris, withheld, pipeline.linker)
+    return [pack(emitter.describe(*lineage).encoded()) for lineage in lineages]

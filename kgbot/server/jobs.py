@@ -1,4 +1,4 @@
-"""Processes that can be killed, for work whose cost a client decides."""
+"""A fair queue with limits, for work whose cost a client decides."""
 
 import asyncio
 import os
@@ -10,16 +10,15 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import TypeVar
 
-from pebble import ProcessExpired
 from starlette.exceptions import HTTPException
 
-from kgbot.server.pool import Pool
 from kgbot.server.settings import MEGABYTE, Limits
+from kgbot.workers.pool import Pool, WorkerLostError, worker_failures
 
 T = TypeVar("T")
 
 
-class Workers:
+class JobQueue:
     """Runs jobs under a deadline and a memory cap, behind a bounded queue.
 
     One client address never holds the last worker or more than half of the queue, so the others
@@ -29,7 +28,7 @@ class Workers:
     def __init__(self, job: str, limits: Limits, warm_up: Callable[[], object]) -> None:
         self._job = job
         self._limits = limits
-        self._pool = Pool(limits.workers, partial(_prepare, limits.memory, warm_up))
+        self._pool = Pool(limits.workers, partial(_prepare, limits.memory, warm_up), fresh=True)
         self._admitted: Counter[str] = Counter()
         self._running: Counter[str] = Counter()
         self._freed = asyncio.Condition()
@@ -43,17 +42,19 @@ class Workers:
 
     async def run(self, client: str, function: Callable[..., T], *arguments: object) -> T:
         async with self._turn(client):
-            future = self._pool.schedule(function, *arguments, timeout=self._limits.seconds)
+            seconds = self._limits.seconds
+            future = self._pool.schedule(function, *arguments, seconds=seconds)
             try:
-                return await asyncio.wrap_future(future)
-            except TimeoutError:
-                reason = f"was stopped after {self._limits.seconds:g} seconds"
-                raise HTTPException(504, f"The {self._job} {reason}.") from None
+                with worker_failures(seconds):
+                    return await asyncio.wrap_future(future)
             except MemoryError:
                 raise self._out_of_memory() from None
-            except ProcessExpired as death:
+            except WorkerLostError as loss:
+                if loss.exit_status is None:
+                    reason = f"was stopped after {seconds:g} seconds"
+                    raise HTTPException(504, f"The {self._job} {reason}.") from None
                 # Rust aborts when an allocation fails; a stack overflow is a segmentation fault.
-                if death.exitcode == -signal.SIGABRT:
+                if loss.exit_status == -signal.SIGABRT:
                     raise self._out_of_memory() from None
                 reason = "crashed its parser; it may be nested too deeply"
                 raise HTTPException(422, f"The {self._job} {reason}.") from None

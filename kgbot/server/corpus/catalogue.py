@@ -1,4 +1,4 @@
-"""What is worth working out once for all the pages of a snapshot."""
+"""The taxa, names, documents, places and people of a snapshot, listed once for all pages."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -49,7 +49,7 @@ class Person(NamedTuple):
     mentions: int
 
 
-class Digest:
+class Catalogue:
     """It takes seconds for a large graph, and can be pickled, so another process may make it."""
 
     def __init__(self, folder: Path) -> None:

@@ -17,7 +17,7 @@ from kgbot.workspace.stored import unpack
 _LINES_A_CHUNK = 10_000
 
 
-def stated_triples(graph: KnowledgeGraph) -> Iterator[bytes]:
+def stored_triples(graph: KnowledgeGraph) -> Iterator[bytes]:
     """Chunks of whole lines. Each triple comes once, and mostly beside others of its subject."""
     database, ledger = graph.workspace.database, Ledger(graph.workspace)
     # Several documents state the shared triples; a temporary table on disk drops the repeats.
@@ -34,8 +34,8 @@ def stated_triples(graph: KnowledgeGraph) -> Iterator[bytes]:
 
 
 def _shared_triples(graph: KnowledgeGraph, ledger: Ledger, versions: list[int]) -> Iterator[bytes]:
-    if publication := graph.workspace.publication:
-        yield publication.description
+    if info := graph.workspace.snapshot_info:
+        yield info.description
     yield from (unpack(row[0]) for row in graph.workspace.database.rows("SELECT triples FROM taxa"))
     for version in versions:
         yield from ledger.blobs(version, "shared")

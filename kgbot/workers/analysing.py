@@ -10,18 +10,16 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO, Generic, TypeVar
+from typing import IO, Any, Generic, Protocol, TypeVar
 
-from msgspec import msgpack
 from msgspec.structs import replace
 
-from kgbot.building.pool import LocalWorkers, WorkerLostError, Workers
-from kgbot.building.reading import FileEnd, cause_of, read_files, unpickled
-from kgbot.errors import InputError
-from kgbot.parts import BATCH_LENGTH, ITEM_LENGTH, PART_LENGTH, Part, join, split
-from kgbot.pipeline import Pipeline, Settings
-from kgbot.read.inputs import Input
+from kgbot.errors import InputError, KgbotError
+from kgbot.parts import BATCH_LENGTH, ITEM_LENGTH, PART_LENGTH, Part, split
+from kgbot.pipeline import Pipeline, Settings, load_pipeline
 from kgbot.records import Analysis, Document
+from kgbot.workers.pool import Pool, WorkerLostError, all_cores
+from kgbot.workers.reading import cause_of, unpickled
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -32,33 +30,38 @@ Piece = tuple[Document, Part]
 _BATCHES_AHEAD = 12
 
 
-def analysed(
-    inputs: Iterable[Input],
-    settings: Settings,
-    jobs: int | None = None,
-    prepare: Callable[[Input, Document], Document] | None = None,
-) -> Iterator[tuple[Document, Analysis] | InputError]:
-    """Each document with its analysis, in order, and an error for whatever had to be skipped.
+class Workers(Protocol):
+    """Where parts of documents are analysed: on this machine, or on a cluster."""
 
-    `prepare` may change a document before it is analysed, such as to set its language.
-    """
+    @property
+    def count(self) -> int: ...
 
-    def items() -> Iterator[tuple[Document | FileEnd, Document | None]]:
-        for event in read_files(inputs, workers):
-            if isinstance(event, FileEnd):
-                yield event, None
-            else:
-                document = prepare(*event) if prepare else event[1]
-                yield document, document
+    def analyse(self, function: Callable[[Pipeline, Any], T], batch: object) -> Callable[[], T]:
+        """Start `function(pipeline, batch)`. Calling the result waits for it."""
 
-    with LocalWorkers(settings, jobs) as workers:
-        for item, results in through_workers(items(), _packed_analysis, workers):
-            if isinstance(item, FileEnd):
-                yield from map(InputError, item.problems)
-            elif isinstance(results, InputError):
-                yield results
-            else:
-                yield item, join(msgpack.decode(packed, type=Analysis) for packed in results)
+
+class LocalWorkers(Pool):
+    """A pool in which each process has the pipeline for `settings`. By default, one a core."""
+
+    def __init__(self, settings: Settings, count: int | None = None) -> None:
+        super().__init__(count or all_cores())
+        self._settings = settings
+        self._fingerprint = load_pipeline(settings).fingerprint
+
+    def analyse(self, function: Callable[[Pipeline, Any], T], batch: object) -> Callable[[], T]:
+        return self.start(with_pipeline, self._settings, self._fingerprint, function, batch)
+
+
+def with_pipeline(
+    settings: Settings, fingerprint: str, function: Callable[[Pipeline, Any], T], batch: object
+) -> T:
+    pipeline = load_pipeline(settings)
+    if pipeline.fingerprint != fingerprint:
+        raise KgbotError(
+            "A worker has other models, checklists or another kgbot than the job started with; "
+            "make them the same and run the command again."
+        )
+    return function(pipeline, batch)
 
 
 def through_workers(
@@ -192,8 +195,3 @@ def _run_batch(
         ]
 
     return isolated(run, pieces, lambda piece: piece[0].key)
-
-
-def _packed_analysis(pipeline: Pipeline, head: Document, part: Part, analysis: Analysis) -> bytes:
-    # Several times faster to send than the pickled records.
-    return msgpack.encode(analysis)

@@ -7,18 +7,20 @@ from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from msgspec import msgpack
 from msgspec.structs import replace
 
-from kgbot.building.pool import all_cores
-from kgbot.building.stream import analysed, isolated
 from kgbot.errors import InputError
-from kgbot.parts import PART_LENGTH, batched
+from kgbot.parts import PART_LENGTH, Part, batched, join
 from kgbot.pipeline import Pipeline, Settings, load_pipeline
 from kgbot.read import limits
 from kgbot.read.formats import is_plain_text, read_bytes, read_input
 from kgbot.read.inputs import Input, find_inputs
 from kgbot.read.problems import UnreadableError
 from kgbot.records import Analysis, Document
+from kgbot.workers.analysing import LocalWorkers, isolated, through_workers
+from kgbot.workers.pool import all_cores
+from kgbot.workers.reading import FileEnd, read_files
 
 STDIN = "-"
 Result = tuple[Document, Analysis] | InputError
@@ -57,7 +59,7 @@ def _tag_files(
     inputs: Sequence[Input], settings: Settings, language: str | None, jobs: int | None
 ) -> Iterator[Result]:
     if _needs_workers(inputs, jobs or all_cores()):
-        yield from analysed(inputs, settings, jobs, lambda _, d: _in_language(d, language))
+        yield from _tag_in_workers(inputs, settings, language, jobs)
     else:
         yield from _tag_here(map(read_input, inputs), load_pipeline(settings), language)
 
@@ -68,6 +70,29 @@ def _needs_workers(inputs: Sequence[Input], jobs: int) -> bool:
     if jobs > 1 and sum(source.size for source in inputs) > one_share:
         return True
     return not all(map(is_plain_text, inputs))
+
+
+def _tag_in_workers(
+    inputs: Sequence[Input], settings: Settings, language: str | None, jobs: int | None
+) -> Iterator[Result]:
+    with LocalWorkers(settings, jobs) as workers:
+        found = (
+            event if isinstance(event, FileEnd) else _in_language(event[1], language)
+            for event in read_files(inputs, workers)
+        )
+        items = ((item, item if isinstance(item, Document) else None) for item in found)
+        for item, results in through_workers(items, _packed_analysis, workers):
+            if isinstance(item, FileEnd):
+                yield from map(InputError, item.problems)
+            elif isinstance(results, InputError):
+                yield results
+            else:
+                yield item, join(msgpack.decode(packed, type=Analysis) for packed in results)
+
+
+def _packed_analysis(pipeline: Pipeline, head: Document, part: Part, analysis: Analysis) -> bytes:
+    # Several times faster to send than the pickled records.
+    return msgpack.encode(analysis)
 
 
 def _tag_here(

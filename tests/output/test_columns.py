@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from kgbot.output.tables import write_columns, write_csv
+from kgbot.output.columns import write_columns, write_csv
 
 
 def through_csv(cell):

@@ -14,9 +14,10 @@ from typing import Any, Self, TypeVar
 
 from msgspec.structs import replace
 
-from kgbot.building.pool import WorkerLostError, with_pipeline
 from kgbot.errors import ServiceError, UsageError
 from kgbot.pipeline import Pipeline, Settings, load_pipeline
+from kgbot.workers.analysing import with_pipeline
+from kgbot.workers.pool import WorkerLostError
 
 try:
     import distributed
@@ -67,7 +68,7 @@ class ClusterWorkers:
             try:
                 result: T = future.result()
             except distributed.KilledWorker as error:
-                raise WorkerLostError("crashed") from error
+                raise WorkerLostError("crashed", 1) from error
             except (CancelledError, OSError) as error:
                 raise ServiceError(
                     f"The Dask scheduler at {self._address} was lost; `kgbot build` carries on."

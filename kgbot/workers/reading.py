@@ -9,13 +9,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
-from kgbot.building.pool import LocalWorkers, WorkerLostError
 from kgbot.errors import KgbotError
 from kgbot.parts import batched
 from kgbot.read.formats import read_input
 from kgbot.read.inputs import Input
 from kgbot.read.problems import UnreadableError
 from kgbot.records import Document, Record
+from kgbot.workers.pool import Pool, WorkerLostError
 
 _BATCHES_AHEAD = 8
 # A megabyte can be fifty scanned pages, which take minutes to recognize.
@@ -34,7 +34,7 @@ Event = tuple[Input, Document] | FileEnd
 
 def read_files(
     inputs: Iterable[Input],
-    workers: LocalWorkers,
+    workers: Pool,
     scratch: Path | None = None,
     seconds: float | None = None,
 ) -> Generator[Event, None, None]:
@@ -52,7 +52,7 @@ def read_files(
 
 
 class _Reader:
-    def __init__(self, workers: LocalWorkers, folder: Path, seconds: float | None) -> None:
+    def __init__(self, workers: Pool, folder: Path, seconds: float | None) -> None:
         self._workers = workers
         self._spools = (folder / str(number) for number in count())
         self._seconds = seconds
@@ -72,7 +72,7 @@ class _Reader:
         except WorkerLostError as error:
             spool.unlink(missing_ok=True)
             # A crash may have had another cause than the file; a time-out has not.
-            if len(batch) == 1 and (again or isinstance(error.__cause__, TimeoutError)):
+            if len(batch) == 1 and (again or error.exit_status is None):
                 yield FileEnd(batch[0], (f"{batch[0].key}: its reader {error}.",))
                 return
             for events in [self.start([source], again=True) for source in batch]:

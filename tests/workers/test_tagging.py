@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from kgbot.building import stream, tagging
 from kgbot.errors import InputError
 from kgbot.pipeline import Settings
+from kgbot.workers import tagging
 
 TEXT = "The bank is white with Galanthus nivalis in February.\n\n" * 5
 
@@ -17,12 +17,12 @@ def pools(monkeypatch):
     """The number of workers of each pool that is started."""
     counts = []
 
-    class Counted(stream.LocalWorkers):
+    class Counted(tagging.LocalWorkers):
         def __enter__(self):
             counts.append(self.count)
             return self
 
-    monkeypatch.setattr(stream, "LocalWorkers", Counted)
+    monkeypatch.setattr(tagging, "LocalWorkers", Counted)
     return counts
 
 
