@@ -13,6 +13,7 @@ from msgspec import Struct
 
 StrPath = str | os.PathLike[str]
 Status = Literal["accepted", "synonym", "misapplied", "vernacular"]
+SectionKind = Literal["body", "index", "contents", "bibliography", "front", "back"]
 Match = Literal[
     "exact", "synonym", "abbreviation", "fuzzy", "vernacular", "pair", "online", "curated"
 ]
@@ -38,7 +39,7 @@ class Page(Record, frozen=True):
 class Section(Span, frozen=True):
     """A part of a book. `front` and `back` are the front and back matter of no more exact kind."""
 
-    kind: Literal["body", "index", "contents", "bibliography", "front", "back"]
+    kind: SectionKind
 
 
 class Document(Record, frozen=True):

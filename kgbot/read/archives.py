@@ -1,4 +1,4 @@
-"""Zip, gzip and tar files, and the zip packages that DOCX, EPUB and xlsx are."""
+"""Zip, gzip and tar files, and the zip packages that DOCX, ODT, EPUB and xlsx are."""
 
 import gzip
 import io
@@ -62,7 +62,12 @@ def unzip(archive: zipfile.ZipFile, member: str | zipfile.ZipInfo) -> bytes:
         raise InputError("it is protected by a password.")
     limits.check_size(member.file_size)
     with _unpacking(), archive.open(member) as stream:
-        return stream.read(member.file_size)
+        return _checked(stream.read(member.file_size), member.compress_size)
+
+
+def _checked(unpacked: bytes, packed_size: int) -> bytes:
+    limits.check_tags(unpacked.count(b"<"), packed_size)
+    return unpacked
 
 
 def zip_members(archive: zipfile.ZipFile, expansion: limits.Expansion) -> Iterator[Member]:
@@ -73,18 +78,20 @@ def zip_members(archive: zipfile.ZipFile, expansion: limits.Expansion) -> Iterat
 
 
 def tar_members(stream: BinaryIO, expansion: limits.Expansion) -> Iterator[Member]:
+    size = stream.seek(0, io.SEEK_END)
+    stream.seek(0)
     with _unpacking(), tarfile.open(fileobj=stream) as archive:
         for member in archive:
             expansion.spend(member.size)
             if member.isfile() and (name := _member_name(member.name)):
-                yield name, partial(_untar, archive, member)
+                yield name, partial(_untar, archive, member, size)
 
 
-def _untar(archive: tarfile.TarFile, member: tarfile.TarInfo) -> bytes:
+def _untar(archive: tarfile.TarFile, member: tarfile.TarInfo, packed_size: int) -> bytes:
     limits.check_size(member.size)
     with _unpacking():
         stream = archive.extractfile(member)
-        return stream.read() if stream else b""
+        return _checked(stream.read(), packed_size) if stream else b""
 
 
 def gunzip(stream: BinaryIO, expansion: limits.Expansion) -> bytes:
@@ -94,7 +101,7 @@ def gunzip(stream: BinaryIO, expansion: limits.Expansion) -> bytes:
             expansion.spend(len(block), members=0)
             unpacked.write(block)
             limits.check_size(unpacked.tell())
-    return unpacked.getvalue()
+    return _checked(unpacked.getvalue(), stream.tell())
 
 
 def _member_name(name: str) -> str | None:

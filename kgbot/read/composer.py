@@ -3,7 +3,7 @@
 import re
 from enum import IntEnum
 
-from kgbot.records import Document, Page
+from kgbot.records import Document, Page, Section, SectionKind
 
 HYPHENS = ("-", "‐", "\u00ad", "¬", "⸗")
 _BLANKS = " \t\r\n\f"
@@ -25,14 +25,16 @@ _SPELLING = ("", "", " ", "\n", " | ", "\n\n")
 
 
 class Composer:
-    """`page` is the index and label of the page that the next piece stands on."""
+    """`page` (its index and label) and `section` say where the next piece stands."""
 
     def __init__(self) -> None:
         self.page: tuple[int, str | None] | None = None
+        self.section: SectionKind = "body"
         self.pending = Break.NONE
         self._pieces: list[str] = []
-        self._length = 0
+        self.length = 0
         self._pages: list[Page] = []
+        self._sections: list[Section] = []
         self._joined = False
 
     def part(self, strength: Break) -> None:
@@ -56,17 +58,24 @@ class Composer:
         """Add text as it is."""
         if not text:
             return
+        end = self.length
         if self._pieces and (separator := self._separator(text)):
             self._pieces.append(separator)
-            self._length += len(separator)
+            self.length += len(separator)
         if self.page and (not self._pages or self._pages[-1].index != self.page[0]):
-            self._pages.append(Page(self._length, *self.page))
+            self._pages.append(Page(self.length, *self.page))
+        if self.section != "body":
+            last = self._sections[-1] if self._sections else None
+            goes_on = last and (last.end, last.kind) == (end, self.section)
+            start = self._sections.pop().start if goes_on else self.length
+            self._sections.append(Section(start, self.length + len(text), self.section))
         self._pieces.append(text)
-        self._length += len(text)
+        self.length += len(text)
         self.pending, self._joined = Break.NONE, False
 
     def document(self, key: str) -> Document:
-        return Document(key, "".join(self._pieces), pages=tuple(self._pages))
+        text = "".join(self._pieces)
+        return Document(key, text, pages=tuple(self._pages), sections=tuple(self._sections))
 
     def _blank(self, blank: str) -> None:
         broken = "\n" in blank and self._pieces and self._pieces[-1].endswith(HYPHENS)

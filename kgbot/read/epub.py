@@ -6,9 +6,10 @@ from urllib.parse import unquote
 from zipfile import ZipFile
 
 from kgbot.errors import InputError
-from kgbot.read import fields, transcription
+from kgbot.read import fields, limits, transcription
 from kgbot.read.archives import open_package, unzip
 from kgbot.read.html import HtmlWalker
+from kgbot.read.markup import section_kinds
 from kgbot.read.trees import Element, find_all, find_text, parse_html, parse_xml, text_of
 from kgbot.records import Document
 
@@ -20,19 +21,32 @@ def read(data: bytes, key: str) -> Iterator[Document]:
     roots = find_all(parse_xml(unzip(package, "META-INF/container.xml")), ".//rootfile")
     path = roots[0].get("full-path", "") if roots else "content.opf"
     contents = parse_xml(unzip(package, path))
-    chapters = _chapters(contents, posixpath.dirname(path))
+    folder = posixpath.dirname(path)
+    chapters = _chapters(contents, folder)
     if _encrypted(package).intersection(chapters):
         raise InputError("it is encrypted (DRM).")
-    walker = HtmlWalker()
+    # A reference to a place within a file fits no chapter, and says nothing of where its part ends.
+    guide = {
+        _path(folder, reference): section_kinds("html_sections").get(reference.get("type", ""))
+        for reference in find_all(contents, "guide/reference")
+    }
+    walker, tags = HtmlWalker(), 0
     for chapter in chapters:
         if markup := unzip(package, chapter).strip():
-            walker.write(parse_html(markup))
+            tags += markup.count(b"<")
+            limits.check_tags(tags, len(data))
+            walker.out.section = guide.get(chapter) or "body"
+            walker.write_page(parse_html(markup))
     yield transcription.marked(_describe(walker.out.document(key), contents))
+
+
+def _path(folder: str, link: Element) -> str:
+    return posixpath.normpath(posixpath.join(folder, unquote(link.get("href", ""))))
 
 
 def _chapters(contents: Element, folder: str) -> list[str]:
     files = {
-        item.get("id"): posixpath.normpath(posixpath.join(folder, unquote(item.get("href", ""))))
+        item.get("id"): _path(folder, item)
         for item in find_all(contents, "manifest/item")
         if "html" in item.get("media-type", "html")
     }

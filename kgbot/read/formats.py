@@ -27,6 +27,8 @@ _HEAD_BYTES = 1024
 _BY_SIGNATURE = {
     rb"[\s\0]{0,512}%PDF-\d": "pdf",
     rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*|GIF8[79]a|RIFF....WEBP|\0\0\0\x0cjP  |BM....\0{4}": "ocr",
+    rb"\{\\rtf": "rtf",
+    rb"PK\x03\x04.{26}mimetypeapplication/vnd\.oasis\.opendocument\.text": "odt",
 }
 _BY_SUFFIX = {
     "plain": ".txt .text",
@@ -35,6 +37,8 @@ _BY_SUFFIX = {
     "xml": ".xml .tei .nxml .jats .alto",
     "pdf": ".pdf",
     "docx": ".docx",
+    "odt": ".odt",
+    "rtf": ".rtf",
     "epub": ".epub",
     "jsonl": ".jsonl .ndjson .json",
     "rows": ".csv .tsv .tab .xlsx .xlsm .xls .ods",
@@ -50,7 +54,7 @@ _BY_PART = {
     "xl/workbook.xml": "rows",
 }
 _TO_CONVERT = {
-    "DOCX": ".doc .rtf .odt .pages",
+    "DOCX": ".doc .pages",
     "PDF": ".ppt .pptx .odp .ps .djvu .djv",
     "a zip file": ".7z .rar .bz2 .xz",
 }
@@ -161,7 +165,7 @@ def _choose(head: bytes, name: str) -> str:
         return "tar"
     if head.startswith(b"\x1f\x8b"):
         return "gzip"
-    if head.startswith((b"PK\x03\x04", b"PK\x05\x06")) and suffix != ".ods":
+    if head.startswith((b"PK\x03\x04", b"PK\x05\x06")) and suffix not in (".ods", ".odt"):
         return "zip"
     for reader, suffixes in _BY_SUFFIX.items():
         if suffix in suffixes.split():

@@ -13,6 +13,8 @@ _SIDES = {"left": re.compile(rf"{_NUMBER}\s+(.*)"), "right": re.compile(rf"(.*\S
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 _LONGEST = 130
 _NEAR = 4
+# A page with less text, such as a specimen's label or a slide, may well repeat what it says.
+_FULL_PAGE = 500
 
 
 class Furniture(NamedTuple):
@@ -23,11 +25,15 @@ class Furniture(NamedTuple):
 
 
 class _Edge(NamedTuple):
-    """One reading of a line at a page's top or foot. `shift` is its number less the page's."""
+    """One reading of a line at a page's top or foot. `shift` is its number less the page's.
+
+    `running` says that the page holds running text, as one with a running head does.
+    """
 
     line: int
     top: bool
     depth: int
+    running: bool
     words: str
     side: str | None = None
     number: str | None = None
@@ -49,7 +55,11 @@ def find_furniture(pages: Sequence[Sequence[str]]) -> Iterator[Furniture]:
             or [edge for edge in own if not edge.depth and (edge.shift, edge.top) in shifts]
             or (_lone(own, lines) if len(pages) < 3 else [])
         )
-        repeated = [edge for edge in own if _repeats(edge, _nearby(edges, place))]
+        repeated = [
+            edge
+            for edge in own
+            if _repeats(edge, _nearby(edges, place)) and not _recurs_within(edge, lines)
+        ]
         # The first time, a repeated line may be the title or the subject of the pages.
         heads = [edge for edge in repeated if edge.words in seen or _runs_on(edge, lines)]
         seen.update(edge.words for edge in repeated)
@@ -65,6 +75,7 @@ def _nearby(edges: Sequence[Sequence[_Edge]], page: int) -> Iterator[_Edge]:
 
 def _edges(lines: Sequence[str], page: int) -> Iterator[_Edge]:
     filled = [place for place, line in enumerate(lines) if line.strip()]
+    full = sum(map(len, lines)) >= _FULL_PAGE
     half = (len(filled) + 1) // 2
     for top, places in ((True, filled[:half][:2]), (False, filled[half:][::-1][:2])):
         for depth, place in enumerate(places):
@@ -72,15 +83,15 @@ def _edges(lines: Sequence[str], page: int) -> Iterator[_Edge]:
             if len(line) > _LONGEST:
                 continue
             if alone := _ALONE.fullmatch(line):
-                yield _Edge(place, top, depth, "", "alone", alone[1], _value(alone[1]) - page)
+                yield _Edge(place, top, depth, full, "", "alone", alone[1], _value(alone[1]) - page)
                 continue
-            yield _Edge(place, top, depth, _letters(line))
+            yield _Edge(place, top, depth, full, _letters(line))
             for side, pattern in _SIDES.items():
                 if match := pattern.fullmatch(line):
                     number, rest = match.groups() if side == "left" else match.groups()[::-1]
-                    yield _Edge(
-                        place, top, depth, _letters(rest), side, number, _value(number) - page
-                    )
+                    shift = _value(number) - page
+                    edge = _Edge(place, top, depth, full, _letters(rest), side, number, shift)
+                    yield edge._replace(running=full or _runs_on(edge, lines))
 
 
 def _letters(line: str) -> str:
@@ -102,16 +113,27 @@ def _counts_on(edge: _Edge, nearby: Iterator[_Edge]) -> bool:
     if edge.side == "alone":
         return bool(fellows)
     fellows = [other for other in fellows if other.top == edge.top]
-    return any(other.words == edge.words for other in fellows) or (
-        not edge.depth and len(fellows) > 1 and any(other.side != edge.side for other in fellows)
-    )
+    return any(
+        other.words == edge.words and (other.running or edge.running) for other in fellows
+    ) or (not edge.depth and len(fellows) > 1 and any(other.side != edge.side for other in fellows))
 
 
 def _repeats(edge: _Edge, nearby: Iterator[_Edge]) -> bool:
     same = [
         o for o in nearby if o.words == edge.words and o.top == edge.top and o.depth == edge.depth
     ]
-    return edge.side is None and len(edge.words) > 3 and len(same) > 1
+    return (
+        edge.side is None
+        and len(edge.words) > 3
+        and len(same) > 1
+        and any(o.running for o in (edge, *same))
+    )
+
+
+def _recurs_within(edge: _Edge, lines: Sequence[str]) -> bool:
+    """Whether the page says the same further in, as a sheet of many labels does."""
+    line = lines[edge.line].strip()
+    return sum(other.strip() == line for other in lines[2:-2]) > 1
 
 
 def _runs_on(edge: _Edge, lines: Sequence[str]) -> bool:

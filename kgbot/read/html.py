@@ -9,12 +9,13 @@ from msgspec.structs import replace
 
 from kgbot.read import fields, hocr, transcription
 from kgbot.read.composer import Break
-from kgbot.read.markup import Walker, roles
+from kgbot.read.markup import Walker, roles, section_kinds
 from kgbot.read.trees import XML_LANG, Element, find_all, find_text, name, opening, parse_html
 from kgbot.read.vocabulary import words
-from kgbot.records import Document
+from kgbot.records import Document, SectionKind
 
 _KINDS = ("class", "role", "epub:type")
+_HIDING = re.compile(r"(?i)(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))")
 _PAGE_LABEL = re.compile(r"(?i)[\[{(]?(?:(?:pg|page|p|s|seite)\b\.?)?\s*(\d+|[ivxlc]+)\.?[\]})]?")
 
 
@@ -27,7 +28,7 @@ def read_tree(root: Element, key: str) -> Iterator[Document]:
         yield hocr.document(pages, key)
         return
     walker = HtmlWalker()
-    walker.write(root)
+    walker.write_page(root)
     yield transcription.marked(_describe(walker.out.document(key), root))
 
 
@@ -35,6 +36,26 @@ class HtmlWalker(Walker):
     def __init__(self) -> None:
         super().__init__("html")
         self._pages = 0
+        self._hidden: set[str] = set()
+
+    def write_page(self, root: Element) -> None:
+        """Write an HTML file, without what its own style sheets hide."""
+        self._hidden = _hidden_selectors(
+            " ".join(
+                sheet.text or ""
+                for sheet in root.iter("style")
+                if sheet.get("media", "all") in ("all", "screen")
+            )
+        )
+        self.write(root)
+
+    def section(self, element: Element) -> SectionKind | None:
+        if not element.attrib:
+            return None
+        types = f"{element.get('role', '')} {element.get('epub:type', '')}".lower().split()
+        kinds = [section_kinds("html_sections").get(kind.removeprefix("doc-")) for kind in types]
+        # Of "backmatter index", the index says more.
+        return min(filter(None, kinds), key=("body", "front", "back").__contains__, default=None)
 
     def role(self, element: Element) -> str:
         role = super().role(element)
@@ -45,7 +66,22 @@ class HtmlWalker(Walker):
             # A class is only a convention, so it never takes a longer text out.
             if by_class == "aside" or (by_class and self._is_mark(element, by_class)):
                 return by_class
-        return role
+        # Pages hide their whole body until a script has run.
+        if name(element) != "body" and self._is_hidden(element):
+            return "skip"
+        # A book's table of contents is a part of it, and a site's menu is not.
+        return "block" if name(element) == "nav" and self.section(element) else role
+
+    def _is_hidden(self, element: Element) -> bool:
+        if element.get("hidden", "until-found") != "until-found":
+            return True
+        style = element.get("style", "")
+        if "display" in style.lower() or _HIDING.search(style):
+            return bool(_HIDING.search(style))
+        if not self._hidden:
+            return False
+        own = [f"#{element.get('id')}", *(f".{c}" for c in element.get("class", "").split())]
+        return any(s in self._hidden or name(element) + s in self._hidden for s in own)
 
     def enter(self, element: Element, role: str) -> bool:
         if role == "page":
@@ -65,6 +101,27 @@ class HtmlWalker(Walker):
     def _follows_break(element: Element) -> bool:
         before = element.getprevious()
         return before is not None and name(before) == "br" and not (before.tail or "").strip()
+
+
+def _hidden_selectors(css: str) -> set[str]:
+    """The plain selectors, such as ".draft" or "p#old", that are hidden and never shown again.
+
+    A rule within "@media" holds only for some readers, so it can show but not hide.
+    """
+    hidden, shown = set[str](), set[str]()
+    selectors, depth = "", 0
+    for text, brace in re.findall(r"([^{}]*+)([{}]|\Z)", re.sub(r"(?s)/\*.*?(?:\*/|\Z)", "", css)):
+        if brace == "{":
+            selectors, depth = text.rpartition(";")[2], depth + 1
+            continue
+        if not _HIDING.search(text):
+            if re.search(r"(?i)display|visibility", text):
+                shown.update(re.findall(r"[.#][\w-]+", selectors))
+        elif depth == 1:
+            hidden.update(map(str.strip, selectors.split(",")))
+        selectors, depth = "", max(0, depth - 1)
+    plain = (re.fullmatch(r"\w*([.#][\w-]+)", selector) for selector in hidden)
+    return {match[0] for match in plain if match and match[1] not in shown}
 
 
 def _page_label(element: Element) -> str | None:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from kgbot.read import fields
-from kgbot.read.markup import Walker
+from kgbot.read.markup import Walker, section_kinds
 from kgbot.read.trees import XML_LANG, Element, find_all, find_text, name, text_of
-from kgbot.records import Document
+from kgbot.records import Document, SectionKind
 
 _META = "front/article-meta"
 
@@ -30,6 +30,9 @@ class _JatsWalker(Walker):
             worded = tag in ("title-group", "abstract", "trans-abstract", "kwd-group")
             return "block" if worded else "skip"
         return super().role(element)
+
+    def section(self, element: Element) -> SectionKind | None:
+        return section_kinds("jats_sections").get(name(element))
 
 
 def _article(article: Element, key: str) -> Document:

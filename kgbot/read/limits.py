@@ -11,6 +11,8 @@ ARCHIVE_MEMBERS = 100_000
 ARCHIVE_DEPTH = 3
 EXPANSION = 200
 FREE_EXPANSION_BYTES = 64 * MEGABYTE
+TAGS_PER_BYTE = 20
+FREE_TAGS = 200_000
 SHEET_CELLS = 50_000_000
 IMAGE_PIXELS = 150_000_000
 OCR_SECONDS = 300
@@ -19,6 +21,15 @@ OCR_SECONDS = 300
 def check_size(size: int, limit: int = FILE_BYTES) -> None:
     if size > limit:
         raise InputError(f"it is larger than the limit of {limit // MEGABYTE} MB; split it.")
+
+
+def check_tags(tags: int, packed_size: int) -> None:
+    """A tag costs time and memory however short it is, and millions alike pack to nothing."""
+    if tags > max(FREE_TAGS, TAGS_PER_BYTE * packed_size):
+        raise InputError(
+            f"it unpacks to {tags:,} tags, past the limit of {TAGS_PER_BYTE} for each of its "
+            "bytes; delete its empty paragraphs or cells."
+        )
 
 
 class Expansion:

@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import pairwise
 
 import pypdfium2
 from pypdfium2 import raw
@@ -12,6 +11,7 @@ from pypdfium2 import raw
 from kgbot.errors import InputError
 from kgbot.read import fields, ocr, transcription
 from kgbot.read.paging import Sheet, bind
+from kgbot.read.pdf_layout import read_page
 from kgbot.read.problems import UnreadableError
 from kgbot.records import Document
 
@@ -50,28 +50,15 @@ def _sheets(pdf: pypdfium2.PdfDocument) -> tuple[list[Sheet], list[int]]:
     for place in range(len(pdf)):
         with closing(pdf[place]) as page, closing(page.get_textpage()) as layer:
             text = layer.get_text_range()
-            lines, length = _lines(text), len(text.strip())
+            sheet, length = read_page(layer, text, page.get_height()), len(text.strip())
             if length < _STAMP_LENGTH and _is_scan(page, has_text=length > 0):
                 if not ocr.available():
                     (bare if length < _NUMBER_LENGTH else stamped).append(place + 1)
                 elif len(seen := _recognize(page)) > 1.5 * length:
-                    lines = seen.splitlines()
-        sheets.append(Sheet(lines, pdf.get_page_label(place) or None))
+                    sheet = Sheet(seen.splitlines())
+        sheets.append(sheet._replace(label=pdf.get_page_label(place) or None))
     # A few pictures with short captions are plates; a book of them is a stamped scan.
     return sheets, sorted(bare + stamped) if 2 * len(stamped) > len(sheets) else bare
-
-
-def _lines(text: str) -> list[str]:
-    """A line that stops well short of the others ends its paragraph."""
-    # PDFium joins the two lines at a hyphen, and leaves a mark in its place.
-    lines = re.sub("[\ufffe\x02]", "-\n", text).replace("\0", "").splitlines()
-    lengths = sorted(map(len, lines))
-    short = 0.6 * lengths[len(lengths) * 3 // 4] if lengths else 0
-    parted = []
-    for line, following in pairwise([*lines, ""]):
-        ends = len(line) < short and following and not line.rstrip().endswith((",", "-"))
-        parted += [line, ""] if ends else [line]
-    return parted
 
 
 def _is_scan(page: pypdfium2.PdfPage, has_text: bool) -> bool:

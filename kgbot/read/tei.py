@@ -6,9 +6,9 @@ from itertools import islice
 
 from kgbot.read import fields
 from kgbot.read.composer import Break
-from kgbot.read.markup import Walker
+from kgbot.read.markup import Walker, section_kinds
 from kgbot.read.trees import XML_LANG, Element, find_all, find_text, name, text_of
-from kgbot.records import Document
+from kgbot.records import Document, SectionKind
 
 _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 _BYLINE = re.compile(r"(?i)^(?:(?:by|von|par|di|prof|dr)\b[. ]+)+|[ ,]+dr$")
@@ -79,6 +79,11 @@ class _TeiWalker(Walker):
         if tag == "hi" and "sup" in element.get("rendition", element.get("rend", "")):
             return "raised"
         return super().role(element)
+
+    def section(self, element: Element) -> SectionKind | None:
+        tag = name(element)
+        kind = element.get("type", "") if tag.startswith("div") or tag == "list" else tag
+        return section_kinds("tei_sections").get(kind.lower())
 
     def enter(self, element: Element, role: str) -> bool:
         if element.get("break") == "no":

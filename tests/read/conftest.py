@@ -92,3 +92,9 @@ def workbook(tmp_path):
         return tmp_path / "book.xlsx"
 
     return workbook
+
+
+@pytest.fixture(scope="session")
+def sections():
+    """Each section's kind and text."""
+    return lambda document: [(s.kind, document.text[s.start : s.end]) for s in document.sections]

@@ -1,6 +1,10 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
+from kgbot.workspace.workspace import Workspace
 
 HEADER = """<teiHeader><fileDesc><titleStmt><title>Jahrbuch</title>
 <author><forename>Ida</forename><surname>Moos</surname></author></titleStmt>
@@ -165,3 +169,105 @@ def test_epub_follows_its_spine(read, page_of, zipped):
     book = read(zipped(parts), "a.epub")
     assert (book.text, page_of(book, "Iris")) == ("Rosa\n\nIris", (1, "iv"))
     assert (book.title, book.authors, book.date) == ("Flora", ("Ida Moos",), "1895")
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        "<span hidden>{}</span>",
+        '<span style="color: red; DISPLAY : none">{}</span>',
+        '<span style="visibility:hidden"><b>{}</b></span>',
+        '<span class="x draft">{}</span>',
+        '<i id="old">{}</i>',
+    ],
+)
+def test_html_leaves_out_hidden_text(read, hidden):
+    sheet = "<style>/* notes */ @import 'a.css'; .draft, i#old { display: none }</style>"
+    page = read(f"{sheet}<p>Bellis {hidden.format('annua ')}perennis", "a.html")
+    assert page.text == "Bellis perennis"
+
+
+def test_html_keeps_what_some_readers_see(read, readable, page_of):
+    content = """<style>@media print {.web {display: none}} .tab, .pagenum {display: none}
+    .tab.open {display: block}</style><body style="display: none"><p class="web">Rosa
+    <p class="tab open">Iris<p hidden="until-found"><span class="pagenum">5</span>Acer
+    <p aria-hidden="true">Poa"""
+    page = read(content, "a.html")
+    assert (readable(page), page_of(page, "Acer")) == (["Rosa", "Iris", "Acer", "Poa"], (1, "5"))
+
+
+def test_tei_sections(read, sections):
+    content = """<TEI><text><front><titlePage>Flora</titlePage><div type="contents"><p>Roses 1</p>
+    </div><div><p>Preface<note>Thanks</note></p></div></front><body><p>Rosa</p><listBibl>
+    <bibl>Gray</bibl></listBibl><p>Iris</p></body><back><div1 type="Index"><p>Acer</p><p>Poa</p>
+    </div1><div type="index"/><p>Printed</p></back></text></TEI>"""
+    assert sections(read(content, "a.xml")) == [
+        ("front", "Flora"),
+        ("contents", "Roses 1"),
+        ("front", "Preface\n\nThanks"),
+        ("bibliography", "Gray"),
+        ("index", "Acer\n\nPoa"),
+        ("back", "Printed"),
+    ]
+
+
+@given(st.lists(st.sampled_from(["index", "contents", "chapter", "close", "note"]), max_size=25))
+def test_every_word_keeps_its_section(read, steps):
+    body, kinds, expected = "start", ["body"], {}
+    for number, step in enumerate(steps):
+        word = f"w{number}x"
+        if step == "note":
+            body += f"<note>{word}</note>"
+        elif step == "close" and kinds[1:]:
+            body += f"</div>{word}"
+            kinds.pop()
+        else:
+            body += f'<div type="{step}">{word}'
+            kinds.append(step if step in ("index", "contents") else kinds[-1])
+        expected[word] = kinds[-1]
+    book = read(tei(body + "</div>" * len(kinds[1:])), "a.xml")
+    found = dict.fromkeys(expected, "body")
+    for section in book.sections:
+        found |= dict.fromkeys(book.text[section.start : section.end].split(), section.kind)
+    assert found == expected
+    assert all(one.end <= other.start for one, other in pairwise(book.sections))
+
+
+def test_jats_sections(read, sections):
+    content = """<article><front><article-meta><abstract>Rosa</abstract></article-meta></front>
+    <back><ack><p>Thanks</p></ack><ref-list><title>Works</title><ref>Gray</ref></ref-list>
+    <app>Iris</app></back></article>"""
+    assert sections(read(content, "a.xml")) == [
+        ("back", "Thanks"),
+        ("bibliography", "Works\n\nGray"),
+    ]
+
+
+def test_html_sections(read, sections):
+    content = """<nav>Home</nav><nav role="doc-toc">Roses</nav><p>Rosa</p>
+    <section epub:type="backmatter index">Acer</section><ol role="doc-bibliography"><li>Gray</ol>"""
+    page = read(content, "a.html")
+    assert sections(page) == [("contents", "Roses"), ("index", "Acer"), ("bibliography", "Gray")]
+    assert "Home" not in page.text
+
+
+def test_epub_sections(read, sections, zipped):
+    items = "".join(f'<item id="{name}" href="{name}.html"/>' for name in "abc")
+    spine = "".join(f'<itemref idref="{name}"/>' for name in "abc")
+    guide = '<reference type="toc" href="b.html#x"/><reference type="index" href="c.html"/>'
+    parts = {
+        "META-INF/container.xml": '<container><rootfile full-path="c.opf"/></container>',
+        "c.opf": f"<package><manifest>{items}</manifest><spine>{spine}</spine>"
+        f"<guide>{guide}</guide></package>",
+        "a.html": '<body epub:type="frontmatter">Flora</body>',
+        "b.html": "<p>Rosa</p>",
+        "c.html": "<p>Acer</p>",
+    }
+    assert sections(read(zipped(parts), "a.epub")) == [("front", "Flora"), ("index", "Acer")]
+
+
+def test_sections_come_back_from_workers_and_the_workspace(cli, sections, tmp_path):
+    (tmp_path / "a.xml").write_text(tei('<p>Rosa canina</p><div type="index">Poa annua</div>'))
+    assert cli("build", tmp_path / "a.xml", "-w", tmp_path / "kg").returncode == 0
+    stored = Workspace.open(tmp_path / "kg").document("a.xml")
+    assert sections(stored) == [("index", "Poa annua")]
