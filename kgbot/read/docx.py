@@ -63,9 +63,11 @@ def _styles(package: ZipFile) -> dict[str, Element]:
     return {_attribute(style, "styleId") or "": style for style in styles}
 
 
-def _value(element: Element | None, path: str) -> str:
-    found = None if element is None else element.find(path)
-    return "" if found is None else _attribute(found, "val") or ""
+def _value(element: Element | None, *path: str) -> str:
+    """What the element at the end of a path of tags states. This is much faster than `find`."""
+    for tag in path:
+        element = None if element is None else next(element.iterchildren(f"{{*}}{tag}"), None)
+    return "" if element is None else _attribute(element, "val") or ""
 
 
 def _run_properties(owner: Element) -> dict[str, str]:
@@ -94,7 +96,7 @@ class _WordWalker(Walker):
         self._notes = notes
         self._styles = styles
         own = {key: _run_properties(style) for key, style in styles.items()}
-        parents = {key: _value(style, "{*}basedOn") for key, style in styles.items()}
+        parents = {key: _value(style, "basedOn") for key, style in styles.items()}
         self._style = cache(lambda key: inherited(own, parents, key))
         self._run: dict[str, str] = {}
         self._paragraph: tuple[Element | None, dict[str, str]] = None, {}
@@ -102,8 +104,8 @@ class _WordWalker(Walker):
         self._broken_row: Element | None = None
 
     def role(self, element: Element) -> str:
-        tag, parent = name(element), element.getparent()
-        if tag == "p" and parent is not None and name(parent) == "tc":
+        tag = name(element)
+        if tag == "p" and (parent := element.getparent()) is not None and name(parent) == "tc":
             return "cell"
         if tag == "r":
             self._run = self._properties(element)
@@ -117,16 +119,16 @@ class _WordWalker(Walker):
         """A run's own properties override its style's, and those override its paragraph's."""
         paragraph = next(run.iterancestors("{*}p"), None)
         if paragraph is not self._paragraph[0]:
-            self._paragraph = paragraph, self._style(_value(paragraph, "{*}pPr/{*}pStyle"))
+            self._paragraph = paragraph, self._style(_value(paragraph, "pPr", "pStyle"))
         own = _run_properties(run)
         return self._paragraph[1] | self._style(own.get("rStyle", "")) | own
 
     def section(self, element: Element) -> SectionKind | None:
         for control in element.iterancestors("{*}sdt"):
-            if kind := _GALLERIES.get(_value(control, "{*}sdtPr/*/{*}docPartGallery")):
+            if kind := _GALLERIES.get(_value(control, "sdtPr", "docPartObj", "docPartGallery")):
                 return kind
-        style = self._styles.get(_value(element, "{*}pPr/{*}pStyle"))
-        return section_of_style(_value(style, "{*}name"))
+        style = self._styles.get(_value(element, "pPr", "pStyle"))
+        return section_of_style(_value(style, "name"))
 
     def enter(self, element: Element, role: str) -> bool:
         tag = name(element)

@@ -35,8 +35,16 @@ def read_species_list(path: Path, column: str | None = None) -> SpeciesList:
     headings = data_table("kgbot.read", "species_list")
     known = [heading for group in headings.values() for heading in group]
     tables = read_tables(path, [column] if column and not column.isdecimal() else known)
+    headed = any(table.header for table in tables)
+
+    def read_sheet(table: Table) -> tuple[str | None, SpeciesList]:
+        # Beside sheets with headings, one without is most often a sheet of notes.
+        if headed and not table.header and not column:
+            raise InputError('no heading, such as "species", says that it holds names.')
+        return table.sheet, _sheet_list(table, column)
+
     with naming(path):
-        sheets, notes = each_sheet(tables, lambda table: (table.sheet, _sheet_list(table, column)))
+        sheets, notes = each_sheet(tables, read_sheet)
     return replace(sheets[0][1] if len(sheets) == 1 else _joined(sheets), notes=notes)
 
 

@@ -133,7 +133,7 @@ def test_a_species_list_has_every_sheet(case_files):
 
 def test_sheets_may_differ_and_those_without_names_are_named(workbook, cli):
     path = workbook(
-        Totals=[["plots", 2]],
+        Notes=[["Exported in May"]],
         A=[["Species", "n", "n"], ["Poa annua", 1, 2]],
         B=[["N", "Art"], [3, "Abies alba"]],
     )
@@ -143,7 +143,7 @@ def test_sheets_may_differ_and_those_without_names_are_named(workbook, cli):
         ["A", "Poa annua", "1", "2", "", "Poa annua"],
         ["B", "", "3", "", "Abies alba", "Abies alba"],
     ]
-    assert 'The sheet "Totals" is left out: no heading' in run.stderr
+    assert 'The sheet "Notes" is left out: no heading' in run.stderr
 
 
 NAME_SHEETS = {
