@@ -4,14 +4,17 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from kgbot.backbone.lookup import Backbone
 from kgbot.linking.abbreviations import ABBREVIATED, NO_GENUS
-from kgbot.linking.lineage import Lineages, distinct
-from kgbot.linking.links import qualified, unlinked
+from kgbot.linking.lineage import Lineages, distinct, is_species
+from kgbot.linking.links import qualified, revised, unlinked
 from kgbot.linking.scientific import ScientificNames
 from kgbot.linking.vernacular import LANGUAGES, Senses, Standing
 from kgbot.names.parser import ParsedName, parse_name
-from kgbot.records import Link
+from kgbot.names.ranks import is_family
+from kgbot.records import Link, Taxon
 from kgbot.text.folding import clean
 from kgbot.text.wordlists import word_lists
 
@@ -19,7 +22,7 @@ _LONGEST_NAME = 300
 _TWO_WORDS = re.compile(r"[A-Za-z]{2,} [A-Za-z]{3,}").fullmatch
 # Digits and bars are OCR's, and would end the name for the grammar.
 _BINOMIAL = re.compile(r"[\w|!]{3,} [a-z\d|!][\w|!-]+").fullmatch
-_NO_EPITHETS = (" sp", " spp", " spec", " species", " sps", " indet", " agg")
+_NO_EPITHETS = (" sp", " spp", " spec", " agg")
 _DISAGREEING = "The two names mean different taxa."
 _LOWER_CASE_WORDS = re.compile(r"\b[a-z]{4,}\b(?!\. )").findall
 _SEVERAL_NAMES = unlinked("The entry seems to hold more than one name.")
@@ -37,11 +40,10 @@ _REWRITINGS = [
         (r"^\d+[.)] ", ""),
         (r'^["“„«]([^"“”]+)["”“»]$', r"\1"),
         (rf"(?i),? \(?(?:{_any_of('states')})\.?\)?$", ""),
-        (r"(?i) (?:spp?|spec|indet)\b\.? ?(?:\d+|[a-z]\d*)?$", " sp."),
+        (r"(?i) (?:spp?|spec|species|indet)\b\.? ?(?:\d+|[a-z]\d*)?$", " sp."),
         (rf"(?i)^(\w+ [\w-]+?)[ -](?:{_any_of('aggregates')})\.?$", r"\1 agg."),
         (r"^(\w+ [a-z-]+) \(?[A-Z]\w+[ -](?:Group|Gruppe)\)?$", r"\1"),
         (r"(?i) (subsp|ssp|var) ", r" \1. "),
-        (r" X ", " × "),
         (r"^(\w+ )([A-Z][a-z]+-[a-z]+)\b", lambda name: name[1] + name[2].lower()),
         (r"^(\w+) \(?(?:cf\.?|\?)\)? ?(?=[a-z])", r"\1 cf. "),
         (r"^\? ?(?=[A-Z]\w+ [a-z])", "cf. "),
@@ -57,14 +59,17 @@ _INVERTED = re.compile(r"([\w'-]+), ([\w' -]+)").fullmatch
 
 
 class _TwoNames(NamedTuple):
-    """`equated` where the entry itself says that they are synonyms."""
+    """An entry in two parts: `equated` by "syn." or "=", or with the second one `bracketed`."""
 
     first: str
     second: str
-    equated: bool
+    equated: bool = False
+    bracketed: bool = False
 
 
 class BareNames:
+    """Links an entry of a species list: one name of either kind, or two names for one plant."""
+
     def __init__(
         self,
         backbone: Backbone,
@@ -79,19 +84,22 @@ class BareNames:
         self._languages = list(dict.fromkeys([*sorted(backbone.own_languages), *LANGUAGES]))
 
     def link(self, name: str, language: str | None) -> Link:
+        """Try the entry as it is, then without its notes, then as two names."""
         if _TWO_WORDS(name) and (link := self._scientific.listed(name)):
             return link
         name = clean(name)
         if not 0 < len(name) <= _LONGEST_NAME:
             return _NO_NAME
         languages = [language] if language else self._languages
-        link = self._one_name(name, languages)
+        link = self._genus_after_family(name) or self._one_name(name, languages)
         if link.taxon:
             return link
         if (tidy := _tidied(name)) != name:
             link = self._one_name(tidy, languages)
         if link.taxon:
             return link
+        if tidy.endswith(" sp.") and (kind := self._vernacular(tidy[:-4], languages)):
+            return self._genus_of(kind)
         if (uninverted := _uninverted(tidy)) and (
             vernacular := self._vernacular(uninverted, languages)
         ):
@@ -99,6 +107,21 @@ class BareNames:
         names = _split_in_two(tidy)
         two = names and self._two_names(names, language)
         return two or (None if language or link.candidates else self._foreign(name)) or link
+
+    def _genus_after_family(self, name: str) -> Link | None:
+        """Only a checklist tells "Poaceae Festuca" from a family with its author."""
+        family, _, rest = name.partition(" ")
+        if not (rest.isalpha() and is_family(family := family.rstrip(":,"))):
+            return None
+        higher, lower = self._scientific.listed(family), self._scientific.listed(rest)
+        return lower if higher and lower and self._heads(higher, lower) else None
+
+    def _genus_of(self, link: Link) -> Link:
+        """ "Ash sp." is any ash, although the word alone may mean one species."""
+        genus = link.taxon and self._lineages.at_rank(link.taxon, "genus")
+        if not genus or genus == link.taxon:
+            return link
+        return replace(revised(link, None, 1, "The entry leaves the species open."), taxon=genus)
 
     def _foreign(self, name: str) -> Link | None:
         """Other languages count only for their everyday names, unless they are asked for."""
@@ -113,7 +136,7 @@ class BareNames:
         if is_vernacular and not self._backbone.is_scientific(name):
             return self._vernacular(name, languages) or _NO_NAME
         parsed = parse(name)
-        if parsed and " " in parsed.name and self._holds_an_epithet(parsed.authorship or ""):
+        if parsed and self._holds_an_epithet(parsed.authorship or ""):
             return self._vernacular(name, languages) or _SEVERAL_NAMES
         listed = parsed and self._scientific.listed(parsed.name, parsed.authorship)
         if listed and parsed and _is_plainly_scientific(name, parsed, listed):
@@ -139,17 +162,36 @@ class BareNames:
         if first.taxon and first.taxon == second.taxon:
             return max(first, second, key=lambda link: link.score)
         if first.taxon and second.taxon and "vernacular" not in (first.match, second.match):
+            # "Ginkgo (Ginkgo biloba)" gives the genus only as a heading.
+            for higher, lower in ((first, second), (second, first)):
+                if names.bracketed and self._heads(higher, lower):
+                    return lower
             return unlinked(_DISAGREEING, [first.taxon, second.taxon])
         if names.equated and first.taxon and not (second.taxon or second.candidates):
             return first
-        return self._glossed([first, second])
+        languages = [language] if language else self._languages
+        common = names.first if first.match == "vernacular" else names.second
+        senses = [self._senses(common, code) for code in languages]
+        return self._glossed([first, second], [taxon for sense in senses for taxon in sense.taxa])
 
-    def _glossed(self, links: Sequence[Link]) -> Link | None:
-        """A scientific and a vernacular name together, as in "daisy (Bellis perennis)"."""
+    def _heads(self, higher: Link, lower: Link) -> bool:
+        if not (higher.taxon and lower.taxon) or is_species(higher.taxon):
+            return False
+        return self._lineages.contains(higher.taxon, lower.taxon)
+
+    def _glossed(self, links: Sequence[Link], senses: Sequence[Taxon]) -> Link | None:
+        """A scientific and a vernacular name together, as in "daisy (Bellis perennis)".
+
+        `senses` are all the taxa that bear the vernacular name; the scientific one chooses among
+        them.
+        """
         common, scientific = sorted(links, key=lambda link: link.match not in (None, "vernacular"))
         if not scientific.taxon or common.match not in (None, "vernacular"):
             return None
         if common.taxon and not self._lineages.covering([common.taxon, scientific.taxon]):
+            chosen = any(self._lineages.covering([sense, scientific.taxon]) for sense in senses)
+            if chosen and scientific.match != "vernacular":
+                return scientific
             return unlinked(_DISAGREEING, [scientific.taxon, common.taxon])
         # After a scientific name, unknown words in brackets are its author.
         is_author = scientific is links[0] and not (common.taxon or common.candidates)
@@ -175,6 +217,7 @@ class BareNames:
 
 
 def parse(name: str) -> ParsedName | None:
+    """As `parse_name`, but two plain words are a binomial even with OCR's digits in them."""
     if _BINOMIAL(name) and not name.endswith(_NO_EPITHETS):
         return ParsedName(name)
     return parse_name(name)
@@ -209,5 +252,7 @@ def _uninverted(entry: str) -> str | None:
 def _split_in_two(entry: str) -> _TwoNames | None:
     if parts := _EQUATED(entry):
         return _TwoNames(parts[1], parts[2], equated=True)
-    parts = _BRACKETED(entry) or _SEPARATED(entry)
-    return parts and _TwoNames(parts[1], parts[2], equated=False)
+    if parts := _BRACKETED(entry):
+        return _TwoNames(parts[1], parts[2], bracketed=True)
+    parts = _SEPARATED(entry)
+    return parts and _TwoNames(parts[1], parts[2])

@@ -7,13 +7,12 @@ from kgbot.backbone.lookup import Backbone
 from kgbot.linking.lineage import Lineages, distinct, taxa_of
 from kgbot.linking.links import revised, unlinked
 from kgbot.linking.spelling import CONFUSION, VARIANT, Speller
-from kgbot.names.authors import same_author
-from kgbot.names.scientific import scientific_key
+from kgbot.names.authors import excluded_authors, is_misapplied, same_author
+from kgbot.names.scientific import scientific_key, standard_name
 from kgbot.records import Link, Taxon, Usage
 from kgbot.text.wordlists import word_lists
 
 _LISTS = word_lists("kgbot.linking", "scientific")
-_MISAPPLIED = re.compile(r"\b(?:auct|auctt|sensu)\b(?! (?:lato|stricto))").search
 # Surnames alone: no bracketed author, and no word such as "non" or "hort.".
 _PLAIN_AUTHORS = re.compile(r"(?:[A-ZÀ-Þ][\w'-]*+|et|ex|and|f|fil|de|v[ao]n|[ .,&\d])++").fullmatch
 _SECTION = re.compile(r"(\w+) (?:subg|subgen|sect|subsect|ser)\. ").match
@@ -33,11 +32,14 @@ class ScientificNames:
         self._speller = Speller(backbone)
 
     def link(self, name: str, authorship: str | None = None, new: bool = False) -> Link:
-        """`new` marks a name that the text publishes: it is no misspelling of an older one."""
+        """The listed name, or else the one that it stands for.
+
+        `new` marks a name that the text publishes, which is no misspelling of an older one.
+        """
         return self.listed(name, authorship) or self.unlisted(name, authorship, new)
 
     def listed(self, name: str, authorship: str | None = None) -> Link | None:
-        """None if no checklist has the name."""
+        """The link of the name as it is spelt; None if no checklist has it."""
         usages = self._backbone.scientific(name)
         if not usages:
             return None
@@ -54,11 +56,21 @@ class ScientificNames:
         return self._backbone.foreign(genus) and not self._backbone.prior(taxon)
 
     def unlisted(self, name: str, authorship: str | None = None, new: bool = False) -> Link:
+        """The link of a name that no checklist has, through a listed one where that is safe."""
         if section := _SECTION(name):
             genus = self.listed(section[1])
             candidates = [genus.taxon] if genus and genus.taxon else []
             return unlinked("No checklist has this part of the genus.", candidates)
         words = scientific_key(name).split()
+        if len(words) == 2 and words[1] in _LISTS["no_epithets"]:
+            genus_link = self.link(words[0])
+            return revised(
+                genus_link, None, 1, f"“{words[1]}” is no epithet, so this is the genus."
+            )
+        if "x" in words[2:3]:
+            return self._cross(words)
+        if len(words) > 3 and (standard := standard_name(name)) != name:
+            return self.link(standard, authorship, new)
         if len(words) == 3 and words[1] == words[2]:
             species = self.link(f"{words[0]} {words[1]}", authorship, new)
             return revised(
@@ -71,6 +83,12 @@ class ScientificNames:
         if len(words) == 2:
             return self._respelt(self._speller.binomials(*words), authorship)
         return self._infraspecific(words, authorship) if len(words) == 3 else _UNKNOWN
+
+    def _cross(self, words: Sequence[str]) -> Link:
+        """A hybrid formula names its parents in either order."""
+        genus, first, _, *other = words
+        swapped = [*other, "x", genus, first] if len(other) == 2 else [genus, *other, "x", first]
+        return self.listed(" ".join(swapped)) or _UNKNOWN
 
     def _uninomial(self, word: str, authorship: str | None) -> Link:
         if epithets := self._speller.epithets(word):
@@ -152,12 +170,18 @@ class ScientificNames:
         return revised(link, "fuzzy", 0.95 - 0.15 * cost, reason)
 
     def _by_author(self, usages: Sequence[Usage], authorship: str) -> Link:
-        if _MISAPPLIED(authorship):
+        if is_misapplied(authorship):
             reason = f"“{authorship}” marks the name as misapplied."
             return unlinked(reason, taxa_of(usages))
         cited = [(usage, author) for usage in usages if (author := _author(usage))]
-        if agreeing := [usage for usage, author in cited if same_author(author, authorship)]:
-            return self._among(agreeing, f"The author {authorship} agrees.")
+        agreeing = [(usage, author) for usage, author in cited if same_author(author, authorship)]
+        if excluded := excluded_authors(authorship):
+            agreeing = [pair for pair in agreeing if not same_author(pair[1], excluded)]
+        if agreeing:
+            return self._among([usage for usage, _ in agreeing], f"The author {authorship} agrees.")
+        if excluded:
+            reason = f"“{authorship}” marks the name as a homonym, which the checklists lack."
+            return unlinked(reason, taxa_of(usages))
         refuted = {usage.taxon.key for usage, _ in cited}
         if possible := [usage for usage in usages if usage.taxon.key not in refuted]:
             return self._among(possible)

@@ -1,6 +1,7 @@
 """The authors of a scientific name: where their citation ends, and whether two are the same."""
 
 import re
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from kgbot.names.shapes import DOT
@@ -24,13 +25,25 @@ _CONNECTOR = re.compile(rf"&{DOT}?(?P<others>[sw]{DOT})?|\+(?=A)")
 _YEAR = re.compile(r"(?:,y(?![a-z]))?")
 # What shows that an unlisted capitalised word is an author: what follows it, or its own form.
 _AFTER_AUTHORS = re.compile(rf",?{ACT}|r{DOT}|(?<=y)")
-_LIKE_AN_AUTHOR = re.compile(r"C(?:![,)#]|\.[a-z(])")
-_LONE_WORD = re.compile(rf"C(?:{DOT}|(?=[,)(s#]|$))")
+_LIKE_AN_AUTHOR = re.compile(r"C(?:![,)#Q]|\.[a-z(])")
+_LONE_WORD = re.compile(rf"C(?:{DOT}|(?=[,)(s#Q]|$))")
 _ALL_THE_REST = re.compile(
-    rf",?(?:\([^()]+\))?(?:(?!r{DOT}?[ewCK]|f{DOT}e|,?{ACT}|[xvau]|(?<![Ilp])'C).)*"
+    rf",?(?:\([^()]+\))?(?:(?!r{DOT}?[ewCK]|f{DOT}e|,?{ACT}|[xvau]|(?<![Ilp])'C|(?<!Q)Q[CKS][^Q,()&]{{0,6}}Q(?!Q)|m{DOT}?[ew]).)*"
 )
-_BETWEEN_AUTHORS = re.compile(r"[(),&;:]|\b(?:ex|et|in|and|und)\b")
-_DISCLAIMED = re.compile(r"\b(?:non|nec|nom\.).*")
+_EVIDENT_AUTHORS = re.compile(rf",?\(?[lA](?:{DOT}|$)(?!e)|\(?I{DOT}[IACS]|S")
+_DISCLAIMER = re.compile(rf",?(?P<bracket>\()?(?P<word>[zws]){DOT}?")
+_ANY_AUTHORS = re.compile(r"(?:[CSAIp][.!&]{0,2}){1,4}(?=[,(]w)")
+# "auct. europ.", "auct. mult."
+_WHICH_AUTHORS = re.compile(rf"[ew]{DOT}(?=,?[ws]|$)")
+_AUCTORUM = ("auct", "auctt", "auctorum")
+_NEGATIONS = ("non", "nec", "not", "nicht")
+_DISCLAIMING = frozenset(_AUCTORUM + _NEGATIONS)
+
+_BETWEEN_AUTHORS = re.compile(r"[(),&;:]|\b(?:ex|et|in|and|und|emend|em|ampl|corr)\b")
+_MISAPPLIED = re.compile(rf"\b(?:{'|'.join(_AUCTORUM)}|sensu|hort)\b(?!\.? (?:lato|stricto|ex)\b)")
+_NEGATED = re.compile(rf"\b(?:{'|'.join(_NEGATIONS)})\b(.*)")
+_NO_AUTHORS = re.compile(rf"{_NEGATED.pattern}|\bnom\..*")
+_UMLAUT = re.compile("(?<=[aou])e")
 
 
 def authorship_end(line: str, at: int, setting: str) -> int:
@@ -53,6 +66,49 @@ def authorship_end(line: str, at: int, setting: str) -> int:
         return end
     # In German any noun may follow a name; elsewhere a lone capitalised word there is an author.
     return at if setting == "de" else _end(_LONE_WORD, line, at)
+
+
+def authors_follow(line: str, at: int) -> bool:
+    """Whether what stands at `at` is plainly an author, such as "L.", "(Mill.)" or "A. Gray"."""
+    return bool(_EVIDENT_AUTHORS.match(line, at))
+
+
+def disclaimer_end(words: Sequence[str], line: str, at: int, cited: bool, language: str) -> int:
+    """The end of "auct. non L." or ", non Mill." in running text; `at` if none starts there.
+
+    `cited` says whether authors stand before `at`.
+    """
+    if _DISCLAIMING.isdisjoint(words[at : at + 10]):
+        return at
+    # Before "non L.", any capitalised words are authors.
+    end, position, bracket = at, _end(_ANY_AUTHORS, line, at), False
+    while found := _DISCLAIMER.match(line, position):
+        word, position = words[found.start("word")], found.end()
+        bracket = bracket or bool(found["bracket"])
+        if word in _AUCTORUM:
+            end = position = _end(_WHICH_AUTHORS, line, position)
+        elif word in _NEGATIONS and (cited or end > at or word in ("non", "nec")):
+            position = authorship_end(line, position, language)
+            # The "L." of "not L. perenne" is a genus.
+            if position == found.end() or line.startswith("l.e", found.end()):
+                break
+            end = position
+        elif word != "sensu":
+            break
+    if bracket and end > at:
+        return end + 1 if line.startswith(")", end) else end
+    return end
+
+
+def is_misapplied(authorship: str) -> bool:
+    """Whether the citation says, as with "auct." or "hort.", that the name was used wrongly."""
+    return bool(_MISAPPLIED.search(authorship))
+
+
+def excluded_authors(authorship: str) -> str | None:
+    """Those after "non", who gave the same name to another plant: "L." in "Blanco, non L."."""
+    negated = _NEGATED.search(authorship)
+    return negated and negated[1].strip()
 
 
 def _combination_end(line: str, at: int) -> int:
@@ -102,19 +158,23 @@ def _abbreviates(short: str, long: str) -> bool:
     return short == long or (len(short) > 1 and long.startswith(short))
 
 
+def _folded(author: str) -> list[str]:
+    """Lower-case words in which "Münchh.", "Muenchh." and "Munchh." are alike."""
+    return [_UMLAUT.sub("", word).replace("ø", "o") for word in name_words(author)]
+
+
 @cache
 def _usual_forms() -> dict[str, str]:
-    return {
-        form: forms[0] for forms in data_table("kgbot.names", "authors")["forms"] for form in forms
-    }
+    groups = (_folded(" ".join(forms)) for forms in data_table("kgbot.names", "authors")["forms"])
+    return {form: forms[0] for forms in groups for form in forms}
 
 
 @lru_cache(maxsize=50_000)
 def _surnames(citation: str) -> tuple[str, ...]:
     particles = data_table("kgbot.names", "authors")["no_surnames"]
     surnames = []
-    for author in _BETWEEN_AUTHORS.split(_DISCLAIMED.sub("", citation)):
-        words = name_words(author.replace(".", " "))
+    for author in _BETWEEN_AUTHORS.split(_NO_AUTHORS.sub("", citation)):
+        words = _folded(author.replace(".", " "))
         words = [word for word in words if word.isalpha() and word not in particles]
         if words:
             surname = "".join(words) if "".join(words) in _usual_forms() else words[-1]

@@ -68,3 +68,8 @@ def rank_ending(word: str, rare: bool = False) -> tuple[str, str | None]:
         if word.lower().endswith(ending)
     ]
     return max(fitting, key=lambda pair: len(pair[0]), default=("", None))
+
+
+def is_family(word: str) -> bool:
+    """Whether the word ends as the name of a family, a subfamily or a tribe does."""
+    return rank_ending(word)[1] in ("lat_fam", "lat_subfam")

@@ -7,7 +7,8 @@ r  an infraspecific rank       g  an infrageneric rank     f  filius or forma
 q  cf. or aff.                 a  agg.                     u  sp. or spp.  v  cv.
 t  comb., syn. and the like    n  nov.                     x  a hybrid sign
 &  a connector of authors      +  "and"                    p  a particle of a surname
-z  sensu                       #  any other sign
+z  sensu, auct.                Q  a double quote           #  any other sign
+m  a rank that is an everyday word too, such as "form"
 .  a full stop                 !  a full stop with no space after it
 """
 
@@ -45,7 +46,8 @@ _LOWER_CASE = {
         (_LISTS["conjunctions"], "+"),
         (("x", "×", "✕"), "x"),
         (("cv",), "v"),
-        (("sensu", "sens", "auct"), "z"),
+        (INFRASPECIFIC_MARKERS & EVERYDAY_MARKERS, "m"),
+        (("sensu", "sens", "auct", "auctt", "auctorum", "hort"), "z"),
     )
     for word in words
 }
@@ -54,7 +56,9 @@ _EXACT = {
     **dict.fromkeys(_AUTHORS["authors"].split(), "S"),
     **{mark: mark for mark in ".,()-'"},
     **dict.fromkeys("‘‚`", "'"),
+    **dict.fromkeys('"“”„', "Q"),
     "'s": "s",
+    "Species": "w",
     "L": "l",
     "l": "l",
     "s": "z",

@@ -1,16 +1,24 @@
 """A user's species list: the name in each row, and the rows to give back with their links."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from kgbot.errors import InputError
+from kgbot.names.parser import parse_name
+from kgbot.names.ranks import infraspecific_marker, standard_marker, standard_rank
 from kgbot.read.problems import naming
 from kgbot.read.spreadsheets import Row, Table, each_sheet, heading_key, read_tables
 from kgbot.records import Record
 from kgbot.text.wordlists import data_table
+
+_GENUS = re.compile(r"(?:\d+[.)] )?(?:[×xX] )?([A-Z][^\W\d_]{2,})(?!\w)").match
+# In a tree inventory, a capitalised "variety" is a cultivar.
+_EPITHET = re.compile(r"(?!(?:nan|none|null)$)[a-z][a-zë-]{2,}").match
+_SHORTENED = re.compile(r"(\d+[.)] )?(?:([A-Z][a-z]{0,3})\. ?|[-–—\"„] )(?=[a-z×])").match
 
 
 class SpeciesList(Record, frozen=True):
@@ -22,6 +30,46 @@ class SpeciesList(Record, frozen=True):
     notes: Sequence[str] = ()
 
 
+def name_headings() -> dict[str, list[str]]:
+    """The headings of columns of names, by kind. A row that holds one of them is the header."""
+    return dict(data_table("kgbot.read", "species_list")["names"])
+
+
+class NameParts:
+    """The columns that complete a scientific name: its genus, its lower ranks and its author."""
+
+    def __init__(self, table: Table) -> None:
+        headings = name_headings() | data_table("kgbot.read", "species_list")["below_species"]
+        self.genus, self.author, self._rank = (
+            table.column(*headings[kind]) for kind in ("genus", "author", "rank")
+        )
+        # The lowest rank comes first, since a name has only one part below the species.
+        self._lower = [
+            (place, infraspecific_marker(kind))
+            for kind in ("infraspecific", "form", "variety", "subspecies")
+            if (place := table.column(*headings[kind])) is not None
+        ]
+
+    def completed(self, name: str, row: Row) -> str:
+        """The name with the row's infraspecific name and author, unless it has them already."""
+        lower = (
+            (row[place], marker)
+            for place, marker in self._lower
+            if _EPITHET(row[place]) or standard_marker(row[place].partition(" ")[0])
+        )
+        if (found := next(lower, None)) and (species := parse_name(name)):
+            part, marker = found
+            if not marker and self._rank is not None:
+                marker = infraspecific_marker(standard_rank(row[self._rank]))
+            if marker and not standard_marker(part.split()[0]):
+                part = f"{marker} {part}"
+            words = species.name.replace("× ", "").split()
+            if len(words) == 2 or (words[2:] and words[-1] not in part.split()):
+                name = f"{'cf. ' * (species.qualifier == 'cf.')}{species.name} {part}"
+        author = "" if self.author is None else row[self.author]
+        return name if name.endswith(author) else f"{name} {author}"
+
+
 def listed(names: Sequence[str]) -> SpeciesList:
     return SpeciesList(names, ("name",), [(name,) for name in names])
 
@@ -29,10 +77,11 @@ def listed(names: Sequence[str]) -> SpeciesList:
 def read_species_list(path: Path, column: str | None = None) -> SpeciesList:
     """Find the names by their heading, or in `column`: a heading, or a number from 1.
 
-    A name is completed from columns of genus and author. A row without a scientific name falls back
-    on its vernacular one. A workbook's sheets are joined, with a column that names the sheet.
+    A name is completed from columns of genus, infraspecific name and author, and an abbreviated
+    genus from the row above. A row without a scientific name falls back on its vernacular one. A
+    workbook's sheets are joined, with a column that names the sheet.
     """
-    headings = data_table("kgbot.read", "species_list")
+    headings = name_headings()
     known = [heading for group in headings.values() for heading in group]
     tables = read_tables(path, [column] if column and not column.isdecimal() else known)
     headed = any(table.header for table in tables)
@@ -66,11 +115,10 @@ def _joined(sheets: Sequence[tuple[str | None, SpeciesList]]) -> SpeciesList:
 
 
 def _sheet_list(table: Table, column: str | None) -> SpeciesList:
-    headings = data_table("kgbot.read", "species_list")
+    headings = name_headings()
     if not table.rows:
         return SpeciesList((), table.header, ())
     width = len(table.rows[0])
-    genus, author = table.column(*headings["genus"]), table.column(*headings["author"])
     if column:
         places = [_chosen(table, column, width)]
     else:
@@ -80,7 +128,8 @@ def _sheet_list(table: Table, column: str | None) -> SpeciesList:
     if not places and width > 1:
         raise InputError("no heading says which column holds the names; give it as --column.")
     epithets = table.column(*headings["species"])
-    names = [_name(row, places or [0], genus, epithets, author) for row in table.rows]
+    parts = NameParts(table)
+    names = list(_spelt_out(_name(row, places or [0], epithets, parts) for row in table.rows))
     numbered = ("name",) if width == 1 else tuple(f"column {n + 1}" for n in range(width))
     return SpeciesList(names, table.header or numbered, table.rows)
 
@@ -93,15 +142,23 @@ def _chosen(table: Table, column: str, width: int) -> int:
     raise InputError(f"it has no column {column!r}.")
 
 
-def _name(
-    row: Row, places: Sequence[int], genus: int | None, epithets: int | None, author: int | None
-) -> str:
+def _name(row: Row, places: Sequence[int], epithets: int | None, parts: NameParts) -> str:
     place = next((place for place in places if row[place]), None)
     if place is None:
         return ""
     name = row[place]
-    if place == epithets and genus is not None and row[genus] and not name[0].isupper():
-        name = f"{row[genus]} {name}"
-    if place == places[0] and author is not None and not name.endswith(row[author]):
-        name = f"{name} {row[author]}"
-    return name
+    if place == epithets and parts.genus is not None and not name[0].isupper():
+        name = f"{row[parts.genus]} {name}".strip()
+    return parts.completed(name, row) if place in (places[0], epithets) else name
+
+
+def _spelt_out(names: Iterable[str]) -> Iterator[str]:
+    """Under "Festuca rubra", both "F. ovina" and "– ovina" are "Festuca ovina"."""
+    above = ""
+    for name in names:
+        if short := _SHORTENED(name):
+            genus = _GENUS(above)
+            if genus and genus[1].startswith(short[2] or ""):
+                name = f"{short[1] or ''}{genus[1]} {name[short.end() :]}"
+        above = name or above
+        yield name

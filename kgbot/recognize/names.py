@@ -1,5 +1,7 @@
 """From tagged runs of tokens to names with their fields."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -7,15 +9,19 @@ import numpy as np
 from msgspec import Struct
 
 from kgbot.backbone.lookup import Backbone
-from kgbot.names.parser import REACH, ParsedName, Reading, read_name
+from kgbot.names.authors import authors_follow
+from kgbot.names.parser import REACH, WITHIN_WORDS, ParsedName, Reading, read_name, rejoined
 from kgbot.names.ranks import rank_ending
-from kgbot.names.shapes import shape
+from kgbot.names.shapes import DOT, looks_latin, shape, shapes
 from kgbot.recognize.features import (
     ABBREVIATED,
+    BINOMIAL,
     CAPITAL,
     EPITHET,
     GENUS,
     IN_BINOMIAL,
+    LATIN,
+    WORD,
     lists_abbreviated,
 )
 from kgbot.recognize.spans import firsts_of
@@ -28,6 +34,12 @@ SPECIES, GENUS_LABEL = "lat_species", "lat_genus"
 _LISTED_EPITHET = 0.98
 _LISTED_SPECIES = 0.999
 _OPENS_A_NAME = GENUS | ABBREVIATED
+_LONGEST_HEAD = 8
+_EPITHET_AFTER_GENUS = re.compile(
+    rf"(?:(?P<comparison>q){DOT}?|(?P<subgenus>\([CS]\))(?=[ew])|(?P<cross>I))?[ewC]"
+)
+# Endings of epithets that no author's name has.
+_EPITHET_ENDINGS = ("ii", "ensis", "oides", "folia", "flora")
 _without_fields = lru_cache(maxsize=1 << 14)(ParsedName)
 
 
@@ -68,7 +80,7 @@ class NameReader:
         for at, span in enumerate(spans):
             if span.first < taken:
                 continue
-            if span.label.startswith("lat_"):
+            if span.label.startswith("lat_") or self._has_subgenus(span):
                 free = self._next_name(spans, at)
                 language = self._languages[sentences[at]]
                 while found := list(self._scientific(span, taken, free, ends[at], language)):
@@ -82,6 +94,13 @@ class NameReader:
                 names.append(self.plain(span))
             taken = names[-1].extent if names else 0
         return names
+
+    def _has_subgenus(self, span: Tagged) -> bool:
+        """In "Anemone (Pulsatilla) vernalis", the first word is no vernacular name."""
+        first, spelt = span.first, self._tokens.spelt
+        if spelt[first + 1 : first + 2] != ["("] or not self._bits.item(first) & GENUS:
+            return False
+        return bool(self._untagged_epithet(spelt[first : first + _LONGEST_HEAD], first))
 
     def _next_name(self, spans: Sequence[Tagged], at: int) -> int:
         """Where the next name starts. A doubtful single word may yet be this one's author."""
@@ -107,48 +126,108 @@ class NameReader:
         self, span: Tagged, taken: int, free: int, end: int, language: str
     ) -> Iterator[Name]:
         first, tokens = span.first, self._tokens
-        # Between two names the sign marks a cross; before a lone one, a hybrid genus.
-        if first > max(taken, 0) + bool(taken) and tokens.words(first - 1, first) in (["×"], ["x"]):
-            first -= first < 2 or shape(*tokens.words(first - 2, first - 1)) not in "0y"
+        first -= self._has_hybrid_sign(first, taken)
         stop = min(first + REACH, end)
-        words = tokens.words(first, stop)
-        vouched = self._vouched(words, span.stop - first)
-        if span.stop > span.first + 1 and self._is_only_a_genus(span.first + 1):
-            vouched = span.first + 1 - first
+        words, glued = tokens.words(first, stop), self._glued[first:stop]
+        if not WITHIN_WORDS.isdisjoint(words[:_LONGEST_HEAD]) and (
+            marked := _marked_name(words, glued, self._backbone, free - first, language)
+        ):
+            yield self._name(first, marked, span.label, max(span.confidence, _LISTED_SPECIES))
+            return
         # Old books part a compound epithet with a space: "Opuntia ficus indica".
         compound = self._is_compound(words)
-        vouched = 3 if compound else vouched
-        reading = read_name(words, self._glued[first:stop], vouched, free - first, language)
+        if first < span.first:
+            words[0] = "×"
+        proper = 3 if compound else self._proper_length(words, first, span)
+        reading = read_name(
+            words, glued, proper, free - first, language, self._backbone.is_scientific
+        )
         if reading is None:
             return
         name = self._name(first, reading, span.label, span.confidence)
         if compound and name.stop == first + 3:
             name.epithet = "-".join(name.parsed.name.split()[1:])
             name.parsed = name.parsed._replace(name=f"{name.genus} {name.epithet}")
-        if name.stop > span.stop and name.epithet and self._lists(reading.genus, name.epithet):
+        if (
+            name.stop > span.stop
+            and name.epithet
+            and (words[1].istitle() or _is_listed(self._backbone, reading.genus, name.epithet))
+        ):
             name.confidence = max(name.confidence, _LISTED_SPECIES)
         yield name
         while name.epithet and (further := self._bare_epithet(name, free, end, language)):
             yield (name := further)
 
-    def _is_only_a_genus(self, at: int) -> bool:
-        bits = self._bits.item(at)
-        return bits & (GENUS | CAPITAL | EPITHET) == GENUS | CAPITAL and not bits & IN_BINOMIAL
+    def _has_hybrid_sign(self, first: int, taken: int) -> bool:
+        """Between two names the sign marks a cross; before a lone one, a hybrid genus."""
+        if first <= max(taken, 0) + bool(taken):
+            return False
+        spelt = self._tokens.spelt
+        if spelt[first - 1] == "X":
+            # A capital is as often a numeral, so the checklists decide.
+            return any(usage.name[0] == "×" for usage in self._backbone.scientific(spelt[first]))
+        return spelt[first - 1] in ("×", "x") and (first < 2 or shape(spelt[first - 2]) not in "0y")
 
     def _is_compound(self, words: list[str]) -> bool:
         if len(words) < 3 or shape(words[2]) not in "ewC" or shape(words[1]) not in "ewC":
             return False
         return self._backbone.is_scientific(f"{words[0]} {words[1]}{words[2]}")
 
-    def _vouched(self, words: list[str], length: int) -> int:
-        """Take in an epithet that follows "cf.", or that the tables list after this one."""
-        rest = words[length : length + 3]
-        if length == 1 and rest and shape(rest[0]) == "q":
-            epithet = length + 1 + (rest[1:2] == ["."])
-            return epithet + 1 if words[epithet:] and shape(words[epithet]) in "ew" else length
-        if length == 2 and rest and shape(rest[0]) == "e":
+    def _proper_length(self, words: list[str], first: int, span: Tagged) -> int:
+        """How many of the words hold the genus and its epithets. The tagged span may be off."""
+        genus, length = span.first - first, span.stop - first
+        if length > genus + 1 and self._is_only_a_genus(span.first + 1):
+            length = genus + 1
+        if length == genus + 1:
+            return length + self._untagged_epithet(words[genus:], span.first)
+        if length == 2 and words[2:] and shape(words[2]) == "e":
             return length + self._backbone.is_scientific(" ".join(words[:3]))
         return length
+
+    def _is_only_a_genus(self, at: int) -> bool:
+        bits = self._bits.item(at)
+        return bits & (GENUS | CAPITAL | EPITHET) == GENUS | CAPITAL and not bits & IN_BINOMIAL
+
+    def _untagged_epithet(self, words: list[str], genus: int) -> int:
+        """How many words after a tagged genus reach to the end of its epithet; 0 if it has none.
+
+        The network misses an epithet after "cf.", "X" or a subgenus, and a capitalised one.
+        """
+        if len(words) < 2 or shape(words[1]) not in "qI(C":
+            return 0
+        line = shapes(words[:_LONGEST_HEAD], self._glued[genus : genus + _LONGEST_HEAD])
+        if not (found := _EPITHET_AFTER_GENUS.match(line, 1)):
+            return 0
+        at = found.end() - 1
+        if found["comparison"]:
+            fits = line[at] != "C" or bool(self._bits.item(genus + at) & EPITHET)
+        elif found["subgenus"]:
+            fits = _is_listed(self._backbone, words[0], words[at]) or _is_listed(
+                self._backbone, words[2], words[at]
+            )
+        elif found["cross"]:
+            fits = words[1] == "X" and _is_listed(self._backbone, words[0], words[at])
+        else:
+            fits = line[at] == "C" and self._is_capitalised_epithet(words, line, genus)
+        return at * fits
+
+    def _is_capitalised_epithet(self, words: list[str], line: str, genus: int) -> bool:
+        """Old books capitalise an epithet that was once a genus, or that honours a person."""
+        own, bits, *after = self._bits[genus : genus + 3].tolist()
+        if not own & GENUS or bits & BINOMIAL or len(words[1]) < 4 or rank_ending(words[1])[1]:
+            return False
+        # A wide gap parts the columns of a table.
+        tokens = self._tokens
+        gap = tokens.text[tokens.ends[genus] : tokens.starts[genus + 1]]
+        if "".join(filter(str.isspace, gap)) != " " or words[0].lower() == words[1].lower():
+            return False
+        if authors_follow(line, 2):
+            return bool(bits & (EPITHET | GENUS)) or looks_latin(words[1])
+        # A genus before a third one is in a list, and one before an epithet opens the next name.
+        third = after[0] if after else 0
+        if bits & GENUS and (third & LATIN or third & (GENUS | CAPITAL) == GENUS | CAPITAL):
+            return False
+        return bool(bits & (EPITHET | GENUS)) or words[1].endswith(_EPITHET_ENDINGS)
 
     def _bare_epithet(self, before: Name, free: int, end: int, language: str) -> Name | None:
         """The next of "Salix alba × fragilis" or "Carex flava, flacca and panicea"."""
@@ -161,7 +240,7 @@ class NameReader:
         first = before.extent + skipped
         if marks[skipped : skipped + 1] != "e" or not self._bits[first] & EPITHET:
             return None
-        if first > free or not self._lists(before.genus or "", words[skipped]):
+        if first > free or not _is_listed(self._backbone, before.genus or "", words[skipped]):
             return None
         words = [before.genus or "", *self._tokens.words(first, stop)]
         if words[2:] and shape(words[2]) in "ew" and self._tokens.gaps[first + 1] != Gap.LINE:
@@ -174,11 +253,6 @@ class NameReader:
         name.first = first
         return name
 
-    def _lists(self, genus: str, epithet: str) -> bool:
-        if genus.endswith("."):
-            return lists_abbreviated(self._backbone, genus[:-1], epithet)
-        return self._backbone.is_scientific(f"{genus} {epithet}")
-
     @staticmethod
     def _name(first: int, reading: Reading, label: str, confidence: float) -> Name:
         if reading.epithet:
@@ -189,3 +263,53 @@ class NameReader:
         return Name(
             first, first + length, label, confidence, parsed, first + extent, genus, epithet
         )
+
+
+def marked_names(tokens: Tokens, bits: Bits, backbone: Backbone) -> Iterator[Tagged]:
+    """Listed names with a stress mark ("Bel'lis") or a dash in a word, which the networks miss."""
+    if not (signs := WITHIN_WORDS.intersection(tokens.forms)):
+        return
+    marks = np.flatnonzero(np.isin(tokens.types[:-1], list(map(tokens.forms.index, signs))))
+    marks = marks[(tokens.gaps[marks] == Gap.NONE) & (tokens.gaps[marks + 1] == Gap.NONE)]
+    marks = marks[bits[marks + 1] & (WORD | CAPITAL) == WORD]
+    # The mark is in the genus, or in the epithet after a genus in full or abbreviated.
+    firsts = np.unique(marks[:, None] - np.arange(1, 4))
+    firsts = firsts[firsts >= 0]
+    taken = 0
+    for first in firsts[bits[firsts] & CAPITAL > 0].tolist():
+        stop = first + _LONGEST_HEAD
+        glued = (tokens.gaps[first:stop] == Gap.NONE).tolist()
+        if first >= taken and (found := _marked_name(tokens.words(first, stop), glued, backbone)):
+            taken = first + found.length
+            yield Tagged(first, taken, SPECIES, _LISTED_SPECIES)
+
+
+def _marked_name(
+    words: Sequence[str],
+    glued: Sequence[int],
+    backbone: Backbone,
+    free: int = REACH,
+    language: str = "en",
+) -> Reading | None:
+    """The listed name that the words spell once stress marks and dashes within them are undone."""
+    joined, tight, stops = rejoined(words, glued)
+    start = 2 if joined[1:2] == ["."] else 1
+    for length in (start + 3, start + 1, 1):
+        if length > len(joined) or joined[:length] == words[:length]:
+            continue
+        epithet = "".join(joined[start:length])
+        if length == start + 3 and joined[start + 1] != "-":
+            continue
+        if _is_listed(backbone, "".join(joined[:start]), epithet):
+            reading = read_name(joined, tight, length, bisect_right(stops, free), language)
+            return reading and reading._replace(
+                length=stops[reading.length - 1], extent=stops[reading.extent - 1]
+            )
+    return None
+
+
+def _is_listed(backbone: Backbone, genus: str, epithet: str) -> bool:
+    """Whether the checklists have this species, in the genus or in one that is abbreviated so."""
+    if genus.endswith(".") and epithet:
+        return lists_abbreviated(backbone, genus[:-1], epithet)
+    return backbone.is_scientific(f"{genus} {epithet}")

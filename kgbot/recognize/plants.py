@@ -26,7 +26,7 @@ from kgbot.recognize.listed import (
     without_leading_nouns,
 )
 from kgbot.recognize.model import SUFFIX, Model, file_fingerprint, load_model
-from kgbot.recognize.names import SPECIES, Name, NameReader
+from kgbot.recognize.names import SPECIES, Name, NameReader, marked_names
 from kgbot.recognize.scope import Scope
 from kgbot.recognize.senses import has_another_sense
 from kgbot.recognize.spans import filled, overlaid
@@ -134,6 +134,7 @@ class PlantRecognizer:
         self, spans: Sequence[Tagged], tokens: Tokens, bits: Bits, german: Indices | None, main: str
     ) -> Sequence[Tagged]:
         spans = with_binomials(spans, bits)
+        spans = overlaid(spans, marked_names(tokens, bits, self._backbone))
         if german is not None:
             plain = unmistakable(tokens, bits, german, self._tagger("de").knows)
             spans = filled(list(without_leading_nouns(spans, tokens, bits)), plain)

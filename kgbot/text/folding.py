@@ -3,6 +3,11 @@
 import re
 import unicodedata
 
+# The soft hyphen, spaces and joiners of no width, and the marks of writing direction.
+INVISIBLE = (
+    "\xad\u200b\u200c\u200d\u2060\ufeff"
+    "\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+)
 _LIGATURES = {
     "æ": "ae",
     "Æ": "Ae",
@@ -24,7 +29,7 @@ _LIGATURES = {
 _READABLE = str.maketrans(
     {
         **_LIGATURES,
-        **dict.fromkeys("\xad\u200b\u200c\u200d\u2060\ufeff"),
+        **dict.fromkeys(INVISIBLE),
         **dict.fromkeys("‐‑⸗", "-"),
         "\u0364": "\u0308",
     }

@@ -10,14 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kgbot.records import Span
-from kgbot.text.folding import clean, with_line_feeds
+from kgbot.text.folding import INVISIBLE, clean, with_line_feeds
 from kgbot.text.sentences import Gap, sentence_starts
 from kgbot.text.word_types import Codes, Indices, code_points, numbered, twins
 from kgbot.text.wordlists import word_lists
 
 _SPACE, _MARK, _LETTER, _DIGIT, _SIGN, _BREAK = range(6)
 _PARTINGS = bytes([Gap.SPACE, *[Gap.NONE] * 4, Gap.LINE]).ljust(256)
-_INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
 _MARKS = "_*~+=#$"
 _CONJUNCTIONS = "|".join(sorted(word_lists("kgbot.text", "sentences")["conjunctions"]))
 _A = r"[^\W\d_¹²³⁰-⁹¼-¾]"
@@ -26,10 +25,10 @@ _NEXT_LINE = rf"[ \t{_MARKS}]{{0,9}}+[\r\n\f][\s{_MARKS}]{{0,400}}+"
 # Runs that are one token, or belong to the word around them. Each starts at one of a few
 # characters and looks behind from there, which lets the search skip the letters.
 _JOINT = re.compile(
-    rf"[-‐¬⸗{_INVISIBLE}´'’.,+=0-9](?!(?<=[.,])\s)(?:"
+    rf"[-‐¬⸗{INVISIBLE}´'’.,+=0-9](?!(?<=[.,])\s)(?:"
     rf"(?P<word>(?<={_A}{_HYPHEN}){_NEXT_LINE}(?!(?:{_CONJUNCTIONS})\s)(?=[a-zß-ÿſœ])"
     rf"|(?<=[A-Z]{{2}}{_HYPHEN}){_NEXT_LINE}(?=[A-Z]{{2}})"
-    rf"|(?<={_A}[{_INVISIBLE}´0-9])[{_INVISIBLE}]*+(?={_A}))"
+    rf"|(?<={_A}[{INVISIBLE}´0-9])[{INVISIBLE}]*+(?={_A}))"
     r"|(?P<own>(?<=['’])s\b|(?<=-)-++|(?<=\.)\.++|(?<= [+=])(?= ))"
     r"|(?P<number>(?<=\d[.,])(?=\d)))"
 )
@@ -37,7 +36,7 @@ _INLINE_TAG = re.compile(
     r"</?(?:i|b|u|a|em|strong|span|su[bp]|sc|small|font|italic|bold)(?: [^<>\n]{0,300})?>",
     re.IGNORECASE,
 )
-_NO_PART_OF_WORD = re.compile(rf"{_HYPHEN}{_NEXT_LINE}|[{_INVISIBLE}´]")
+_NO_PART_OF_WORD = re.compile(rf"{_HYPHEN}{_NEXT_LINE}|[{INVISIBLE}´]")
 _BLANK_LINE = re.compile(r"\n[ \t\r]*+\n")
 _PLAIN_SIGNS = str.maketrans("‐‑⸗’", "---'")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -162,7 +161,7 @@ def _bounds(text: str, codes: Codes) -> tuple[NDArray[np.uint8], NDArray[np.bool
 def _kind(character: str) -> int:
     if character.isspace():
         return _BREAK if character in "\n\r\t\f\u2028\u2029" else _SPACE
-    if character in _MARKS or character in _INVISIBLE:
+    if character in _MARKS or character in INVISIBLE:
         return _MARK
     if character.isalpha() or unicodedata.category(character)[0] == "M":
         return _LETTER

@@ -46,6 +46,41 @@ def test_a_list_keeps_its_rows_and_gains_columns(cli, tmp_path):
         ),
         ("scientificName,authorship\nAbies alba,Mill.\n", None, ["Abies alba Mill."]),
         ("Common name,Latin name\nfir,Abies alba\ndaisy,\n", None, ["Abies alba", "daisy"]),
+        (
+            "genus,specificEpithet,taxonRank,infraspecificEpithet,authorship\n"
+            "Beta,vulgaris,subspecies,maritima,(L.) Arcang.\nBeta,vulgaris,,vulgaris,\n"
+            "Abies,alba,species,,Mill.\n",
+            None,
+            [
+                "Beta vulgaris subsp. maritima (L.) Arcang.",
+                "Beta vulgaris vulgaris",
+                "Abies alba Mill.",
+            ],
+        ),
+        (
+            "Taxon,Subspecies,Variety\nPinus nigra J.F.Arnold,laricio,\n"
+            "Beta vulgaris,vulgaris,var. cicla\nAcer platanoides,,Crimson King\n"
+            "Pinus nigra ssp. laricio,laricio,\n",
+            None,
+            [
+                "Pinus nigra subsp. laricio",
+                "Beta vulgaris var. cicla",
+                "Acer platanoides",
+                "Pinus nigra ssp. laricio",
+            ],
+        ),
+        (
+            "Festuca rubra\nF. ovina L.\n– glauca\nPoa annua\nF. sylvatica\nSt. John's wort\n",
+            None,
+            [
+                "Festuca rubra",
+                "Festuca ovina L.",
+                "Festuca glauca",
+                "Poa annua",
+                "F. sylvatica",
+                "St. John's wort",
+            ],
+        ),
         ("site,found\nA,Abies alba\n", "found", ["Abies alba"]),
         ("A,Abies alba\nB,Poa annua\n", "2", ["Abies alba", "Poa annua"]),
     ],
@@ -53,6 +88,17 @@ def test_a_list_keeps_its_rows_and_gains_columns(cli, tmp_path):
 def test_the_names_of_a_list_are_found(tmp_path, table, column, names):
     (tmp_path / "list.csv").write_text(table)
     assert read_species_list(tmp_path / "list.csv", column).names == names
+
+
+def test_a_list_is_linked_below_the_species_and_through_abbreviations(cli, tmp_path):
+    table = "Art;Unterart\nBeta vulgaris;maritima\nFestuca rubra;\nF. ovina;\n"
+    (tmp_path / "list.csv").write_text(table)
+    rows = csv.DictReader(io.StringIO(cli("link", "--file", tmp_path / "list.csv").stdout))
+    assert [(row["Art"], row["accepted_name"]) for row in rows] == [
+        ("Beta vulgaris", "Beta vulgaris subsp. maritima"),
+        ("Festuca rubra", "Festuca rubra"),
+        ("F. ovina", "Festuca ovina"),
+    ]
 
 
 def test_an_unclear_list_asks_for_its_column(tmp_path):

@@ -10,6 +10,7 @@ import pytest
         ('"Quercus robur"', "Quercus robur"),
         ("Quercus robur (juv.)", "Quercus robur"),
         ("Carex sp. 1", "Carex"),
+        ("Poaceae Festuca", "Festuca"),
         ("Poaceae indet.", "Poaceae"),
         ("Festuca ovina-Gruppe", "Festuca ovina"),
         ("Brassica oleracea Capitata Group", "Brassica oleracea"),

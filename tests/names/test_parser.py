@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kgbot.names.parser import ParsedName, parse_name
+from kgbot.names.parser import ParsedName, parse_name, read_name
+from kgbot.text.tokens import few_words
 
 
 @pytest.mark.parametrize(
@@ -35,6 +36,13 @@ from kgbot.names.parser import ParsedName, parse_name
         ("Salix alba × fragilis", "Salix alba × Salix fragilis", None),
         ("Salix alba L. x S. fragilis L.", "Salix alba × S. fragilis", None),
         ("Begonia sect. Petermannia", "Begonia sect. Petermannia", None),
+        ("Cucumis melo f. major Chakrav.", "Cucumis melo f. major", "Chakrav."),
+        ("Noallia incarnata Buc'hoz", "Noallia incarnata", "Buc'hoz"),
+        ("Napoleonaea le-testui Pellegr.", "Napoleonaea le-testui", "Pellegr."),
+        ("Sorbus pygmaea hort.", "Sorbus pygmaea", "hort."),
+        ("Onocleaceae Pichi Sermolli", "Onocleaceae", "Pichi Sermolli"),
+        ("Coptidoideae Tamura", "Coptidoideae", "Tamura"),
+        ("Chorisporeae Ledebour, C.A. Meyer", "Chorisporeae", "Ledebour, C.A. Meyer"),
         ("Isoëtes lacustris", "Isoëtes lacustris", None),
     ],
 )
@@ -70,10 +78,41 @@ def test_what_is_no_name(string):
     assert parse_name(string) is None
 
 
-PIECES = "Poa alba L . ( ) f var x & ex Mill ' cf sp nov , de - s l 1900 ALBA"
+PIECES = """Poa alba L . ( ) f var x X × & ex Mill ' " – cf sp spp nov , de - s l 1900 12 ALBA Abies
+Poaceae auct non sensu incl Sp Pl form v cv agg sect emend hort : ? A grows"""
+pieces = st.lists(
+    st.tuples(st.sampled_from(PIECES.split()), st.sampled_from([" ", " ", ""])).map("".join),
+    max_size=30,
+).map("".join)
 
 
-@given(st.text() | st.lists(st.sampled_from(PIECES.split()), max_size=30).map(" ".join))
+@given(st.text() | pieces)
 def test_any_string_gives_a_name_or_none(string):
     parsed = parse_name(string)
     assert parsed is None or parsed.name == parsed.name.strip() != ""
+
+
+@given(pieces, st.integers(1, 8), st.integers(1, 30), st.sampled_from(["de", "en"]))
+def test_a_reading_stays_within_its_tokens(string, proper, free, language):
+    words, glued = few_words(string)
+    reading = read_name(words, glued, proper, free, language)
+    assert reading is None or 0 < reading.length <= reading.extent <= len(words)
+
+
+@given(
+    family=st.sampled_from(["", "Rosaceae ", "ROSACEAE: "]),
+    genus=st.from_regex(r"[B-DF-H][aeiou][lmnrt]{2}(a|um|opsis)", fullmatch=True),
+    sign=st.sampled_from(["", "x ", "X ", "×", "× "]),
+    epithet=st.from_regex(r"[b-df-h][aeiou][lmnrt]{2}(ata|ensis|ii|ox)", fullmatch=True),
+    case=st.sampled_from([str.lower, str.capitalize]),
+    lower=st.sampled_from(["", "ssp.", "subspecies", "spp.", "L. subsp."]),
+    authorship=st.sampled_from(["L.", "(L.) Mill.", "A.Gray", "Hook.f. & Thomson"]),
+    remark=st.sampled_from(["", " (Rosaceae)", ", Sp. Pl. 2: 886 (1753)", " (incl. R. alba)"]),
+)
+def test_a_name_is_read_back_however_it_is_written(
+    family, genus, sign, epithet, case, lower, authorship, remark
+):
+    below = lower and f" {lower} minor"
+    parsed = parse_name(f"{family}{genus} {sign}{case(epithet)}{below} {authorship}{remark}")
+    name = f"{genus} {sign and '× '}{epithet}{lower and ' subsp. minor'}"
+    assert parsed == ParsedName(name, authorship)

@@ -10,6 +10,7 @@ from kgbot.backbone.importing.listing import language_tag
 from kgbot.backbone.lookup import Backbone
 from kgbot.backbone.roles import Role
 from kgbot.errors import InputError
+from kgbot.read.species_list import NameParts, name_headings
 from kgbot.read.spreadsheets import Row, Table, heading_key
 from kgbot.text.wordlists import data_table
 
@@ -24,14 +25,13 @@ class Columns(NamedTuple):
 
     scientific: int
     vernacular: dict[int, str]
-    genus: int | None
-    author: int | None
+    parts: NameParts
     language: int | None
 
 
 @cache
 def _headings() -> dict[str, list[str]]:
-    headings: dict[str, list[str]] = dict(data_table("kgbot.read", "species_list"))
+    headings = name_headings()
     own = data_table("kgbot.backbone", "importing")["headings"]
     named = [heading for group in own["named"].values() for heading in group]
     vernacular = [*headings["vernacular"], *own["vernacular"], *named]
@@ -46,7 +46,8 @@ def find_columns(table: Table, backbone: Backbone, language: str | None) -> Colu
     if not table.rows:
         raise InputError("it has headings, but no rows.")
     headings, sample = _headings(), table.rows[:: len(table.rows) // _SAMPLE + 1]
-    genus, author, stated = (table.column(*headings[k]) for k in ("genus", "author", "language"))
+    parts, stated = NameParts(table), table.column(*headings["language"])
+    genus, author = parts.genus, parts.author
     scientific = table.column(*headings["scientific"])
     if scientific is None and genus is not None:
         scientific = table.column(*headings["species"], *headings["genus"])
@@ -62,7 +63,7 @@ def find_columns(table: Table, backbone: Backbone, language: str | None) -> Colu
         or _likely_language([row[place] for row in sample], backbone)
         for place in _vernacular_columns(table, others)
     }
-    return Columns(scientific, vernacular, genus, author, stated)
+    return Columns(scientific, vernacular, parts, stated)
 
 
 def _latin_column(sample: Sequence[Row], backbone: Backbone) -> int:

@@ -65,11 +65,10 @@ def _notes(entries: list[Entry]) -> Iterator[str]:
 
 
 def _scientific_cell(row: Row, columns: Columns) -> str:
-    name = row[columns.scientific]
-    if columns.genus not in (None, columns.scientific) and not name[:1].isupper():
-        name = f"{row[columns.genus or 0]} {name}".strip()
-    author = "" if columns.author is None else row[columns.author]
-    return name if name.endswith(author) or not name else f"{name} {author}"
+    name, genus = row[columns.scientific], columns.parts.genus
+    if genus is not None and genus != columns.scientific and not name[:1].isupper():
+        name = f"{row[genus]} {name}".strip()
+    return name and columns.parts.completed(name, row)
 
 
 def _resolve(cell: str, backbone: Backbone) -> _Target:
