@@ -180,7 +180,7 @@ class ScientificNames:
         if agreeing:
             return self._among([usage for usage, _ in agreeing], f"The author {authorship} agrees.")
         if excluded:
-            reason = f"“{authorship}” marks the name as a homonym, which the checklists lack."
+            reason = f"“{authorship}” marks the name as a homonym, and no listed author agrees."
             return unlinked(reason, taxa_of(usages))
         refuted = {usage.taxon.key for usage, _ in cited}
         if possible := [usage for usage in usages if usage.taxon.key not in refuted]:

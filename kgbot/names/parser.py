@@ -202,14 +202,17 @@ def read_name(
         return None
     genus = _plain(words[head.start("genus")]).capitalize() + "." * (len(head["genus"]) > 1)
     epithet = _epithet(words, head, "epithet") if head["epithet"] else None
-    parts = ["×"] * bool(head["hybrid"]) + [genus] + ["×"] * bool(head["cross"])
-    parts += [_epithet(words, head, group) for group in ("epithet", "third") if head[group]]
+    parts = ["×", genus] if head["hybrid"] else [genus]
+    if epithet:
+        parts += ["×", epithet] if head["cross"] else [epithet]
+    if head["third"]:
+        parts.append(_epithet(words, head, "third"))
     qualifier = head["comparison"] and words[head.start("comparison")].lower() + "."
     end = head.end()
     while True:
         cited = authorship_end(line, end, setting)
         lower = _INFRASPECIFIC if epithet else _SECTION
-        below = lower.match(line, cited) or lower.match(line, end)
+        below = lower.match(line, cited) or (cited > end and lower.match(line, end))
         if not below:
             break
         part = _epithet(words, below, "epithet")
@@ -243,7 +246,9 @@ def _trailing(
     """Authorship, cultivar, qualifier and act of a name that ends at `at`, and where they end."""
     authorship = cultivar = act = None
     if cited > at:
-        stop = next((i for i in range(at, cited) if _sense(words, i)), cited)
+        stop = cited
+        if "z" in line[at:cited]:
+            stop = next((i for i in range(at, cited) if _sense(words, i)), cited)
         authorship, at = _joined(words, glued, at, stop).strip(", "), stop
         authorship = "L." if authorship in ("l.", "l", "L") else authorship
         authorship = authorship if authorship.strip(".,;:!*† ") else None
@@ -302,7 +307,8 @@ def _is_lower_rank(words: Sequence[str], below: re.Match[str], setting: str) -> 
 
 
 def _epithet(words: Sequence[str], match: re.Match[str], group: str) -> str:
-    return _plain("".join(words[match.start(group) : match.end(group)])).lower()
+    first, stop = match.span(group)
+    return _plain("".join(words[first:stop])).lower()
 
 
 def _plain(word: str) -> str:

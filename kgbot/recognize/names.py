@@ -34,6 +34,7 @@ SPECIES, GENUS_LABEL = "lat_species", "lat_genus"
 _LISTED_EPITHET = 0.98
 _LISTED_SPECIES = 0.999
 _OPENS_A_NAME = GENUS | ABBREVIATED
+_HYBRID_SIGNS = ("×", "x", "X")
 _LONGEST_HEAD = 8
 _EPITHET_AFTER_GENUS = re.compile(
     rf"(?:(?P<comparison>q){DOT}?|(?P<subgenus>\([CS]\))(?=[ew])|(?P<cross>I))?[ewC]"
@@ -80,7 +81,9 @@ class NameReader:
         for at, span in enumerate(spans):
             if span.first < taken:
                 continue
-            if span.label.startswith("lat_") or self._has_subgenus(span):
+            if span.label.startswith("lat_") or (
+                self._bits.item(span.first) & GENUS and self._has_subgenus(span)
+            ):
                 free = self._next_name(spans, at)
                 language = self._languages[sentences[at]]
                 while found := list(self._scientific(span, taken, free, ends[at], language)):
@@ -97,10 +100,8 @@ class NameReader:
 
     def _has_subgenus(self, span: Tagged) -> bool:
         """In "Anemone (Pulsatilla) vernalis", the first word is no vernacular name."""
-        first, spelt = span.first, self._tokens.spelt
-        if spelt[first + 1 : first + 2] != ["("] or not self._bits.item(first) & GENUS:
-            return False
-        return bool(self._untagged_epithet(spelt[first : first + _LONGEST_HEAD], first))
+        words = self._tokens.words(span.first, span.first + _LONGEST_HEAD)
+        return words[1:2] == ["("] and bool(self._untagged_epithet(words, span.first))
 
     def _next_name(self, spans: Sequence[Tagged], at: int) -> int:
         """Where the next name starts. A doubtful single word may yet be this one's author."""
@@ -126,7 +127,8 @@ class NameReader:
         self, span: Tagged, taken: int, free: int, end: int, language: str
     ) -> Iterator[Name]:
         first, tokens = span.first, self._tokens
-        first -= self._has_hybrid_sign(first, taken)
+        if tokens.spelt[first - 1] in _HYBRID_SIGNS:
+            first -= self._has_hybrid_sign(first, taken)
         stop = min(first + REACH, end)
         words, glued = tokens.words(first, stop), self._glued[first:stop]
         if not WITHIN_WORDS.isdisjoint(words[:_LONGEST_HEAD]) and (
@@ -166,7 +168,7 @@ class NameReader:
         if spelt[first - 1] == "X":
             # A capital is as often a numeral, so the checklists decide.
             return any(usage.name[0] == "×" for usage in self._backbone.scientific(spelt[first]))
-        return spelt[first - 1] in ("×", "x") and (first < 2 or shape(spelt[first - 2]) not in "0y")
+        return first < 2 or shape(spelt[first - 2]) not in "0y"
 
     def _is_compound(self, words: list[str]) -> bool:
         if len(words) < 3 or shape(words[2]) not in "ewC" or shape(words[1]) not in "ewC":
@@ -285,13 +287,16 @@ def marked_names(tokens: Tokens, bits: Bits, backbone: Backbone) -> Iterator[Tag
 
 
 def _marked_name(
-    words: Sequence[str],
+    words: list[str],
     glued: Sequence[int],
     backbone: Backbone,
     free: int = REACH,
     language: str = "en",
 ) -> Reading | None:
     """The listed name that the words spell once stress marks and dashes within them are undone."""
+    joined, _, _ = rejoined(words[:_LONGEST_HEAD], glued)
+    if joined == words[:_LONGEST_HEAD]:
+        return None
     joined, tight, stops = rejoined(words, glued)
     start = 2 if joined[1:2] == ["."] else 1
     for length in (start + 3, start + 1, 1):
