@@ -7,7 +7,8 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from kgbot.records import Analysis, Document, Record, Span
+from kgbot.records import Analysis, Document, Record, Section, Span
+from kgbot.structure.sections import find_sections, section_at
 
 # Longer than a thick book, so that a book's abbreviations and name pairs are settled as a whole.
 PART_LENGTH = 3_000_000
@@ -22,12 +23,15 @@ T = TypeVar("T")
 
 
 class Part(Record, frozen=True):
-    """The text of a document from `offset` on. `ignored` counts from the start of the part."""
+    """The text of a document from `offset` on. Its spans count from the start of the part."""
 
     offset: int
     text: str
     language: str | None = None
     ignored: tuple[Span, ...] = ()
+    region: str | None = None
+    date: str | None = None
+    sections: tuple[Section, ...] = ()
 
     def readable(self) -> str:
         """The text with the ignored spans blanked, which leaves every offset as it is."""
@@ -44,10 +48,23 @@ def split(document: Document, length: int = PART_LENGTH) -> Iterator[Part]:
     """Parts of at most `length` characters, cut between paragraphs where there are any."""
     text, start = document.text, 0
     ignored = sorted(document.ignored, key=attrgetter("start"))
+    sections = find_sections(document)
     while start < len(text):
         end = len(text) if len(text) - start <= length else _cut(text, start, start + length)
         inside = (_shift(s, -start) for s in ignored if s.end > start and s.start < end)
-        yield Part(start, text[start:end], document.language, tuple(inside))
+        yield Part(
+            start,
+            text[start:end],
+            document.language,
+            tuple(inside),
+            document.region,
+            document.date,
+            tuple(
+                Section(max(s.start, start) - start, min(s.end, end) - start, s.kind)
+                for s in sections
+                if s.end > start and s.start < end
+            ),
+        )
         start = end
 
 
@@ -67,6 +84,8 @@ def batched(items: Iterable[T], length: Callable[[T], int]) -> Iterator[list[T]]
 
 def restore(analysis: Analysis, part: Part) -> Analysis:
     """An analysis of `part.readable()` in terms of the document's own text and offsets."""
+    if part.sections:
+        analysis = _in_sections(analysis, part.sections)
     if part.ignored:
         analysis = replace(
             analysis,
@@ -87,6 +106,26 @@ def join(analyses: Iterable[Analysis]) -> Analysis:
         return parts[0]
     kinds = Analysis.__struct_fields__
     return Analysis(**{k: tuple(chain.from_iterable(getattr(p, k) for p in parts)) for k in kinds})
+
+
+def _in_sections(analysis: Analysis, sections: tuple[Section, ...]) -> Analysis:
+    """Each plant mention gets its section. Of what the optional stages find, the body's is kept."""
+
+    def in_body(*spans: Span) -> bool:
+        return all(section_at(sections, span.start) == "body" for span in spans)
+
+    return replace(
+        analysis,
+        mentions=tuple(
+            m if (kind := section_at(sections, m.start)) == "body" else replace(m, section=kind)
+            for m in analysis.mentions
+        ),
+        people=tuple(filter(in_body, analysis.people)),
+        places=tuple(filter(in_body, analysis.places)),
+        relations=tuple(r for r in analysis.relations if in_body(r.subject, *r.places)),
+        elevations=tuple(found for found in analysis.elevations if in_body(found, found.subject)),
+        traits=tuple(found for found in analysis.traits if in_body(found, found.subject)),
+    )
 
 
 def _cut(text: str, start: int, end: int) -> int:

@@ -62,7 +62,10 @@ class Pipeline:
         """Changes whenever the same text could be analysed differently."""
         parts = [self.backbone.fingerprint, self.recognizer.fingerprint, self.linker.fingerprint]
         parts += [stage.fingerprint for stage in self.stages]
-        parts += [__version__, source_digest("text", "names", "backbone", "recognize", "extract")]
+        parts += [
+            __version__,
+            source_digest("text", "names", "backbone", "recognize", "structure", "extract"),
+        ]
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
 
     def analyse(self, document: Document) -> Analysis:

@@ -49,7 +49,8 @@ class Document(Record, frozen=True):
     the file or a metadata table claims, and its sentences may still be in others. `ignored` spans,
     such as running heads and page marks, stay in the text, and the taggers read past them.
     `sections` are the parts that the file's markup sets apart from the body, such as an index. They
-    are in text order and do not overlap; all text outside them is body.
+    are in text order and do not overlap; `find_sections` adds those that the layout shows.
+    `region` is the country or area of which the text speaks, in the user's words.
     """
 
     key: str
@@ -63,6 +64,7 @@ class Document(Record, frozen=True):
     pages: tuple[Page, ...] = ()
     ignored: tuple[Span, ...] = ()
     sections: tuple[Section, ...] = ()
+    region: str | None = None
 
     def page_at(self, offset: int) -> Page | None:
         following = bisect_right(self.pages, offset, key=attrgetter("start"))
@@ -134,7 +136,8 @@ class Mention(Span, frozen=True):
 
     `text` is the span as it stands; `name` is the same without line breaks, markup, stress accents
     and inner authors. `language` is that of the sentence. `qualifier` is "cf.", "aff.", "agg.",
-    "spp." and the like; `act` is a nomenclatural act such as "sp. nov.".
+    "spp." and the like; `act` is a nomenclatural act such as "sp. nov.". `section` is the part of
+    the book in which it stands; only those in the body count as what the book says.
     """
 
     text: str
@@ -148,6 +151,7 @@ class Mention(Span, frozen=True):
     qualifier: str | None = None
     act: str | None = None
     link: Link = Link()
+    section: SectionKind = "body"
 
     @property
     def scientific(self) -> bool:

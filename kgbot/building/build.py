@@ -59,7 +59,7 @@ def build(
         base: Where the graph's IRIs begin, such as "https://example.org/flora/".
         stages: Any of "people", "places" and "traits".
         model: A tagger from `kgbot train`, in place of the shipped one.
-        metadata: A table with each file's title, author, date and language.
+        metadata: A table with each file's title, author, date, language and region.
         online: Whether to ask ChecklistBank about scientific names.
         jobs: The number of worker processes; by default, one a core.
         scheduler: The address of a Dask scheduler whose workers are to analyse the texts.

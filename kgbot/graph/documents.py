@@ -39,7 +39,10 @@ def document_graph(
 
 
 class _Meaning(NamedTuple):
-    """What all mentions with one name, label and link state, each less its subject."""
+    """What all mentions with one name, label, link and section state, each less its subject.
+
+    `concept` and `attested` are the taxon and the name toward whose counts they go.
+    """
 
     statements: Statements
     concept: str | None
@@ -49,12 +52,12 @@ class _Meaning(NamedTuple):
 def _plants(out: Emission, curated: Curated) -> None:
     mentions = curated.analysis.mentions
     names: dict[int, str] = {}
-    meanings: dict[tuple[str, str, int], _Meaning] = {}
+    meanings: dict[tuple[str, str, int, str], _Meaning] = {}
     for mention in mentions:
         decision = curated.decided.get(mention.start)
         subject = _mention(out, mention, decision)
         # A name's mentions mostly share one link, and comparing records by value is slow.
-        alike = mention.name, mention.label, id(mention.link)
+        alike = mention.name, mention.label, id(mention.link), mention.section
         if not (meaning := meanings.get(alike)):
             meaning = meanings[alike] = _meaning(out, mention)
         out.own += map(subject.__add__, meaning.statements)
@@ -71,7 +74,7 @@ def _plants(out: Emission, curated: Curated) -> None:
     for mention, decision in curated.rejected:
         rejection = ("kg:rejectedName", literal(mention.name)), ("kg:document", out.node)
         out.shared.say(_decision(out, decision), *rejection)
-    out.counts[out.node] = len(mentions)
+    out.counts[out.node] = sum(mention.section == "body" for mention in mentions)
 
 
 def _mention(out: Emission, mention: Mention, decision: Decision | None) -> str:
@@ -96,17 +99,18 @@ def _mention(out: Emission, mention: Mention, decision: Decision | None) -> str:
 
 
 def _meaning(out: Emission, mention: Mention) -> _Meaning:
-    link, statements = mention.link, Statements()
-    statements.say("", ("kg:label", literal(mention.label)))
+    link, statements, in_body = mention.link, Statements(), mention.section == "body"
+    section = None if in_body else literal(mention.section)
+    statements.say("", ("kg:label", literal(mention.label)), ("kg:section", section))
     if not (taxon := link.taxon):
         return _Meaning(statements, None, None)
     concept = node(out.iris.taxon(taxon.key))
-    if out.count(concept, times=0):
+    if not in_body or out.count(concept, times=0):
         # The online matcher adds ids that the taxon's own description lacks.
         out.shared.say(concept, *outside_matches(taxon, only="col"))
     if link.matched_name and link.match == "synonym":
         out.shared.say(concept, *alternative_name(taxon, link.matched_name, None))
-    name = None if mention.scientific else _attested_name(out, mention, taxon)
+    name = _attested_name(out, mention, taxon) if in_body and not mention.scientific else None
     statements.say(
         "",
         ("kg:taxon", concept),
@@ -115,7 +119,7 @@ def _meaning(out: Emission, mention: Mention) -> _Meaning:
         ("kg:matchedName", optional(link.matched_name)),
         ("kg:attests", name),
     )
-    return _Meaning(statements, concept, name)
+    return _Meaning(statements, concept if in_body else None, name)
 
 
 def _attested_name(out: Emission, mention: Mention, taxon: Taxon) -> str | None:

@@ -45,6 +45,7 @@ class Emission:
             ("kg:year", integer(int(year[0])) if year else None),
             ("dcterms:identifier", optional(document.identifier)),
             ("dcterms:language", optional(document.language or document.declared_language)),
+            ("dcterms:coverage", optional(document.region)),
             *(("dcterms:creator", author) for author in self.authors),
         )
         for author, name in zip(self.authors, document.authors, strict=True):

@@ -29,7 +29,7 @@ MENTION_COLUMNS = (
     *("document", "start", "end", "text", "label", "confidence"),
     *LINK_COLUMNS,
     *_FURTHER_FIELDS,
-    *("page", "page_label"),
+    *("page", "page_label", "section"),
 )
 STAGE_COLUMNS = {
     "people": ("name", "title"),
@@ -112,6 +112,7 @@ def _plant_rows(key: str, mentions: Iterable[Mention]) -> Iterator[Row]:
         if not (link := links.get(id(mention.link))):
             link = links[id(mention.link)] = link_fields(mention.link)
         row = _row(key, mention, mention.text, mention.label, mention.confidence, link)
+        row["section"] = mention.section
         if any(values := _further_values(mention)):
             row.update(pair for pair in zip(_FURTHER_FIELDS, values, strict=True) if pair[1])
         yield row

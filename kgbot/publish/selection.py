@@ -124,7 +124,7 @@ class Selection:
 
     def _tally(self, resource: Resource) -> None:
         document = resource.first("kg:document")
-        if resource.is_a(*MENTIONS):
+        if resource.is_a(*MENTIONS) and not resource.all("kg:section"):
             for name in _COUNTED:
                 for counted in resource.all(name):
                     self._counts[counted][document] += 1

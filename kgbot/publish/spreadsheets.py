@@ -32,7 +32,7 @@ def mention_table(view: View) -> Iterator[Row]:
     yield (
         *("document", "title", "year", "name", "accepted_name", "rank", *_MENTION_FIELDS),
         *(["sentence"] if view.quotes else []),
-        *("taxon", "mention"),
+        *("taxon", "mention", "section"),
     )
     documents = view.of_class("kg:Document")
     for document in sorted(documents, key=lambda each: each.text("kg:key") or ""):
@@ -48,6 +48,7 @@ def mention_table(view: View) -> Iterator[Row]:
                 *([" ".join((sentence.text("kg:text") or "").split())] if view.quotes else []),
                 mention.text("kg:taxon"),
                 mention.node.value,
+                mention.text("kg:section") or "body",
             )
 
 

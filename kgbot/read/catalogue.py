@@ -20,6 +20,7 @@ class CatalogueRecord(Record, frozen=True):
     language: str | None = None
     identifier: str | None = None
     doi: str | None = None
+    region: str | None = None
 
     @classmethod
     def parse(cls, values: Mapping[str, str]) -> "CatalogueRecord":
@@ -36,6 +37,7 @@ class CatalogueRecord(Record, frozen=True):
             fields.language_code(values.get("language")),
             fields.find_doi(identifier) or fields.filled(identifier),
             fields.find_doi(values.get("doi")),
+            fields.filled(values.get("region")),
         )
 
     @property
@@ -51,6 +53,7 @@ class CatalogueRecord(Record, frozen=True):
             date=self.date,
             language=self.language,
             identifier=self.doi or self.identifier,
+            region=self.region,
         )
 
 

@@ -23,6 +23,7 @@ def described(
     date: str | None = None,
     language: str | None = None,
     identifier: str | None = None,
+    region: str | None = None,
 ) -> Document:
     """The document with those of the fields that say something; the others stay as they are."""
     return replace(
@@ -32,6 +33,7 @@ def described(
         date=iso_date(date) or document.date,
         declared_language=language_code(language) or document.declared_language,
         identifier=find_doi(identifier) or filled(identifier) or document.identifier,
+        region=filled(region) or document.region,
     )
 
 

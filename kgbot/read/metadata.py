@@ -65,7 +65,11 @@ class Metadata:
         if document.key == key:
             return record.describe(document)
         own = CatalogueRecord(
-            document.title, document.authors, document.date, document.declared_language
+            document.title,
+            document.authors,
+            document.date,
+            document.declared_language,
+            region=document.region,
         )
         return own.describe(replace(record.describe(document), identifier=document.identifier))
 

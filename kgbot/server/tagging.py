@@ -87,7 +87,7 @@ def run_trial(settings: Settings, submission: Submission) -> Trial:
             ]
             paragraphs += marking.paragraphs(document, part, marks)
             shown += part.end
-    mentions = [mention for _, analysis in results for mention in analysis.mentions]
+    mentions = [m for _, analysis in results for m in analysis.mentions if m.section == "body"]
     taxa = Counter(mention.link.taxon for mention in mentions if mention.link.taxon)
     whole = shown == sum(len(document.text) for document, _ in results)
     return Trial(paragraphs, whole, len(mentions), taxa.most_common())

@@ -3,13 +3,15 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from operator import attrgetter
 
 from msgspec.structs import replace
 
 from kgbot.backbone.lookup import Backbone, open_backbone
 from kgbot.names.vernacular import vernacular_key
-from kgbot.records import Analysis, Document, Link, Mention, Record, Span, Taxon
+from kgbot.records import Analysis, Document, Link, Mention, Record, Section, Span, Taxon
+from kgbot.structure.sections import find_sections, section_at
 from kgbot.workspace.anchors import locate, whole_words
 from kgbot.workspace.decisions import Decision, text_digest
 from kgbot.workspace.stored import ReviewStatus
@@ -173,10 +175,15 @@ class _Desk:
         sentence, language = self._sentence_around(span, label)
         name = decision.name or text
         mention = Mention(span.start, span.end, text, name, label, 1.0, language, sentence)
+        mention = replace(mention, section=section_at(self._sections, span.start))
         replaced = self._overlapping(span)
         self.mentions[replaced.start : replaced.stop] = [mention]
         self._named[name].append(span)
         self._decide(replaced.start, decision)
+
+    @cached_property
+    def _sections(self) -> tuple[Section, ...]:
+        return find_sections(self.document)
 
     def _decide(self, index: int, decision: Decision) -> None:
         mention, link = self.mentions[index], self.mentions[index].link

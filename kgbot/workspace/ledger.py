@@ -107,7 +107,7 @@ class Ledger:
             entry = DocumentEntry(
                 *(document.key, len(document.text), mentions, linked),
                 *(document.title, document.authors, document.date, document.identifier),
-                *(document.declared_language, withheld),
+                *(document.declared_language, withheld, document.region),
             )
             sql = "UPDATE documents SET entry = ?, recipe = ?, triples = ? WHERE id = ?"
             database.run(sql, msgpack.encode(entry), msgpack.encode(recipe), triples, version)

@@ -43,6 +43,7 @@ class DocumentEntry(Record, frozen=True):
     identifier: str | None = None
     declared_language: str | None = None
     withheld: bool = False
+    region: str | None = None
 
 
 class Recipe(Record, frozen=True):

@@ -200,11 +200,11 @@ def test_tei_sections(read, sections):
     content = """<TEI><text><front><titlePage>Flora</titlePage><div type="contents"><p>Roses 1</p>
     </div><div><p>Preface<note>Thanks</note></p></div></front><body><p>Rosa</p><listBibl>
     <bibl>Gray</bibl></listBibl><p>Iris</p></body><back><div1 type="Index"><p>Acer</p><p>Poa</p>
-    </div1><div type="index"/><p>Printed</p></back></text></TEI>"""
+    </div1><div type="index"/><p>Appendix</p>
+    <div type="colophon">Printed</div></back></text></TEI>"""
     assert sections(read(content, "a.xml")) == [
         ("front", "Flora"),
         ("contents", "Roses 1"),
-        ("front", "Preface\n\nThanks"),
         ("bibliography", "Gray"),
         ("index", "Acer\n\nPoa"),
         ("back", "Printed"),
@@ -259,7 +259,7 @@ def test_epub_sections(read, sections, zipped):
         "META-INF/container.xml": '<container><rootfile full-path="c.opf"/></container>',
         "c.opf": f"<package><manifest>{items}</manifest><spine>{spine}</spine>"
         f"<guide>{guide}</guide></package>",
-        "a.html": '<body epub:type="frontmatter">Flora</body>',
+        "a.html": '<body epub:type="frontmatter titlepage">Flora</body>',
         "b.html": "<p>Rosa</p>",
         "c.html": "<p>Acer</p>",
     }

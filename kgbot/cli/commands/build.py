@@ -30,7 +30,7 @@ from kgbot.cli.options import (
     "--metadata",
     type=PATH,
     metavar="TABLE",
-    help="A table of file, title, author, date and language.",
+    help="A table of file, title, author, date, language and region.",
 )
 @model_option
 @online_option

@@ -66,6 +66,8 @@ def _in_document(entry: DocumentEntry, found: Curated, unpaired: bool) -> Iterat
         if other.scientific and other.link.taxon and other.link.taxon == name.link.taxon:
             partners[name.start] = other
     for start, mention in mentions.items():
+        if mention.section != "body":
+            continue
         partner = partners.get(start)
         basis: Basis = "curated" if start in found.decided else "paired" if partner else "listed"
         if mention.link.taxon and not mention.scientific and (unpaired or basis != "listed"):

@@ -60,6 +60,7 @@ class MentionRow(LinkRow, extra="allow"):
     end: int
     label: str
     confidence: float | None
+    section: str | None = Field(None, description="Of a plant name: body, index, contents, ...")
 
 
 class Found(BaseModel):

@@ -1,6 +1,6 @@
 """The corpus as one snapshot has it."""
 
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 from starlette.exceptions import HTTPException
 
@@ -40,6 +40,11 @@ class Corpus:
     def taxon(self, key: str) -> Taxon | None:
         """With its author and ids, whether or not the corpus mentions it."""
         return self.workspace.taxon(key) or self.backbone.taxon(key)
+
+    @cached_property
+    def outside_body(self) -> set[str]:
+        """The mentions in indexes, contents and the like, which no page counts."""
+        return {iri for iri, _ in self.graph.pairs("kg:section")}
 
     def ancestors(self, taxon: Taxon) -> list[Taxon]:
         """The parent first."""

@@ -25,7 +25,8 @@ def document_page(request: Request, corpus: Corpus, key: str) -> Response:
         page = Paged([parts[number - 1]], number, len(parts))
     [part] = page.entries
     marks = marking.marks_in(document, analysis, part)
-    taxa = Counter(mention.link.taxon.key for mention in analysis.mentions if mention.link.taxon)
+    body = [mention for mention in analysis.mentions if mention.section == "body"]
+    taxa = Counter(mention.link.taxon.key for mention in body if mention.link.taxon)
     languages = Counter(mention.language for mention in analysis.mentions)
     return render(
         request,
@@ -36,7 +37,7 @@ def document_page(request: Request, corpus: Corpus, key: str) -> Response:
         at=at,
         paragraphs=marking.paragraphs(document, part, marks, at),
         kinds={mark.kind.split()[-1] for mark in marks},
-        mentions=len(analysis.mentions),
+        mentions=len(body),
         taxon_count=len(taxa),
         commonest=[
             (taxon, n) for key, n in taxa.most_common(_RANKED) if (taxon := corpus.taxon(key))

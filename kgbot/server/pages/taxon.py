@@ -1,6 +1,7 @@
 """The page of a taxon."""
 
 from collections import defaultdict
+from itertools import filterfalse
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -58,7 +59,7 @@ def taxon_page(request: Request, corpus: Corpus, key: str) -> Response:
     if not (taxon := corpus.taxon(key)):
         raise HTTPException(404, f"There is no taxon {key!r}.")
     pointing = graph.subjects("kg:taxon", iri)
-    found = occurrences(corpus, pointing)
+    found = occurrences(corpus, filterfalse(corpus.outside_body.__contains__, pointing))
     sample = [each.iri for each in found[:: len(found) // (_SAMPLE + 1) + 1]]
     places = [corpus.places[place] for place in graph.values(iri, "kg:reportedFrom")]
     return render(
