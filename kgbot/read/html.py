@@ -54,8 +54,8 @@ class HtmlWalker(Walker):
             return None
         types = f"{element.get('role', '')} {element.get('epub:type', '')}".lower().split()
         kinds = [section_kinds("html_sections").get(kind.removeprefix("doc-")) for kind in types]
-        # Of "backmatter index", the index says more.
-        return min(filter(None, kinds), key=("body", "front", "back").__contains__, default=None)
+        # Of "credits index", the index says more.
+        return min(filter(None, kinds), key=("front", "back").__contains__, default=None)
 
     def role(self, element: Element) -> str:
         role = super().role(element)

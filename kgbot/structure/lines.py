@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +31,8 @@ def _among(characters: bytes) -> NDArray[np.bool_]:
 
 _DIGIT = _among(b"0123456789")
 # What may follow a page number: stops, marks of emphasis, and "ff.".
-_AFTER_PAGE = _among(b".,/_*=~+#]|f ")
+_AFTER_PAGE_MARKS = ".,/_*=~+#]|f "
+_AFTER_PAGE = _among(_AFTER_PAGE_MARKS.encode())
 _LONGEST_AFTER_PAGE = 4
 _MID_SENTENCE = _among(b",;-abcdefghijklmnopqrstuvwxyz")
 
@@ -93,21 +95,24 @@ class Lines:
             np.where(self.paged, set_off & (self.lengths < 12), set_off | crowded)
         )
         texts = self.texts(lines)
-        joined = "\n".join(texts).lower().replace(" ", "")
-        at = done = 0
-        holding = {}
-        for place in sorted(_stems_in(joined)):
-            at, done = at + joined.count("\n", done, place), place
-            holding[at] = int(lines[at])
-        for at, line in holding.items():
-            kind = _heading_kind(texts[at].strip())
+        for at in _with_stems(texts):
+            line, kind = int(lines[at]), _heading_kind(texts[at].strip())
             if kind and (kind == "appendix" or not self.paged[line]):
                 yield line, kind
 
 
-def may_hold_heading(text: str) -> bool:
-    """A quick test for a short text."""
-    return any(map(text.lower().replace(" ", "").__contains__, _stems()))
+def may_hold_section(text: str, entries: int) -> bool:
+    """Whether a text has a heading, or so many lines that may end in a page number.
+
+    For a short text, this takes a tenth of the time that `Lines` does.
+    """
+    lines = text.splitlines()
+    if len(lines) < 3:
+        return False
+    if len(lines) >= entries and sum(map(_has_number_at_end, lines)) >= entries:
+        return True
+    short = [line for line in lines if len(line) < _HEADING and not line[:1].islower()]
+    return any(_heading_kind(short[at].strip()) for at in _with_stems(short))
 
 
 def plain(text: str) -> str:
@@ -133,11 +138,18 @@ def _headings() -> re.Pattern[str]:
     return re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in kinds), re.VERBOSE)
 
 
-def _stems_in(text: str) -> Iterator[int]:
-    for stem in _stems():
+def _with_stems(texts: list[str]) -> list[int]:
+    """Which of the lines may be headings. Searching them as one string is many times faster."""
+    joined, places = "\n".join(texts).lower().replace(" ", ""), [0]
+    for stem in filter(joined.__contains__, _stems()):
         at = -1
-        while (at := text.find(stem, at + 1)) >= 0:
-            yield at
+        while (at := joined.find(stem, at + 1)) >= 0:
+            places.append(at)
+    return sorted({*accumulate(joined.count("\n", *gap) for gap in pairwise(sorted(places)))})
+
+
+def _has_number_at_end(line: str) -> bool:
+    return line.rstrip().rstrip(_AFTER_PAGE_MARKS)[-1:].isdigit()
 
 
 def _heading_kind(line: str) -> str | None:

@@ -13,10 +13,10 @@ from operator import attrgetter
 
 from kgbot.records import Document, Section, SectionKind
 from kgbot.structure.indexes import FEWEST_UNHEADED, Indexes
-from kgbot.structure.lines import Lines, may_hold_heading, plain, words
+from kgbot.structure.lines import Lines, may_hold_section, plain, words
 
 # Lengths in characters.
-_BOOK = 40_000
+_SHORT, _BOOK = 10_000, 40_000
 _TITLE_PAGE = 2500
 _CITATION = 450
 _LAST_NOTE = 50_000
@@ -42,10 +42,8 @@ def find_sections(document: Document) -> tuple[Section, ...]:
     They are in text order and do not overlap. All text outside them is body.
     """
     text = document.text
-    if len(text) < _BOOK:
-        breaks = text.count("\n") or text.count("\r")
-        if breaks < 2 or (breaks < FEWEST_UNHEADED and not may_hold_heading(text)):
-            return document.sections
+    if len(text) < _SHORT and not may_hold_section(text, FEWEST_UNHEADED):
+        return document.sections
     lines = Lines(text, document.ignored)
     if not len(lines):
         return document.sections

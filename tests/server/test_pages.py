@@ -184,3 +184,17 @@ def test_a_window_shows_the_points_that_it_was_made_for(points):
 def test_head_requests(server):
     response = server.request("HEAD", "/documents")
     assert (response.status_code, response.content) == (200, b"")
+
+
+def test_pages_count_only_the_body_and_the_api_gives_the_section(serving, tmp_path):
+    text = "Here grows Poa annua.\n\nINDEX\n\nBellis perennis, 7\nPoa annua and Urtica dioica, 3\n"
+    (tmp_path / "flora.txt").write_text(text)
+    kgbot.build(tmp_path / "flora.txt", tmp_path / "kg", jobs=1)
+    with serving(tmp_path / "kg", "--workers", 2) as server:
+        grass = server.page("/taxon/Plantae/species/Poa_annua").text
+        assert "Here grows" in grass
+        assert "Urtica" not in grass
+        assert server.page("/taxon/Plantae/species/Bellis_perennis").status_code == 200
+        assert re.search(r"\b1 (plant )?mention\b", server.page("/document/flora.txt").text)
+        rows = server.post("/api/tag", json={"text": text}).json()
+        assert [row["section"] for row in rows] == ["body", "index", "index", "index"]

@@ -156,3 +156,7 @@ def test_sections_of_any_text_are_in_order_and_the_same_in_its_parts():
         for part in split(Document("", text), 300):
             at = chance.randrange(len(part.text))
             assert section_at(part.sections, at) == section_at(sections, part.offset + at)
+
+
+def test_a_short_text_that_is_only_an_index():
+    assert parts(index_lines(60)) == [("index", index_lines(60))]
