@@ -115,9 +115,9 @@ def link_all(
 
 def open(folder: StrPath = "kg") -> "KnowledgeGraph":
     """The graph of a workspace that `build` made: `open("kg").query("commonest-plants")`."""
-    from kgbot.graph.knowledge import KnowledgeGraph
+    from kgbot.building import open_graph
 
-    return KnowledgeGraph(folder)
+    return open_graph(folder)
 
 
 def settings(

@@ -4,6 +4,7 @@ import gc
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, count
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -22,6 +23,7 @@ from kgbot.backbone.installed import (
 from kgbot.backbone.lookup import Backbone, open_backbone
 from kgbot.backbone.precedence import load_precedence
 from kgbot.errors import InputError, ServiceError, UsageError
+from kgbot.read.inputs import printable
 from kgbot.read.problems import naming
 from kgbot.records import Source
 
@@ -52,26 +54,46 @@ def read_file(
     with naming(path), without_collector():
         imported = read_checklist(path, backbone, language, progress)
     key = _key(imported.source, path, workspace, name)
-    return imported._replace(source=replace(imported.source, key=key))
+    return imported._replace(source=replace(imported.source, key=key), origin=_origin(path))
 
 
 def _key(source: Source, path: Path, workspace: Path, name: str | None) -> str:
-    """A well-known key is not taken from a checklist that has it, unless the user says so."""
+    """A checklist is replaced only from its own file, or if the user names it."""
     shipped = {source.key for source in open_backbone().sources}
     if name is not None:
         if checklist_key(name) in ("", *shipped):
             raise UsageError(f"A checklist cannot be named '{name}'; choose another --name.")
         return checklist_key(name)
-    taken = {checklist.manifest.source.key for checklist in installed_checklists(workspace)}
+    taken = {each.manifest.source.key: each.manifest for each in installed_checklists(workspace)}
+    if own := [key for key, manifest in taken.items() if manifest.origin == _origin(path)]:
+        return own[0]
     if source.key and source.key not in taken:
         return source.key
     key = checklist_key(path.resolve().stem) or "names"
-    return f"own-{key}" if key in shipped or (key == CATALOGUE and not source.key) else key
+    key = f"own-{key}" if key in shipped or (key == CATALOGUE and not source.key) else key
+    if key in taken and not taken[key].origin:
+        raise UsageError(
+            f"There is a checklist '{key}' already; replace it with --name {key}, "
+            "or add this one beside it under another --name."
+        )
+    longer = checklist_key(f"{path.resolve().parent.name} {key}")
+    keys = chain([key, longer], (f"{key[:50]}-{number}" for number in count(2)))
+    return next(key for key in keys if key not in taken and key not in shipped)
+
+
+def _origin(path: Path) -> str:
+    return printable(str(path.resolve()))
 
 
 def store(imported: Imported, workspace: Path) -> None:
     with without_collector():
-        add_checklist(workspace, imported.source, imported.entries, taxonomy=imported.taxonomy)
+        add_checklist(
+            workspace,
+            imported.source,
+            imported.entries,
+            taxonomy=imported.taxonomy,
+            origin=imported.origin,
+        )
 
 
 def install_catalogue(workspace: Path, url: str, release: str, progress: Progress) -> Imported:

@@ -31,12 +31,16 @@ _FOLDER_PREFIX = "checklist-"
 
 
 class Manifest(Record, frozen=True):
-    """`taxonomy` tells a checklist, which decides what is accepted, from a table of names."""
+    """`taxonomy` tells a checklist, which decides what is accepted, from a table of names.
+
+    `origin` is the path of the file that it was read from, where that is known.
+    """
 
     source: Source
     taxonomy: bool
     folder: str
     counts: dict[str, int]
+    origin: str | None = None
 
 
 class _Contents(msgspec.Struct):
@@ -98,7 +102,12 @@ def checklist_key(title: str) -> str:
 
 
 def add_checklist(
-    workspace: Path, source: Source, entries: Iterable[Entry], *, taxonomy: bool = False
+    workspace: Path,
+    source: Source,
+    entries: Iterable[Entry],
+    *,
+    taxonomy: bool = False,
+    origin: str | None = None,
 ) -> Manifest:
     """Add the entries as the newest checklist, in the place of any of the same key.
 
@@ -112,7 +121,7 @@ def add_checklist(
         folder = Path(tempfile.mkdtemp(prefix=_FOLDER_PREFIX, dir=checklists_folder(workspace)))
         shutil.copymode(folder.parent, folder)
         counts = compile_table(_recorded(entries, folder / _ENTRIES), [source], folder / _TABLE)
-        manifest = Manifest(source, taxonomy, folder.name, counts)
+        manifest = Manifest(source, taxonomy, folder.name, counts, origin)
         manifests[:] = [manifest, *(old for old in manifests if old.source.key != source.key)]
         for path in folder.iterdir():
             _sync(path)

@@ -1,7 +1,7 @@
 """Look up taxa and names."""
 
 import hashlib
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, compress, count, groupby, islice, repeat
 from operator import is_not, itemgetter
@@ -176,6 +176,20 @@ class Backbone:
         hit = self._definition(key)
         return self._synonymy.taxon(hit) if hit else None
 
+    def current(self, taxon: Taxon) -> Taxon | None:
+        """What today's checklists call a taxon of an earlier one, unless that is in doubt."""
+        if successor := self.successor(taxon.key):
+            return successor
+        usages = [
+            usage
+            for usage in self.scientific(taxon.name)
+            if usage.status != "misapplied" and usage.taxon.kingdom == taxon.kingdom
+        ]
+        by_author = [usage for usage in usages if usage.authorship == taxon.authorship]
+        usages = (taxon.authorship and by_author) or usages
+        taxa = {usage.taxon for usage in usages if usage.source == usages[0].source}
+        return taxa.pop() if len(taxa) == 1 else None
+
     def line(self, taxon: Taxon) -> Iterator[Taxon]:
         """The taxon and its ancestors, lowest first, each looked up only when it is reached.
 
@@ -190,6 +204,25 @@ class Backbone:
     def ancestors(self, taxon: Taxon) -> tuple[Taxon, ...]:
         """Parent first."""
         return tuple(self.line(taxon))[1:]
+
+    def descendants(self, taxon: Taxon) -> list[Taxon]:
+        """The taxa below one. Above a genus that takes a second, as no table lists children."""
+
+        def is_below(other: Taxon) -> bool:
+            return any(above.key == taxon.key for above in self.ancestors(other))
+
+        def named(keys: Iterable[str]) -> list[Taxon]:
+            usages = chain.from_iterable(map(self.scientific, keys))
+            return [usage.taxon for usage in usages if usage.status == "accepted"]
+
+        genera = [above for above in self.line(taxon) if above.rank == "genus"]
+        if not genera and " " not in taxon.name:
+            genera = list(filter(is_below, named(self._genera)))
+        starts = {scientific_key(each.name).partition(" ")[0] + " " for each in (taxon, *genera)}
+        indexes = [index for _, _, index in self._synonymy.indexes]
+        keys = {key for start in starts for index in indexes for key in index.keys.keys(start)}
+        found = chain.from_iterable(map(self.line, [*genera, *named(sorted(keys))]))
+        return list(filter(is_below, dict.fromkeys(found)))
 
     def names(self, taxon: Taxon, but: Collection[str] = ()) -> tuple[Usage, ...]:
         """The accepted name, the synonyms that hold, and the vernacular names.

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from kgbot.backbone.lookup import open_backbone
 from kgbot.building.changes import Changes
+from kgbot.building.following import lapsed_decisions
 from kgbot.building.report import BuildReport, contents, moved_names
 from kgbot.building.snapshot import write_snapshot
 from kgbot.building.triples import graph_stamp, process_part
@@ -127,6 +128,7 @@ def build(
             contents(workspace),
             problems=tuple(changes.problems),
             moved=moved,
+            lapsed=tuple(lapsed_decisions(ledger)),
             unmatched=changes.tables.unmatched(keys) if has_new_table else (),
             **changes.counts,
         )

@@ -3,18 +3,19 @@
 import hashlib
 import shutil
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
 
 from msgspec import msgpack
 from msgspec.structs import replace
 
 from kgbot.errors import InputError
-from kgbot.read.inputs import Input, find_inputs
+from kgbot.read.inputs import Input, find_inputs, has_digest
 from kgbot.read.metadata import Metadata, read_metadata
 from kgbot.records import Document, Record, StrPath
 from kgbot.workers.reading import Event, FileEnd
+from kgbot.workspace.decisions import text_digest
 from kgbot.workspace.ledger import KnownFile, Ledger, Version
 from kgbot.workspace.stored import Recipe, StoredPart
 
@@ -69,6 +70,11 @@ class Changes:
         self.to_read = [source for source in self._inputs if not self._unchanged(source)]
         self._reading = {source.key for source in self.to_read}
         self._unread = set(self._reading)
+        # By their size, the files that this build was not given. They may have been renamed.
+        self._absent: defaultdict[int, list[KnownFile]] = defaultdict(list)
+        for key in sorted(self._files.keys() - {source.key for source in self._inputs}):
+            self._absent[self._files[key].size].append(self._files[key])
+        self._former: dict[str, defaultdict[str, list[Version]]] = {}
         # Progress counts the files to read, and the stored documents to analyse again.
         self.total = len(self._reading) + sum(v.file not in self._reading for v in self._outdated())
 
@@ -93,7 +99,8 @@ class Changes:
             if not self._may_have_key(pending):
                 is_whole = False
             elif not self._is_stored(pending):
-                yield pending, pending.document
+                former = self._before_renaming(source, pending.recipe.text, by_file)
+                yield replace(pending, replaces=former), pending.document
         for version in self._outdated():
             pending = self._pending(self._files[version.file], self._workspace.as_read(version.id))
             if self._may_have_key(pending):
@@ -114,7 +121,7 @@ class Changes:
         else:
             ledger.retire(step.replaces)
             recipe = ledger.stage(step.as_read, step.document, file.key, step.recipe, parts)
-            if not step.replaces:
+            if file.key in self._reading:
                 ledger.note_file(file)
             self.counts["linked_offline"] += recipe.online < step.recipe.online
             self.counts["added" if step.is_new and not step.replaces else "updated"] += 1
@@ -142,6 +149,22 @@ class Changes:
             if not self._is_current(version, version.recipe.content, version.file)
         ]
 
+    def _before_renaming(
+        self, source: Input, text: str, by_file: Mapping[str, list[Version]]
+    ) -> tuple[int, ...]:
+        """The version with this text, of a file that has gone and had the bytes of `source`."""
+        if source.key not in self._former:
+            self._former = {source.key: defaultdict(list)}
+            for file in self._absent.get(source.size, ()):
+                digest = self._ledger.digest_of(file.key)
+                if not Path(file.path).exists() and has_digest(str(source.path), digest):
+                    for version in by_file[file.key]:
+                        self._former[source.key][self._ledger.text_digest(version)].append(version)
+        versions = self._former[source.key].get(text, ())
+        former = tuple(islice((v.id for v in versions if v.id not in self._gone), 1))
+        self._gone.update(former)
+        return former
+
     def _unchanged(self, source: Input) -> bool:
         known = self._files.get(source.key)
         return known is not None and (known.size, known.modified) == (source.size, source.modified)
@@ -150,6 +173,7 @@ class Changes:
         document = self.tables.apply(file.key, as_read)
         metadata = self.tables.fingerprint(file.key)
         recipe = replace(self._goal, content=_content_hash(as_read), metadata=metadata)
+        recipe = replace(recipe, text=text_digest(as_read.text))
         return Pending(file, as_read, document, recipe, document.key not in self._versions)
 
     def _may_have_key(self, pending: Pending) -> bool:

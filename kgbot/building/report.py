@@ -7,6 +7,7 @@ from kgbot.building.snapshot import has_pending_decisions
 from kgbot.graph.iris import Iris
 from kgbot.pipeline import Settings, load_pipeline
 from kgbot.records import Record
+from kgbot.workspace.decisions import Decision
 from kgbot.workspace.ledger import Ledger
 from kgbot.workspace.workspace import Workspace
 
@@ -37,6 +38,7 @@ class BuildReport(Record, frozen=True):
     """`added`, `updated` and `removed` count documents. Each problem is a line, "name: cause.".
 
     `unmatched` are the file names in a newly given metadata table that fit no document.
+    `lapsed` are the decisions whose document or passage is no longer there.
     """
 
     folder: Path
@@ -48,6 +50,7 @@ class BuildReport(Record, frozen=True):
     moved: tuple[Move, ...] = ()
     unmatched: tuple[str, ...] = ()
     linked_offline: int = 0
+    lapsed: tuple[Decision, ...] = ()
 
     @property
     def unchanged(self) -> int:

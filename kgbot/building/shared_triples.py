@@ -10,32 +10,51 @@ from functools import lru_cache, partial
 from itertools import chain
 
 from msgspec import msgpack
+from msgspec.structs import asdict
 
 from kgbot.backbone.lookup import Backbone
 from kgbot.errors import KgbotError
 from kgbot.graph.iris import Iris
 from kgbot.graph.ntriples import Statements, integer
 from kgbot.graph.snapshots import Draft
-from kgbot.graph.taxa import Lineage, TaxonEmitter, replaced_taxon, with_ancestors
+from kgbot.graph.taxa import (
+    Lineage,
+    TaxonEmitter,
+    labels_in,
+    replaced_taxon,
+    with_ancestors,
+    without_labels,
+)
 from kgbot.pipeline import Settings, load_pipeline
 from kgbot.records import Taxon
 from kgbot.workers.pool import Pool
-from kgbot.workspace.curation import current_taxon
+from kgbot.workspace.decisions import Decision, not_among
 from kgbot.workspace.ledger import Ledger, Version
-from kgbot.workspace.stored import pack, unpack
+from kgbot.workspace.stored import DescribedTaxon, pack, unpack
+from kgbot.workspace.withholding import WithheldNames, withheld_names
 
 _TAXA_A_TASK = 150  # Fewer are described in less time than it takes to send them.
+# The fact that holds the keys of the taxa whose descriptions lack a withheld name.
+_SHORTENED = "shortened taxa"
 
 
 class SharedTriples:
     """Brings the workspace's tables and a draft up to date together, within one transaction."""
 
-    def __init__(self, ledger: Ledger, backbone: Backbone, iris: Iris, draft: Draft) -> None:
+    def __init__(
+        self,
+        ledger: Ledger,
+        backbone: Backbone,
+        iris: Iris,
+        draft: Draft,
+        withheld: WithheldNames | None,
+    ) -> None:
         self._ledger = ledger
         self._database = ledger.workspace.database
         self._backbone = backbone
         self._iris = iris
         self._draft = draft
+        self._withheld = withheld
         self._given_up: set[bytes] = set()
         self._stored_taxa = lru_cache(maxsize=1)(self._taxa_of)
         self._workers: Pool | None = None
@@ -52,8 +71,9 @@ class SharedTriples:
         database.run_many("DELETE FROM former_taxa WHERE key = ?", current)
         database.run("DELETE FROM taxa")
         database.run("DELETE FROM totals")
+        self._ledger.set_fact(_SHORTENED, [])
 
-    def describe_ahead(self, workers: Pool, withheld: Collection[str]) -> None:
+    def describe_ahead(self, workers: Pool) -> None:
         """Set a build's workers on the new taxa, whose names they have looked up already."""
         backbone, stored = self._backbone, self._ledger.described_taxa()
         keys = (key for key in self._ledger.mentioned_taxa() if key not in stored)
@@ -64,7 +84,7 @@ class SharedTriples:
         workspace = self._ledger.workspace
         options = workspace.settings
         settings = Settings(workspace.folder, options.model_path, options.stages)
-        start = partial(workers.start, _describe, settings, self._iris, withheld)
+        start = partial(workers.start, _describe, settings, self._iris)
         self._workers = workers
         self._started = [(task, start(task)) for task in tasks] if len(tasks) > 1 else []
 
@@ -92,10 +112,7 @@ class SharedTriples:
     def update_totals(self, retired: Sequence[Version], fresh: Sequence[Version]) -> None:
         mentions, documents = Counter[str](), Counter[str]()
         for sign, version in chain(((-1, v) for v in retired), ((1, v) for v in fresh)):
-            counts = Counter[str]()
-            for blob in self._ledger.blobs(version.id, "counts"):
-                counts.update(msgpack.decode(blob))
-            for resource, count in counts.items():
+            for resource, count in self._ledger.counts(version.id).items():
                 mentions[resource] += sign * count
                 documents[resource] += sign
         changed = [resource for resource in mentions if mentions[resource] or documents[resource]]
@@ -113,9 +130,9 @@ class SharedTriples:
         self._draft.remove(line.encode() for line in set(before).difference(after))
         self._draft.add(after.encoded())
 
-    def update_taxa(self, withheld: Collection[str]) -> None:
+    def update_taxa(self) -> None:
         """Describe the taxa that are now mentioned and their ancestors, and drop the others."""
-        database, emitter = self._database, TaxonEmitter(self._backbone, self._iris, withheld)
+        database, emitter = self._database, TaxonEmitter(self._backbone, self._iris)
         stored = self._ledger.described_taxa()
         new: list[Taxon] = []
         mentioned = self._ledger.mentioned_taxa()
@@ -128,33 +145,58 @@ class SharedTriples:
                     self.parents[key] = taxon.parent
                     new.append(taxon)
                 key = self.parents.get(key)
-        for key in stored.keys() - self.parents.keys():
-            self.give_up(unpack(database.value("SELECT triples FROM taxa WHERE key = ?", key)))
-            database.run("DELETE FROM taxa WHERE key = ?", key)
-        ahead = self.wait_for_workers()
-        for taxon in new:
-            lineage = taxon, self._ancestors(taxon.key)
-            packed = ahead.get(lineage) or pack(emitter.describe(*lineage).encoded())
-            self.claim(unpack(packed))
-            row = taxon.key, taxon.parent, msgpack.encode(taxon), packed
-            database.run("INSERT INTO taxa VALUES (?, ?, ?, ?)", *row)
+        self.forget_taxa(stored.keys() - self.parents.keys())
+        ahead, shortened = self.wait_for_workers(), _shortened(self._ledger)
+        for start_at in range(0, len(new), _TAXA_A_TASK):
+            taxa = new[start_at : start_at + _TAXA_A_TASK]
+            lineages = [(taxon, self._ancestors(taxon.key)) for taxon in taxa]
+            blobs = [ahead.get(x) or pack(emitter.describe(*x).encoded()) for x in lineages]
+            described = list(map(unpack, blobs))
+            hidden = self._withheld and self._withheld.among(labels_in(b"".join(described)))
+            for taxon, packed, triples in zip(taxa, blobs, described, strict=True):
+                if hidden and (left := without_labels(triples, hidden, taxon)) != triples:
+                    packed = pack(triples := left)
+                    shortened.add(taxon.key)
+                self.claim(triples)
+                record = DescribedTaxon(**asdict(taxon), labels=tuple(labels_in(triples)))
+                row = taxon.key, taxon.parent, msgpack.encode(record), packed
+                database.run("INSERT INTO taxa VALUES (?, ?, ?, ?)", *row)
+        self._ledger.set_fact(_SHORTENED, sorted(shortened & self.parents.keys()))
+
+    def forget_taxa(self, keys: Collection[str]) -> None:
+        """Give up their descriptions. `update_taxa` describes anew those that are still needed."""
+        for key in keys:
+            sql = "SELECT triples FROM taxa WHERE key = ?"
+            self.give_up(unpack(self._database.value(sql, key)))
+            self._database.run("DELETE FROM taxa WHERE key = ?", key)
+        self._ledger.set_fact(_SHORTENED, sorted(_shortened(self._ledger).difference(keys)))
 
     def replaced_taxa(self) -> Statements:
         out = Statements()
         for key, record in self._database.all("SELECT key, record FROM former_taxa"):
             former = msgpack.decode(record, type=Taxon)
-            successor = current_taxon(self._backbone, former)
+            successor = self._backbone.current(former)
+            if self._withheld and self._withheld.among([former.name]):
+                continue
             if successor and successor.key in self.parents and key not in self.parents:
                 out += replaced_taxon(former, successor, self._iris)
         return out
 
-    def drop_unclaimed(self) -> None:
+    def drop_unclaimed(self, fresh: Sequence[Version]) -> None:
         """Once the ledger is settled, remove what was given up and is stated by nobody else."""
+        for version in fresh if self._given_up else ():
+            for triples in self._ledger.shared_triples(version.id):
+                self._given_up.difference_update(triples.splitlines())
+        # No other document states anything of this one, or of the dataset. Mostly that is all.
+        iris = self._iris
+        marks = [f"<{iri}".encode() for iri in (f"{iris.base}document/", iris.dataset, iris.build)]
+        sure = {line for line in self._given_up if any(map(line.partition(b'"')[0].count, marks))}
+        self._given_up -= sure
         for triples in self._standing_claims():
             if not self._given_up:
                 break
             self._given_up.difference_update(triples.splitlines())
-        self._draft.remove(self._given_up)
+        self._draft.remove(self._given_up | sure)
 
     def _standing_claims(self) -> Iterator[bytes]:
         yield from self._ledger.shared_by_all()
@@ -192,9 +234,33 @@ class SharedTriples:
         return tuple(line[1:])
 
 
-def _describe(
-    settings: Settings, iris: Iris, withheld: Collection[str], lineages: Sequence[Lineage]
-) -> list[bytes]:
+def taxa_to_relabel(ledger: Ledger, decisions: Sequence[Decision], backbone: Backbone) -> set[str]:
+    """The described taxa that list a name which is now withheld, or which is so no longer."""
+    applied, database = ledger.workspace.decisions.applied(), ledger.workspace.database
+    ended = any(each.action == "withhold" and each.name for each in not_among(applied, decisions))
+    keys = _shortened(ledger) if ended else set()
+    if names := withheld_names(not_among(decisions, applied), backbone):
+        # Another plant may be listed under a withheld name, as "American mandrake" is.
+        decode = msgpack.Decoder(DescribedTaxon).decode
+        taxa = [decode(record) for (record,) in database.rows("SELECT record FROM taxa")]
+        if hidden := names.among(label for taxon in taxa for label in taxon.labels).keys():
+            keys.update(taxon.key for taxon in taxa if not hidden.isdisjoint(taxon.labels))
+    if names or ended:
+        # The graph keeps a former name beside its successor.
+        for (record,) in database.all("SELECT record FROM former_taxa"):
+            former = msgpack.decode(record, type=Taxon)
+            if ended or (names and names.among([former.name])):
+                successor = backbone.current(former)
+                if successor and ledger.workspace.taxon(successor.key):
+                    keys.add(successor.key)
+    return keys
+
+
+def _shortened(ledger: Ledger) -> set[str]:
+    return set(ledger.workspace.fact(_SHORTENED, list[str]) or ())
+
+
+def _describe(settings: Settings, iris: Iris, lineages: Sequence[Lineage]) -> list[bytes]:
     pipeline = load_pipeline(settings)
-    emitter = TaxonEmitter(pipeline.backbone, iris, withheld, pipeline.linker)
+    emitter = TaxonEmitter(pipeline.backbone, iris, pipeline.linker)
     return [pack(emitter.describe(*lineage).encoded()) for lineage in lineages]

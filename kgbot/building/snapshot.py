@@ -1,15 +1,15 @@
 """Turn the wanted documents into the next snapshot, and switch every reader to it at once."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from itertools import zip_longest
 
 from msgspec.structs import replace
 
 from kgbot.backbone.lookup import Backbone, open_backbone
-from kgbot.building.shared_triples import SharedTriples
-from kgbot.building.triples import follow_renamings, graph_stamp, rewrite_decided
+from kgbot.building.following import follow_texts
+from kgbot.building.shared_triples import SharedTriples, taxa_to_relabel
+from kgbot.building.triples import graph_stamp, rewrite_decided
 from kgbot.errors import WorkspaceError
 from kgbot.graph.description import describe_build, describe_dataset
 from kgbot.graph.iris import Iris
@@ -17,10 +17,11 @@ from kgbot.graph.snapshots import Draft, Snapshot, clear_away
 from kgbot.linking.linker import Linker
 from kgbot.records import Source
 from kgbot.workers.pool import Pool
-from kgbot.workspace.decisions import Decision, in_force, timestamp
+from kgbot.workspace.decisions import Applied, Decision, in_force, not_among, timestamp
 from kgbot.workspace.ledger import Ledger, Version
 from kgbot.workspace.locks import APPLYING_DECISIONS
-from kgbot.workspace.stored import DEFAULT_BASE
+from kgbot.workspace.stored import DEFAULT_BASE, Block, unpack, unpack_lines
+from kgbot.workspace.withholding import withheld_names
 from kgbot.workspace.workspace import SnapshotInfo, Workspace
 
 GEONAMES = Source("geonames", "GeoNames", "CC BY 4.0", url="https://www.geonames.org/")
@@ -40,68 +41,70 @@ def apply_decisions(folder: str | os.PathLike[str]) -> None:
 
 
 def has_pending_decisions(workspace: Workspace) -> bool:
-    log, info = workspace.decisions.log(), workspace.snapshot_info
-    return bool(log) and log[-1].id > (info.decided if info else 0)
+    decisions = workspace.decisions
+    return bool(decisions.pending() or not_among(decisions.applied(), decisions.active()))
 
 
 def write_snapshot(ledger: Ledger, backbone: Backbone, workers: Pool) -> None:
     """All in one transaction. The `workers` help if they are running, and are then stopped."""
     workspace = ledger.workspace
     with workspace.database.writing():
-        follow_renamings(ledger)
         previous, log = workspace.snapshot_info, workspace.decisions.log()
         info = _next_info(workspace, backbone, log)
-        rewrite_decided(ledger, log, backbone, Iris(info.base))
+        decisions = follow_texts(ledger, in_force(log))
+        # Other checklists give a withheld taxon other names, and a decided one another key.
+        is_recheck = previous is not None and previous.taxa != info.taxa
+        rewrite_decided(ledger, decisions, backbone, info.base, is_recheck)
         wanted, retired = ledger.wanted(), ledger.retired()
+        fresh = [version for version in wanted if not version.in_snapshot]
         origin = _origin(workspace, info, wanted, retired)
-        if previous and origin and not retired and all(version.in_snapshot for version in wanted):
+        relabelled = taxa_to_relabel(ledger, decisions, backbone) if origin else set()
+        if previous and origin and not (retired or fresh or relabelled):
             ledger.settle()
             info = replace(previous, decided=info.decided)
         else:
-            folder = workspace.snapshot_folder(info.number)
-            with Draft(folder, origin, workers.count) as draft:
-                shared = SharedTriples(ledger, backbone, Iris(info.base), draft)
+            with Draft(workspace.snapshot_folder(info.number), origin, workers.count) as draft:
+                withheld = withheld_names(decisions, backbone)
+                shared = SharedTriples(ledger, backbone, Iris(info.base), draft, withheld)
                 if previous and origin:
                     shared.give_up(previous.description)
-                    fresh = [version for version in wanted if not version.in_snapshot]
+                    shared.forget_taxa(relabelled)
                 else:
                     shared.start_afresh()
                     retired, fresh = [], wanted
                 if workers.running:
-                    shared.describe_ahead(workers, _withheld_names(log))
+                    shared.describe_ahead(workers)
                 # They may go on while a small graph is loaded; a large one may need their memory.
                 if sum(version.triples for version in wanted) > _FEW_TRIPLES:
                     shared.wait_for_workers()
                 _exchange(ledger, retired, fresh, draft, shared)
-                shared.update_taxa(_withheld_names(log))
+                shared.update_taxa()
                 ledger.settle()
                 info = _described(workspace, info, shared)
                 shared.claim(info.description)
-                shared.drop_unclaimed()
+                shared.drop_unclaimed(fresh)
+        ledger.set_applied(Applied(tuple(decisions), info.decided))
         ledger.set_fact("publication", info)
         ledger.set_fact("snapshot", info.number)
     del origin
-    clear_away(workspace.snapshot_folder(info.number))
+    withholds = any(decision.action == "withhold" for decision in decisions)
+    clear_away(workspace.snapshot_folder(info.number), keep_previous=not withholds)
+    workspace.decisions.save_whereabouts()
     workspace.database.give_back_space()
 
 
 def _next_info(workspace: Workspace, backbone: Backbone, log: list[Decision]) -> SnapshotInfo:
     previous, settings = workspace.snapshot_info, workspace.settings
     base = settings.base or DEFAULT_BASE
-    names = backbone.fingerprint, Linker(backbone).fingerprint, _withheld_names(log)
     return SnapshotInfo(
         number=previous.number + 1 if previous else 1,
         base=base,
         time=timestamp(),
-        taxa=repr((graph_stamp(base), *names)),
-        decided=log[-1].id if log else 0,
+        taxa=repr((graph_stamp(base), backbone.fingerprint, Linker(backbone).fingerprint)),
+        decided=max(log[-1].id if log else 0, previous.decided if previous else 0),
         sources=(*backbone.sources, GEONAMES) if "places" in settings.stages else backbone.sources,
         description=b"",
     )
-
-
-def _withheld_names(log: list[Decision]) -> list[str]:
-    return sorted({d.name for d in in_force(log) if d.action == "withhold" and d.name})
 
 
 def _origin(
@@ -121,7 +124,9 @@ def _origin(
 
 
 def _differs_little(old: Version, new: Version | None) -> bool:
-    return new is not None and replace(new.recipe, decisions=old.recipe.decisions) == old.recipe
+    """Whether only decisions part the two."""
+    undecided = {"decisions": (), "decided_blocks": ()}
+    return new is not None and replace(new.recipe, **undecided) == replace(old.recipe, **undecided)
 
 
 def _exchange(
@@ -135,25 +140,24 @@ def _exchange(
     successors = {version.key: version.id for version in fresh}
     predecessors = {version.key: version.id for version in retired}
 
-    def only_in(version: int, other: int | None) -> Iterator[set[bytes]]:
-        others = ledger.blobs(other, "own") if other else ()
-        for own, theirs in zip_longest(ledger.blobs(version, "own"), others, fillvalue=b""):
-            yield set(own.splitlines()).difference(theirs.splitlines())
+    def lines_only_in(own: Block, theirs: Block | None) -> set[bytes]:
+        lines = set(unpack(own.own).splitlines())
+        return lines.difference(unpack(theirs.own).splitlines()) if theirs else lines
 
     for version in retired:
-        for lines in only_in(version.id, successors.get(version.key)):
-            draft.remove(lines)
-        for triples in ledger.blobs(version.id, "shared"):
-            shared.give_up(triples)
+        for old, new in ledger.differing_blocks(version.id, successors.get(version.key)):
+            draft.remove(lines_only_in(old, new))
+            shared.give_up(unpack(old.shared))
     for version in fresh:
-        if version.key in predecessors:
-            for lines in only_in(version.id, predecessors[version.key]):
-                draft.add(b"".join(line + b"\n" for line in lines))
-        else:
-            for triples in ledger.own_triples(version.id):
-                draft.add(triples)
-        for triples in ledger.blobs(version.id, "shared"):
-            shared.claim(triples)
+        claims: dict[bytes, None] = {}
+        for block, earlier in ledger.differing_blocks(version.id, predecessors.get(version.key)):
+            if earlier:
+                draft.add(b"".join(line + b"\n" for line in lines_only_in(block, earlier)))
+            else:
+                for triples in unpack_lines(block.own):
+                    draft.add(triples)
+            claims.update(dict.fromkeys(unpack(block.shared).splitlines(keepends=True)))
+        shared.claim(b"".join(claims))
     shared.update_totals(retired, fresh)
 
 

@@ -1,30 +1,46 @@
 """The stored triples of a document: made by a worker, and made again after a decision."""
 
+import hashlib
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
+from operator import attrgetter
 
 from msgspec import msgpack
 from msgspec.structs import replace
 
 from kgbot.backbone.lookup import Backbone
+from kgbot.building.reach import reached
 from kgbot.graph.documents import emit
 from kgbot.graph.iris import Iris
 from kgbot.parts import Part, join
 from kgbot.pipeline import Pipeline
 from kgbot.records import Analysis, Document
 from kgbot.shipped import source_digest
-from kgbot.workspace.curation import Curated, curate, review_status
-from kgbot.workspace.decisions import Decision, Renaming, in_force
+from kgbot.workspace.blocks import block_starts, by_block
+from kgbot.workspace.curation import (
+    MENTION_KINDS,
+    Curated,
+    curate_mentions,
+    review_status,
+    without_lost_facts,
+)
+from kgbot.workspace.decisions import Decision, text_digest
 from kgbot.workspace.ledger import Ledger, Version
 from kgbot.workspace.stored import (
+    Block,
     NameCount,
     ReviewStatus,
     StoredPart,
     pack,
     pack_lines,
     pack_record,
+    unpack_lines,
 )
+
+# What a withholding may change of a document, besides its text.
+_HEAD = attrgetter("title", "authors", "region")
 
 
 @cache
@@ -37,34 +53,112 @@ def process_part(
     base: str, pipeline: Pipeline, head: Document, part: Part, analysis: Analysis
 ) -> StoredPart:
     """What a worker makes of an analysed part of a document."""
-    curated = Curated(replace(head, text=part.text), analysis, {})
-    stored = store_part(part.offset, part.text, analysis, curated, Iris(base))
-    return replace(stored, linked_offline=pipeline.linker.offline_fallback)
+    starts, blocks = block_starts(part.text, part.offset, analysis), []
+    ends = [*starts[1:], part.offset + len(part.text)]
+    for start, end, found in zip(starts, ends, by_block(analysis, starts), strict=True):
+        text = part.text[start - part.offset : end - part.offset]
+        bare = Block(start, end, b"", b"", pack(text.encode()), pack_record(found), b"")
+        blocks.append(_with_triples(bare, Curated(replace(head, text=text), found, {}), base))
+    names = _count_names(Curated(head, analysis, {}), analysis)
+    triples = sum(count for _, count in blocks)
+    return StoredPart([b for b, _ in blocks], triples, names, pipeline.linker.offline_fallback)
 
 
-def store_part(
-    offset: int, text: str, analysis: Analysis, curated: Curated, iris: Iris
-) -> StoredPart:
-    """The text and analysis are kept as they are; the triples and names are of `curated`."""
-    out = emit(curated, iris, offset)
-    own, names = list(dict.fromkeys(out.own)), _count_names(curated)
-    if curated.analysis is not analysis:
-        lost = {mention.name for mention in analysis.mentions} - {name.name for name in names}
-        names += [NameCount(name, None, None, 0, None) for name in sorted(lost)]
-    return StoredPart(
-        offset,
-        offset + len(text),
-        pack_lines(list(dict.fromkeys(out.shared))),
-        pack_record(out.counts),
-        pack(text.encode()),
-        pack_record(analysis),
-        pack_lines(own),
-        len(own),
-        names,
+def rewrite_decided(
+    ledger: Ledger, decisions: Sequence[Decision], backbone: Backbone, base: str, is_recheck: bool
+) -> None:
+    """Make anew the triples that the decisions in force, or another base, have changed.
+
+    With `is_recheck`, the decisions that the current snapshot reflects are looked at again too.
+    """
+    wanted, applied = ledger.wanted(), set(ledger.workspace.decisions.applied())
+    recent = [each for each in decisions if is_recheck or each not in applied]
+    ended = {each.id for each in (applied if is_recheck else applied.difference(decisions))}
+    stamp = graph_stamp(base)
+    settled = [each for each in wanted if each.in_snapshot and each.recipe.graph == stamp]
+    due = set(reached(ledger, recent, settled, backbone))
+    keys = {each.document for each in decisions}
+    digests = {digest for each in decisions for digest in each.digests}
+    on_any_text = any(each.alike and each.name for each in decisions)
+    for version in wanted:
+        if version.in_snapshot:
+            is_due = version in due or not ended.isdisjoint(version.recipe.decisions)
+        else:  # Workers know nothing of decisions.
+            is_due = on_any_text or version.key in keys or version.recipe.text in digests
+        if is_due or version.recipe.graph != stamp:
+            _rewrite(ledger, version, decisions, backbone, base)
+
+
+def _rewrite(
+    ledger: Ledger, version: Version, decisions: Sequence[Decision], backbone: Backbone, base: str
+) -> None:
+    """Store another version, with new triples for those of its blocks that differ."""
+    document, parts = ledger.workspace.document_version(version.id), ledger.analyses(version.id)
+    analysis = join(found for _, _, found in parts)
+    whole, old = curate_mentions(document, analysis, decisions, backbone), version.recipe
+    is_all_new = old.graph != graph_stamp(base)
+    if not (whole.applied or old.decisions or is_all_new):
+        return
+    curated = {start: _within(whole, start, end, found) for start, end, found in parts}
+    head, digests = (_HEAD(whole.document), whole.withheld), {}
+    for start, _, found in parts:
+        own = curated[start]
+        is_same = head == (_HEAD(document), False) and own.analysis == found
+        if not is_same or own.decided or own.rejected or own.hidden:
+            made = [(at, d.id, d.uid) for at, d in (*own.decided.items(), *own.rejected)]
+            state = msgpack.encode((head, own.analysis.mentions, made, own.hidden))
+            digests[start] = hashlib.sha256(state).hexdigest()[:16]
+    recipe = replace(
+        old,
+        graph=graph_stamp(base),
+        decisions=whole.applied,
+        decided_blocks=tuple(digests.items()),
+        text=old.text or text_digest(document.text),
+    )
+    if recipe == old:
+        return
+    blocks, triples, earlier = [], version.triples, dict(old.decided_blocks)
+    for start, _, found in parts:
+        if is_all_new or digests.get(start) != earlier.get(start):
+            block = ledger.block(version.id, start)
+            triples -= sum(lines.count(b"\n") for lines in unpack_lines(block.own))
+            block, count = _with_triples(block, without_lost_facts(curated[start], found), base)
+            blocks.append(block)
+            triples += count
+    changed = StoredPart(blocks, triples, _count_names(whole, analysis))
+    ledger.revise(version, recipe, changed, whole.withheld)
+
+
+def _within(whole: Curated, start: int, end: int, found: Analysis) -> Curated:
+    """What concerns one block, in which the pipeline `found` this."""
+    if whole.withheld:
+        return whole
+    kinds = {}
+    for kind in MENTION_KINDS:
+        spans = getattr(whole.analysis, kind)
+        first, last = (bisect_left(spans, at, key=attrgetter("start")) for at in (start, end))
+        kinds[kind] = spans[first:last]
+    # The text runs on, since an added mention may cross the cut.
+    stop = max([end, *(mention.sentence.end for mention in kinds["mentions"][-1:])])
+    return replace(
+        whole,
+        document=replace(whole.document, text=whole.document.text[start:stop]),
+        analysis=replace(found, **kinds),
+        decided={at: decision for at, decision in whole.decided.items() if start <= at < end},
+        rejected=tuple(entry for entry in whole.rejected if start <= entry[0].start < end),
+        hidden=tuple(span for span in whole.hidden if span.start < end and start < span.end),
     )
 
 
-def _count_names(curated: Curated) -> list[NameCount]:
+def _with_triples(block: Block, curated: Curated, base: str) -> tuple[Block, int]:
+    """The block with the triples of `curated`, and the number of those that are its own."""
+    out = emit(curated, Iris(base), block.start)
+    own, shared = list(dict.fromkeys(out.own)), list(dict.fromkeys(out.shared))
+    packed = {"own": pack_lines(own), "shared": pack_lines(shared)}
+    return replace(block, counts=pack_record(out.counts), **packed), len(own)
+
+
+def _count_names(curated: Curated, found: Analysis) -> list[NameCount]:
     counts: Counter[tuple[str, str | None, ReviewStatus | None]] = Counter()
     examples = {}
     for mention in curated.analysis.mentions:
@@ -74,91 +168,10 @@ def _count_names(curated: Curated) -> list[NameCount]:
         counts[group] += 1
         if status and group not in examples:
             examples[group] = msgpack.encode(mention)
-    return [NameCount(*group, count, examples.get(group)) for group, count in counts.items()]
-
-
-def follow_renamings(ledger: Ledger) -> None:
-    """Decisions, a withholding above all, stay with a document whose key changes."""
-    log = ledger.workspace.decisions.log()
-    if not log:
-        return
-    decided = {decision.document for decision in log}
-    keys = {(version.file, version.recipe.content): version.key for version in ledger.wanted()}
-    renamings = [
-        Renaming(log[-1].id, old.key, new)
-        for old in ledger.retired()
-        if old.key in decided
-        and (new := keys.get((old.file, old.recipe.content), old.key)) != old.key
-    ]
-    if renamings:
-        earlier = ledger.workspace.fact("renamings", list[Renaming]) or []
-        ledger.set_fact("renamings", earlier + renamings)
-
-
-def rewrite_decided(
-    ledger: Ledger, log: Sequence[Decision], backbone: Backbone, iris: Iris
-) -> None:
-    """Make anew the triples that a decision or another base has changed.
-
-    Workers know nothing of decisions, so all of them may bear on a version that is new.
-    """
-    info = ledger.workspace.snapshot_info
-    active, decided = in_force(log), info.decided if info else 0
-    undone = {entry.undoes for entry in log if entry.id > decided}
-    recent = [decision for decision in active if decision.id > decided]
-    by_recent, by_any = _reach(ledger, recent), _reach(ledger, active)
-    for version in ledger.wanted():
-        recipe = version.recipe
-        if (
-            recipe.graph != graph_stamp(iris.base)
-            or not undone.isdisjoint(recipe.decisions)
-            or (by_recent if version.in_snapshot else by_any)(version)
-            or (recipe.decisions and not version.in_snapshot)
-        ):
-            _rewrite(ledger, version, active, backbone, iris)
-
-
-def _reach(ledger: Ledger, decisions: Sequence[Decision]) -> Callable[[Version], bool]:
-    """A quick test of whether these decisions can bear on a version."""
-    if any(d.alike and d.action in ("add", "withhold") for d in decisions):
-        return lambda version: True
-    keys = {decision.document for decision in decisions}
-    names = {decision.name for decision in decisions if decision.alike and decision.name}
-    versions = ledger.naming(names) if names else set()
-    return lambda version: version.key in keys or version.id in versions
-
-
-def _rewrite(
-    ledger: Ledger, version: Version, decisions: list[Decision], backbone: Backbone, iris: Iris
-) -> None:
-    workspace = ledger.workspace
-    document, parts = workspace.document_version(version.id), ledger.analyses(version.id)
-    whole = curate(document, join(analysis for _, _, analysis in parts), decisions, backbone)
-    recipe = replace(version.recipe, graph=graph_stamp(iris.base), decisions=whole.applied)
-    if recipe == version.recipe:
-        return
-    stored = [
-        store_part(start, document.text[start:end], analysis, _within(whole, start, end), iris)
-        for start, end, analysis in parts
-    ]
-    as_read = workspace.as_read(version.id)
-    ledger.stage(as_read, document, version.file, recipe, stored, whole.withheld)
-
-
-def _within(whole: Curated, start: int, end: int) -> Curated:
-    """What concerns one part. Its text runs on, since an added mention may cross the cut."""
-
-    def inside(found: object) -> bool:
-        span = getattr(found, "subject", None) or getattr(found, "other", found)
-        return bool(start <= span.start < end)  # type: ignore[union-attr]
-
-    kinds = {
-        kind: tuple(filter(inside, getattr(whole.analysis, kind)))
-        for kind in Analysis.__struct_fields__
-    }
-    return replace(
-        whole,
-        document=replace(whole.document, text=whole.document.text[start:]),
-        analysis=Analysis(**kinds),
-        rejected=tuple(entry for entry in whole.rejected if inside(entry[0])),
-    )
+    names = [NameCount(*group, count, examples.get(group)) for group, count in counts.items()]
+    # By these too, a later decision must find the document.
+    others = {mention.name for mention in found.mentions}
+    others |= {person.name for person in found.people if person.name != person.text}
+    others |= {each.place.name for each in found.places if each.place.name != each.text}
+    others -= {name.name for name in names}
+    return names + [NameCount(name, None, None, 0, None) for name in sorted(others)]

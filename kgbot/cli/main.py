@@ -17,7 +17,7 @@ from kgbot.errors import KgbotError, UsageError
 _COMMANDS = dict.fromkeys(("build", "remove", "status"), "build") | {
     name: name
     for name in (
-        *("query", "serve", "tag", "link", "backbone", "places", "export", "validate"),
+        *("query", "serve", "decisions", "tag", "link", "backbone", "places", "export", "validate"),
         *("enrich", "push", "corpus", "annotate", "train", "evaluate"),
     )
 }

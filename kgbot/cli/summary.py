@@ -3,15 +3,18 @@
 import shlex
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from kgbot.building.build import Progress
+from kgbot.building.following import lapsed_decisions
 from kgbot.building.report import BuildReport, Contents, Move, contents, outstanding
 from kgbot.cli.options import DEFAULT_WORKSPACE
 from kgbot.output.columns import one_line, write_csv
+from kgbot.workspace.decisions import Decision
+from kgbot.workspace.ledger import Ledger
 from kgbot.workspace.workspace import Workspace
 
 _MOVES_SHOWN = 10
@@ -52,7 +55,7 @@ def print_build(report: BuildReport, workspace: Path) -> None:
     if report.unmatched:
         rows = counted(len(report.unmatched), "row")
         lines.append(f"No file fits {rows} of the metadata table, such as {report.unmatched[0]}.")
-    lines += _moves(report.moved, workspace)
+    lines += _moves(report.moved, workspace) + _lapsed(report.lapsed)
     if report.linked_offline:
         lines.append(
             f"ChecklistBank did not answer, so {counted(report.linked_offline, 'document')} "
@@ -86,7 +89,8 @@ def print_status(workspace: Workspace) -> None:
         "Withheld documents": sum(entry.withheld for entry in workspace.documents()),
     }
     lines += [f"{name}: {value}" for name, value in facts.items() if value]
-    print(*map(one_line, lines + outstanding(workspace)), sep="\n")
+    lines += outstanding(workspace) + _lapsed(lapsed_decisions(Ledger(workspace)))
+    print(*map(one_line, lines), sep="\n")
 
 
 def print_documents(workspace: Workspace) -> None:
@@ -127,6 +131,20 @@ def _moves(moves: tuple[Move, ...], workspace: Path) -> list[str]:
         *(
             f"- {name}: {_taxon_name(before)} -> {_taxon_name(after)} ({mentions:,})"
             for name, before, after, mentions in rows[:_MOVES_SHOWN]
+        ),
+    ]
+
+
+def _lapsed(decisions: Sequence[Decision]) -> list[str]:
+    if not decisions:
+        return []
+    return [
+        f"{counted(len(decisions), 'decision')} lapsed, as the document or passage has gone; "
+        "`kgbot decisions list` shows all:",
+        *(
+            f"- {each.id}: {each.action} {each.name or 'a document'}"
+            + (f" ({each.document})" if each.document else "")
+            for each in decisions[:_MOVES_SHOWN]
         ),
     ]
 

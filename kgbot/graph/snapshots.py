@@ -1,11 +1,13 @@
 """The Oxigraph stores of a workspace. Once written, none changes, so readers need no waiting."""
 
+import os
 import shutil
 import sqlite3
 from collections import deque
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
+from functools import cached_property
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -16,6 +18,8 @@ from kgbot.errors import WorkspaceError
 from kgbot.workspace import locks
 
 READERS = "readers.lock"
+# This file tells the last reader of a snapshot to delete it.
+_OBSOLETE = "obsolete"
 
 # About 200,000 triples; Oxigraph takes several times a batch's size in memory. Half as many load
 # faster, but four loads start a merge of their files. So only the first and last are halves.
@@ -40,9 +44,21 @@ class Snapshot:
                 f"Cannot open the graph in {folder} ({error}); `kgbot build` makes it anew."
             ) from error
 
+    @property
+    def is_obsolete(self) -> bool:
+        return (self.folder / _OBSOLETE).exists()
+
+    def release(self) -> None:
+        """Hold the folder no longer. If it is obsolete and nobody else holds it, it is deleted."""
+        self._hold.close()
+        if self.is_obsolete:
+            discard(self.folder)
+
     def __del__(self) -> None:
-        if hasattr(self, "_hold"):
-            self._hold.close()
+        self.__dict__.pop("store", None)
+        # At Python's exit even modules may be gone. The next writer then clears up.
+        with suppress(Exception):
+            self.release()
 
 
 class Draft:
@@ -58,15 +74,15 @@ class Draft:
         self._loaders = ThreadPoolExecutor(self._threads)
         self._loads: deque[Future[None]] = deque()
         self._batch = bytearray()
+        self._removed = bytearray()
         self._limit = _BATCH_BYTES // 2
 
     def __enter__(self) -> Self:
         self._folder.parent.mkdir(exist_ok=True)
         discard(self._folder)
         if self._origin:
-            # Hard links, so it takes no time and no space.
-            self._origin.store.backup(str(self._folder))
-        self._store = Store(str(self._folder))
+            own = shutil.ignore_patterns(READERS, _OBSOLETE, "LOCK", "LOG*")
+            shutil.copytree(self._origin.folder, self._folder, ignore=own, copy_function=_share)
         return self
 
     def __exit__(
@@ -79,9 +95,14 @@ class Draft:
                 finished = True
         finally:
             self._loaders.shutdown(cancel_futures=True)
-            del self._store
+            self.__dict__.pop("_store", None)
             if not finished:
                 discard(self._folder)
+
+    @cached_property
+    def _store(self) -> Store:
+        """Opened late, since RocksDB merges its files for as long as it is open."""
+        return Store(str(self._folder))
 
     def add(self, triples: bytes | bytearray) -> None:
         """Add whole lines of N-Triples."""
@@ -95,10 +116,18 @@ class Draft:
 
     def remove(self, lines: Iterable[bytes]) -> None:
         """Remove triples, none of which is among those added so far."""
-        for quad in parse(b"\n".join(lines), RdfFormat.N_TRIPLES, lenient=True):
-            self._store.remove(quad)
+        self._removed += b"\n".join([*lines, b""])
+        if len(self._removed) > _BULK_BYTES:
+            self._remove()
+
+    def _remove(self) -> None:
+        store = self._store
+        for quad in parse(bytes(self._removed), RdfFormat.N_TRIPLES, lenient=True):
+            store.remove(quad)
+        self._removed.clear()
 
     def _send(self) -> None:
+        self._remove()
         while len(self._loads) >= self._threads:
             self._loads.popleft().result()
         self._loads.append(self._loaders.submit(self._load, bytes(self._batch)))
@@ -130,14 +159,30 @@ class Draft:
         return count
 
 
-def clear_away(current: Path) -> None:
-    """Delete unfinished snapshots, and old ones that nobody reads.
+def _share(source: str, target: str) -> None:
+    """The files with the triples never change, so a hard link will do where the drive has them."""
+    if source.endswith(".sst"):
+        with suppress(OSError):
+            os.link(source, target)
+            return
+    shutil.copyfile(source, target)
+    with Path(target).open("r+b") as copy:
+        os.fsync(copy.fileno())
 
-    The one before the current stays for readers that have just been told its name.
+
+def clear_away(current: Path, keep_previous: bool) -> None:
+    """Delete unfinished and old snapshots; one that is being read goes with its last reader.
+
+    The previous one serves readers that have just been told its name, but may hold what is now
+    withheld.
     """
+    kept = (0, 1) if keep_previous else (0,)
     for folder in current.parent.iterdir():
-        if folder.name.isdecimal() and int(current.name) - int(folder.name) not in (0, 1):
+        if folder.name.isdecimal() and (age := int(current.name) - int(folder.name)) not in kept:
             discard(folder)
+            if age > 0:
+                with suppress(OSError):
+                    (folder / _OBSOLETE).touch()
 
 
 def discard(folder: Path) -> None:

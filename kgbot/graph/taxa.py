@@ -1,5 +1,7 @@
 """Triples of taxa: SKOS concepts with their names, ancestors and ids."""
 
+import json
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from urllib.parse import quote
 
@@ -15,23 +17,18 @@ Pair = tuple[str, str]
 Lineage = tuple[Taxon, tuple[str, ...]]
 
 UNVETTED = "naturtag-further"
+_LITERAL = rb'> "(.*)"[^"]* \.\n'
+_LABELS = [re.compile(end + _LITERAL) for end in (b"#altLabel", b"/scientificNameAuthorship")]
 
 
 class TaxonEmitter:
     """Names from copyleft or unvetted sources enter a graph only where a text attests them."""
 
-    def __init__(
-        self,
-        backbone: Backbone,
-        iris: Iris,
-        withheld: Collection[str] = (),
-        linker: Linker | None = None,
-    ) -> None:
+    def __init__(self, backbone: Backbone, iris: Iris, linker: Linker | None = None) -> None:
         self._backbone = backbone
         self._iris = iris
         self._linker = linker or Linker(backbone)
         self._left_out = {UNVETTED, *(source.key for source in backbone.sources if source.copyleft)}
-        self._withheld = set(map(lookup_form, withheld))
 
     def describe(self, taxon: Taxon, ancestors: Sequence[str]) -> Statements:
         """`ancestors` are keys, the parent's first."""
@@ -64,11 +61,10 @@ class TaxonEmitter:
         )
         found = set()
         for name, language in names:
-            if (form := lookup_form(name)) not in self._withheld:
-                finds = form not in found and self._finds(name, language, taxon, ancestors)
-                if finds:
-                    found.add(form)
-                yield from alternative_name(taxon, name, language, finds)
+            form = lookup_form(name)
+            if finds := form not in found and self._finds(name, language, taxon, ancestors):
+                found.add(form)
+            yield from alternative_name(taxon, name, language, finds)
 
     def _finds(self, name: str, language: str | None, taxon: Taxon, above: Sequence[str]) -> bool:
         meant = self._linker.link_offline(name, language).taxon if language else taxon
@@ -94,6 +90,22 @@ def alternative_name(
         yield from (("kg:hasAlternativeName", label), ("skos:altLabel", label))
         if finds_it:
             yield "kg:lookupName", literal(lookup_form(name))
+
+
+def labels_in(descriptions: bytes) -> list[str]:
+    """The alternative names and authorships in the N-Triples of taxa."""
+    quoted = b'","'.join(text for pattern in _LABELS for text in pattern.findall(descriptions))
+    labels: list[str] = json.loads(b'["' + quoted + b'"]')
+    return labels
+
+
+def without_labels(description: bytes, labels: Collection[str], taxon: Taxon) -> bytes:
+    """A taxon's N-Triples without those of `labels_in` that are among `labels`."""
+    own = [label for label in labels_in(description) if label in labels]
+    texts = {*own, *map(lookup_form, own)} - {taxon.name, lookup_form(taxon.name), taxon.rank}
+    marks = [f"> {literal(text)}".encode() for text in texts]
+    lines = description.splitlines(keepends=True)
+    return b"".join(line for line in lines if not any(mark in line for mark in marks))
 
 
 def outside_matches(taxon: Taxon, only: str | None = None) -> Iterator[Pair]:

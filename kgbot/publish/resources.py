@@ -21,7 +21,7 @@ def publishable(folder: str | os.PathLike[str]) -> KnowledgeGraph:
     """The graph with every decision so far, so that what was just withheld does not go out."""
     if has_pending_decisions(Workspace.open(folder)):
         apply_decisions(folder)
-    return KnowledgeGraph(folder)
+    return KnowledgeGraph(folder, apply_decisions)
 
 
 @cache

@@ -38,7 +38,7 @@ def _shared_triples(graph: KnowledgeGraph, ledger: Ledger, versions: list[int]) 
         yield info.description
     yield from (unpack(row[0]) for row in graph.workspace.database.rows("SELECT triples FROM taxa"))
     for version in versions:
-        yield from ledger.blobs(version, "shared")
+        yield from ledger.shared_triples(version)
     snapshot = graph.hold()
     for name in ("kg:mentionCount", "kg:documentCount"):
         totals = snapshot.store.quads_for_pattern(None, iri(name), None)

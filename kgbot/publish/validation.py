@@ -13,8 +13,8 @@ from pathlib import Path
 
 from pyoxigraph import Quad, Store, parse
 
+from kgbot.building import open_graph
 from kgbot.errors import InputError, UsageError
-from kgbot.graph.knowledge import KnowledgeGraph
 from kgbot.publish.dumps import RDF_FORMATS
 from kgbot.publish.files import format_suffix, open_plain
 from kgbot.publish.resources import Resource, Term, all_resources, iri
@@ -45,7 +45,7 @@ class Report:
 
 
 def validate_workspace(folder: str | os.PathLike[str]) -> Report:
-    snapshot = KnowledgeGraph(folder).hold()
+    snapshot = open_graph(folder).hold()
     return _validate(snapshot.store)
 
 

@@ -4,7 +4,6 @@ import filecmp
 import hashlib
 import os
 import unicodedata
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from kgbot.read.vocabulary import words
 from kgbot.records import Record
 
 WORKSPACE_MARKER = "kgbot.sqlite"
-_DIGESTED_BYTES = 1 << 20
+_OLD_DIGEST_LENGTH, _OLD_DIGESTED_BYTES = 32, 1 << 20
 
 
 class Input(Record, frozen=True):
@@ -62,12 +61,22 @@ def find_inputs(
 
 
 def file_digest(path: str) -> str:
-    """Of the beginning only, so that a moved shelf of scans is not read in full."""
     try:
         with Path(path).open("rb") as file:
-            return hashlib.sha256(file.read(_DIGESTED_BYTES)).hexdigest()[:32]
+            return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError:
         return ""
+
+
+def has_digest(path: str, digest: str | None) -> bool:
+    """Whether a file has this `file_digest`, or the shorter one that kgbot 0.1 stored."""
+    if not digest or len(digest) != _OLD_DIGEST_LENGTH:
+        return bool(digest) and file_digest(path) == digest
+    try:
+        with Path(path).open("rb") as file:
+            return hashlib.sha256(file.read(_OLD_DIGESTED_BYTES)).hexdigest().startswith(digest)
+    except OSError:
+        return False
 
 
 def is_clutter(name: str) -> bool:
@@ -156,12 +165,10 @@ def _unique_keys(
     digest_of: Callable[[str], str | None],
 ) -> dict[str, str]:
     def is_unchanged(key: str, path: str) -> bool:
-        return _size(path) == sizes[key] and digest_of(key) in (None, file_digest(path))
+        return _size(path) == sizes[key] and has_digest(path, digest_of(key))
 
     earlier = {key: path for path, key in known.items()}
     holders = {known[path]: path for path in found if path in known}
-    namesakes = {path: key for path, key in found.items() if path not in known and key in sizes}
-    moved = _moved(namesakes, is_unchanged)
 
     def is_free(key: str, path: str) -> bool:
         """A file takes over the key of its former self, or of a file that it is a copy of."""
@@ -169,7 +176,7 @@ def _unique_keys(
             return True
         if Path(earlier[key]).exists():
             return _same_content(path, earlier[key])
-        return key not in sizes or path in moved or is_unchanged(key, path)
+        return key not in sizes or is_unchanged(key, path)
 
     keys = {}
     for path, key in found.items():
@@ -184,19 +191,6 @@ def _unique_keys(
                 holders[candidate], keys[path] = path, candidate
                 break
     return keys
-
-
-def _moved(namesakes: Mapping[str, str], is_unchanged: Callable[[str, str], bool]) -> set[str]:
-    """The files of those folders in which at least half of the namesakes are unchanged."""
-    folders = defaultdict(list)
-    for path, key in namesakes.items():
-        folders[path.rsplit(os.sep, key.count("/"))[0]].append(path)
-    return {
-        path
-        for paths in folders.values()
-        if 2 * sum(is_unchanged(namesakes[path], path) for path in paths) >= len(paths)
-        for path in paths
-    }
 
 
 def _size(path: str) -> int:

@@ -5,13 +5,18 @@ import threading
 import time
 from contextlib import suppress
 from pathlib import Path
+from weakref import WeakSet
 
 from kgbot.building.snapshot import apply_decisions, has_pending_decisions
-from kgbot.graph.knowledge import KnowledgeGraph
+from kgbot.graph.knowledge import open_current
+from kgbot.graph.snapshots import Snapshot
 from kgbot.server.corpus.catalogue import Catalogue
 from kgbot.server.corpus.corpus import Corpus
+from kgbot.server.waiting import Outdated
 from kgbot.workers.pool import Pool
+from kgbot.workspace.decisions import Decision, not_among
 from kgbot.workspace.locks import WorkspaceBusyError
+from kgbot.workspace.workspace import Workspace
 
 _POLL_SECONDS = 0.5
 _PAUSE_SECONDS = 1
@@ -26,20 +31,33 @@ class Follower:
     """
 
     def __init__(self, folder: Path) -> None:
-        self._graph = KnowledgeGraph(folder)
-        self.workspace = self._graph.workspace
-        self._served, snapshot = self._last_applied(), self._graph.hold()
+        self.workspace = Workspace.open(folder)
+        self._served, snapshot = self.workspace.decisions.applied(), open_current(self.workspace)
         self.corpus = Corpus(self.workspace, snapshot, Catalogue(snapshot.folder))
         self._pool = Pool(1, fresh=True)
         self._stopped = threading.Event()
         self._quiet_from = 0.0
-        self._reading_log = threading.Lock()
-        self._note_withholdings()
+        self._outdated: tuple[object, Outdated] | None = None
+        self._former = WeakSet[Snapshot]()
+        self._to_delete = list[Snapshot]()
+        self._working_out = threading.Lock()
 
     @property
-    def shows_withheld(self) -> bool:
-        """Whether `corpus` is older than a decision to withhold something."""
-        return self._last_withholding > self._served
+    def withholdings(self) -> list[Decision]:
+        """Those that `corpus` does not reflect."""
+        unserved = not_among(self.workspace.decisions.active(), self._served)
+        return [decision for decision in unserved if decision.action == "withhold"]
+
+    def outdated(self) -> Outdated | None:
+        """What `corpus` may no longer show. After a new withholding, this takes a moment."""
+        with self._working_out:
+            withholdings, corpus = self.withholdings, self.corpus
+            if not withholdings:
+                return None
+            state = withholdings, corpus.snapshot.folder
+            if not self._outdated or self._outdated[0] != state:
+                self._outdated = state, Outdated(corpus, withholdings)
+            return self._outdated[1] if self._outdated[1].is_anything else None
 
     def start(self) -> None:
         threading.Thread(target=self._follow, daemon=True).start()
@@ -50,24 +68,12 @@ class Follower:
 
     def note_decision(self) -> None:
         """The log holds a decision at once; the graph follows when the curator pauses."""
-        self._note_withholdings()
-        self._quiet_from = 0 if self.shows_withheld else time.monotonic() + _PAUSE_SECONDS
-
-    def _note_withholdings(self) -> None:
-        with self._reading_log:
-            active = self.workspace.decisions.active()
-            bans = (decision.id for decision in active if decision.action == "withhold")
-            self._last_withholding = max(bans, default=0)
-
-    def _last_applied(self) -> int:
-        """The last decision in the graph. A snapshot taken after asking reflects it."""
-        info = self.workspace.snapshot_info
-        return info.decided if info else 0
+        self._quiet_from = 0 if self.withholdings else time.monotonic() + _PAUSE_SECONDS
 
     def _follow(self) -> None:
         reported = None
         while not self._stopped.wait(_POLL_SECONDS):
-            for step in (self._note_withholdings, self._apply, self._switch):
+            for step in (self._let_go, self.outdated, self._apply, self._switch):
                 try:
                     step()
                 except Exception as error:  # Whatever failed, the next build may mend it.
@@ -83,8 +89,22 @@ class Follower:
             self._pool.schedule(apply_decisions, self.workspace.folder).result()
 
     def _switch(self) -> None:
-        applied, snapshot = self._last_applied(), self._graph.hold()
-        if snapshot is not self.corpus.snapshot:
+        # In this order, the snapshot reflects at least the decisions that it is taken to.
+        applied, folder = self.workspace.decisions.applied(), self.workspace.snapshot
+        if folder != self.corpus.snapshot.folder:
+            snapshot = open_current(self.workspace)
             catalogue = self._pool.schedule(Catalogue, snapshot.folder).result()
+            self._former.add(self.corpus.snapshot)
             self.corpus = Corpus(self.workspace, snapshot, catalogue)
+        if self.withholdings:
+            self._to_delete = list(self._former)
         self._served = applied
+
+    def _let_go(self) -> None:
+        """Delete the snapshots that hold what is withheld, as soon as no query reads them.
+
+        Left to themselves they could stay for long, since an idle thread keeps its last request.
+        """
+        for snapshot in self._to_delete:
+            snapshot.release()
+        self._to_delete = [snapshot for snapshot in self._to_delete if snapshot.is_obsolete]

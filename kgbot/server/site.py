@@ -2,15 +2,18 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from fastapi import Depends, HTTPException, Request
+from fastapi import Depends, HTTPException, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.routing import APIRoute
 
+from kgbot.graph.snapshots import READERS
 from kgbot.pipeline import Settings
 from kgbot.server import tagging
 from kgbot.server.corpus.corpus import Corpus
@@ -18,6 +21,8 @@ from kgbot.server.follower import Follower
 from kgbot.server.jobs import JobQueue
 from kgbot.server.settings import MEGABYTE, Access, Limits
 from kgbot.server.sparql import evaluation
+from kgbot.server.waiting import Outdated
+from kgbot.workspace.locks import share
 
 T = TypeVar("T")
 
@@ -51,10 +56,15 @@ class Site:
     def corpus(self) -> Corpus:
         return self.follower.corpus
 
+    async def outdated(self) -> Outdated | None:
+        return (
+            await run_in_threadpool(self.follower.outdated) if self.follower.withholdings else None
+        )
+
     async def public_corpus(self) -> Corpus:
         """`corpus`, once it is free of all that is withheld. No filter could do that for SPARQL."""
         deadline = time.monotonic() + min(_PATIENCE_SECONDS, self.limits.seconds)
-        while self.follower.shows_withheld:
+        while await self.outdated():
             if time.monotonic() > deadline:
                 raise HTTPException(503, _REWRITING, {"Retry-After": "5", "Refresh": "5"})
             await asyncio.sleep(0.05)
@@ -75,12 +85,12 @@ class Site:
         self, request: Request, job: Callable[..., T], query: evaluation.Query, *more: object
     ) -> T:
         """Run a function of `evaluation` in a worker."""
-        # Held to the end, so that its snapshot is not cleared away.
         corpus = await self.public_corpus()
         context = evaluation.Context(
             corpus.snapshot.folder, corpus.iris.base, self.limits.result, self.access.federation
         )
-        return await self._queries.run(_client(request), job, query, context, *more)
+        with closing(share(context.snapshot / READERS)):
+            return await self._queries.run(_client(request), job, query, context, *more)
 
     async def analyse(self, request: Request, job: Callable[..., T], *arguments: object) -> T:
         """Run a function of `tagging` in a worker."""
@@ -100,8 +110,33 @@ async def _site(request: Request) -> Site:
     return site
 
 
+class CorpusRoute(APIRoute):
+    """A route with a `CorpusDependency` that need not wait for every withholding.
+
+    Its answer is made from the corpus at hand, and is sent unless it shows what has to go.
+    """
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        answer = super().get_route_handler()
+
+        async def checked(request: Request) -> Response:
+            site = await _site(request)
+            corpus = site.corpus
+            if (outdated := await site.outdated()) and corpus is site.corpus:
+                request.state.corpus = corpus
+                response = await answer(request)
+                shown = f"{response.headers.get('location', '')} {bytes(response.body).decode()}"
+                if not await run_in_threadpool(outdated.shows_in, shown):
+                    return response
+                request.state.corpus = None
+            return await answer(request)
+
+        return checked
+
+
 async def _corpus(request: Request) -> Corpus:
-    return await (await _site(request)).public_corpus()
+    at_hand: Corpus | None = getattr(request.state, "corpus", None)
+    return at_hand or await (await _site(request)).public_corpus()
 
 
 SiteDependency = Annotated[Site, Depends(_site)]

@@ -9,26 +9,28 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from kgbot.backbone.lookup import Backbone, open_backbone
-from kgbot.names.vernacular import vernacular_key
-from kgbot.records import Analysis, Document, Link, Mention, Record, Section, Span, Taxon
+from kgbot.records import Analysis, Document, Link, Mention, Record, Section, Span
 from kgbot.structure.sections import find_sections, section_at
 from kgbot.workspace.anchors import locate, whole_words
+from kgbot.workspace.blocks import FINDINGS, spans_of
 from kgbot.workspace.decisions import Decision, text_digest
 from kgbot.workspace.stored import ReviewStatus
+from kgbot.workspace.withholding import Hidden, blacked_out, touches, withheld_names
 from kgbot.workspace.workspace import Workspace
 
 SURE_CONFIDENCE = 0.8
 SURE_SCORE = 0.7
-_MASK = "█"
 _SENTENCE_REACH = 500
+MENTION_KINDS = ("mentions", "people", "places")
 _START, _END = attrgetter("start"), attrgetter("end")
 
 
 class Curated(Record, frozen=True):
     """A document and its analysis as they may be published.
 
-    Withheld names are blacked out in the text, which keeps its length. `decided` has the decision
-    on each remaining mention, by its start. `applied` lists every decision that made a difference.
+    The `hidden` passages are blacked out in the text, which keeps its length. `decided` has the
+    decision on each remaining mention, by its start. `applied` lists the decisions that found their
+    passage or name here.
     """
 
     document: Document
@@ -37,10 +39,11 @@ class Curated(Record, frozen=True):
     rejected: tuple[tuple[Mention, Decision], ...] = ()
     applied: tuple[int, ...] = ()
     withheld: bool = False
+    hidden: tuple[Span, ...] = ()
 
 
 def curated(workspace: Workspace, key: str, backbone: Backbone | None = None) -> Curated:
-    """A published document with all decisions so far, also those not yet in the graph."""
+    """A document of the current snapshot with all decisions so far, pending ones too."""
     with workspace.database.reading():
         document, analysis = workspace.document(key), workspace.analysis(key)
     decisions = workspace.decisions.active()
@@ -52,36 +55,74 @@ def curated(workspace: Workspace, key: str, backbone: Backbone | None = None) ->
 def curate(
     document: Document, analysis: Analysis, decisions: Sequence[Decision], backbone: Backbone
 ) -> Curated:
-    bans = [decision for decision in decisions if decision.action == "withhold"]
-    digest = text_digest(document.text) if any(ban.text_digest for ban in bans) else ""
-    if ids := tuple(b.id for b in bans if b.document == document.key or b.text_digest == digest):
-        return Curated(document, Analysis(), {}, applied=ids, withheld=True)
-    desk = _Desk(document, analysis.mentions)
+    """`decisions` are those in force, oldest first."""
+    result = curate_mentions(document, analysis, decisions, backbone)
+    return without_lost_facts(result, analysis) if result.applied else result
+
+
+def curate_mentions(
+    document: Document, analysis: Analysis, decisions: Sequence[Decision], backbone: Backbone
+) -> Curated:
+    """The first half of `curate`, which leaves the facts as they are."""
+    digest = text_digest(document.text) if any(each.digests for each in decisions) else ""
+    own = [each for each in decisions if each.is_about(document.key, digest)]
+    if withholdings := tuple(each.id for each in own if each.action == "withhold"):
+        return _withheld(document, withholdings)
+    desk, own_ids = _Desk(document, analysis.mentions), {each.id for each in own}
     for decision in decisions:
-        if decision.action != "withhold" and (decision.alike or decision.document == document.key):
-            taxon = decision.taxon and (current_taxon(backbone, decision.taxon) or decision.taxon)
-            desk.apply(replace(decision, taxon=taxon))
-    for ban in bans:
-        if ban.name:
-            desk.withhold(ban.name, ban.id, analysis)
-    if not desk.applied:
-        return Curated(document, analysis, {})
-    return desk.result(analysis)
+        if decision.action != "withhold" and (decision.alike or decision.id in own_ids):
+            taxon = decision.taxon and (backbone.current(decision.taxon) or decision.taxon)
+            desk.apply(replace(decision, taxon=taxon), decision.id in own_ids)
+    result = desk.result(analysis) if desk.applied else Curated(document, analysis, {})
+    names = withheld_names(decisions, backbone)
+    return _without(result, names.in_document(document, result.analysis)) if names else result
 
 
-def current_taxon(backbone: Backbone, taxon: Taxon) -> Taxon | None:
-    """What today's checklists call a taxon of an earlier one, unless that is in doubt."""
-    if successor := backbone.successor(taxon.key):
-        return successor
-    usages = [
-        usage
-        for usage in backbone.scientific(taxon.name)
-        if usage.status != "misapplied" and usage.taxon.kingdom == taxon.kingdom
-    ]
-    by_author = [usage for usage in usages if usage.authorship == taxon.authorship]
-    usages = (taxon.authorship and by_author) or usages
-    taxa = {usage.taxon for usage in usages if usage.source == usages[0].source}
-    return taxa.pop() if len(taxa) == 1 else None
+def without_lost_facts(result: Curated, before: Analysis) -> Curated:
+    """Take out the facts that rest on a hidden passage, or on a mention that only `before` has."""
+
+    def places(analysis: Analysis) -> set[tuple[int, int]]:
+        return {(span.start, span.end) for span in (*analysis.mentions, *analysis.places)}
+
+    def holds(fact: object) -> bool:
+        for span in spans_of(fact):
+            if (span.start, span.end) in gone or touches(span, result.hidden):
+                return False
+        return True
+
+    if not (gone := places(before) - places(result.analysis)) and not result.hidden:
+        return result
+    kinds = (kind for kind in FINDINGS if kind not in MENTION_KINDS)
+    facts = {kind: tuple(filter(holds, getattr(result.analysis, kind))) for kind in kinds}
+    return replace(result, analysis=replace(result.analysis, **facts))
+
+
+def _withheld(document: Document, decisions: Iterable[int]) -> Curated:
+    return Curated(Document(document.key, ""), Analysis(), {}, (), tuple(decisions), withheld=True)
+
+
+def _without(result: Curated, hidden: Hidden) -> Curated:
+    """Take out the hidden passages, with every mention whose sentence is in one."""
+    if hidden.whole:
+        return _withheld(result.document, sorted(hidden.decisions))
+    if not hidden.decisions:
+        return result
+    passages = hidden.passages
+
+    def shows(mention: Mention) -> bool:
+        return not (touches(mention.sentence, passages) or touches(mention, passages))
+
+    kinds = {kind: tuple(filter(shows, getattr(result.analysis, kind))) for kind in MENTION_KINDS}
+    analysis = replace(result.analysis, **kinds)
+    left = {mention.start for mention in analysis.mentions}
+    return Curated(
+        replace(hidden.document, text=blacked_out(result.document.text, passages)),
+        analysis,
+        {start: decision for start, decision in result.decided.items() if start in left},
+        tuple(entry for entry in result.rejected if shows(entry[0])),
+        tuple(sorted(hidden.decisions.union(result.applied))),
+        hidden=passages,
+    )
 
 
 def review_status(mention: Mention) -> ReviewStatus | None:
@@ -101,12 +142,12 @@ class _Desk:
         self.mentions = list(mentions)
         self.decided: dict[int, Decision] = {}
         self.applied: set[int] = set()
-        self.hidden: list[Span] = []
         self._named: defaultdict[str | None, list[Span]] = defaultdict(list)
         for mention in self.mentions:
             self._named[mention.name].append(mention)
 
-    def apply(self, decision: Decision) -> None:
+    def apply(self, decision: Decision, is_own: bool) -> None:
+        """`is_own` says that the decision was made on this document."""
         text = self.document.text
         if decision.alike:
             for span in self._named[decision.name]:
@@ -117,38 +158,21 @@ class _Desk:
             for span in whole_words(text, decision.name):
                 if not self._overlapping(span):
                     self._insert(span, decision)
-        anchor = decision.anchor if decision.document == self.document.key else None
-        if anchor and (anchored := locate(anchor, text)):
+        if is_own and decision.anchor and (anchored := locate(decision.anchor, text)):
+            self.applied.add(decision.id)
             self._decide_at(anchored, decision)
 
-    def withhold(self, name: str, decision: int, analysis: Analysis) -> None:
-        found = list(whole_words(self.document.text, name, ignore_case=True))
-        found += [mention for mention in self.mentions if _goes_by(mention, name)]
-        folded = name.casefold()
-        found += [person for person in analysis.people if person.name.casefold() == folded]
-        found += [place for place in analysis.places if place.place.name.casefold() == folded]
-        title = self.document.title or ""
-        if in_title := list(whole_words(title, name, ignore_case=True)):
-            self.document = replace(self.document, title=_masked(title, in_title))
-        if found or in_title:
-            self.hidden += found
-            self.applied.add(decision)
-
     def result(self, analysis: Analysis) -> Curated:
-        hidden = {index for span in self.hidden for index in self._overlapping(span)}
         kept, rejected = [], []
-        for index, mention in enumerate(self.mentions):
+        for mention in self.mentions:
             decision = self.decided.get(mention.start)
-            if index in hidden:
-                self.hidden.append(mention)
-            elif decision and decision.action == "reject":
+            if decision and decision.action == "reject":
                 rejected.append((mention, decision))
             else:
                 kept.append(mention)
-        text = _masked(self.document.text, self.hidden)
         return Curated(
-            replace(self.document, text=text),
-            _with_mentions(_legible(analysis, text), kept),
+            self.document,
+            replace(analysis, mentions=tuple(kept)),
             {m.start: self.decided[m.start] for m in kept if m.start in self.decided},
             tuple(rejected),
             tuple(sorted(self.applied)),
@@ -219,45 +243,3 @@ class _Desk:
                 start, end = min(start, sentence.start + offset), max(end, sentence.end + offset)
                 language = found
         return Span(start, end), language
-
-
-def _goes_by(mention: Mention, name: str) -> bool:
-    """Inflected forms count, and so does every name of a taxon whose own name is withheld."""
-    forms = (mention.name, mention.link.matched_name, mention.accepted_name)
-    key = vernacular_key(name, mention.language)
-    return any(form and vernacular_key(form, mention.language) == key for form in forms)
-
-
-def _masked(text: str, spans: Iterable[Span]) -> str:
-    pieces, done = [], 0
-    for span in sorted(spans, key=_START):
-        if (start := max(span.start, done)) < span.end:
-            pieces += [text[done:start], _MASK * (span.end - start)]
-            done = span.end
-    return "".join([*pieces, text[done:]])
-
-
-def _legible(analysis: Analysis, text: str) -> Analysis:
-    """The analysis without the people and places that are blacked out."""
-    return replace(
-        analysis,
-        people=tuple(m for m in analysis.people if _MASK not in text[m.start : m.end]),
-        places=tuple(m for m in analysis.places if _MASK not in text[m.start : m.end]),
-    )
-
-
-def _with_mentions(analysis: Analysis, mentions: list[Mention]) -> Analysis:
-    """The analysis with these plant mentions, and without what it said of the others."""
-    left = {(span.start, span.end) for span in (*mentions, *analysis.places)}
-
-    def stands(span: Span) -> bool:
-        return (span.start, span.end) in left
-
-    return replace(
-        analysis,
-        mentions=tuple(mentions),
-        pairs=tuple(pair for pair in analysis.pairs if stands(pair.name) and stands(pair.other)),
-        relations=tuple(r for r in analysis.relations if all(map(stands, (r.subject, *r.places)))),
-        elevations=tuple(found for found in analysis.elevations if stands(found.subject)),
-        traits=tuple(found for found in analysis.traits if stands(found.subject)),
-    )

@@ -51,6 +51,11 @@ class Database:
                     self.run(statement)
                 self.run(f"PRAGMA user_version = {version}")
 
+    def close(self) -> None:
+        """Close this thread's connection."""
+        if connection := self._local.__dict__.pop("connection", None):
+            connection.close()
+
     @property
     def version(self) -> int:
         return int(self.value("PRAGMA user_version"))

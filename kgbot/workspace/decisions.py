@@ -1,30 +1,45 @@
-"""Curators' decisions: an append-only log in a file of its own, writable during a build."""
+"""Curators' decisions: a log in a file of its own, which can be written during a build."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+import os
+import shutil
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
+from itertools import zip_longest
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Protocol
 
 from msgspec import json
 from msgspec.structs import replace
 
-from kgbot.errors import UsageError
+from kgbot.errors import InputError, UsageError, WorkspaceError
 from kgbot.records import Document, Mention, Record, Span, Taxon
 from kgbot.workspace.anchors import Anchor, anchor_at
 from kgbot.workspace.database import Database
+from kgbot.workspace.locks import alone, replace_durably
 
 Action = Literal["confirm", "reject", "relink", "add", "withhold", "undo"]
 
-_SCHEMA = "CREATE TABLE log (id INTEGER PRIMARY KEY AUTOINCREMENT, decision TEXT NOT NULL)"
+_HASH_STEP = 1 << 22
+_MOST_IDS = 1 << 40
+_TIME = "%Y-%m-%dT%H:%M:%SZ"
+_SCHEMA = """CREATE TABLE IF NOT EXISTS log
+    (id INTEGER PRIMARY KEY AUTOINCREMENT, decision TEXT NOT NULL)"""
+# In SQLite's header, the journal mode (2 with a write-ahead log), and the count of changes.
+_JOURNAL_MODE, _HEADER_BYTES = slice(18, 19), 28
 
 
 class Decision(Record, frozen=True):
-    """One entry of the log.
+    """One entry of the log. `id` is its number there, and `uid` tells it apart in any log.
 
     `document` and `anchor` say which passage the curator looked at. With `alike`, the decision
-    holds for that name in every document. To withhold, there is either a `name` or a `document`;
-    the latter's `text_digest` finds it again under any other key.
+    holds for that name in every document. To withhold, there is either a `document`, or a `name`
+    with the `taxa` that it means.
+
+    A decision follows its text: `document` is the key that the text has now, if any. `text_digest`
+    is the text's hash when the decision was made, and `later_digests` are those after each edit.
     """
 
     action: Action
@@ -39,6 +54,17 @@ class Decision(Record, frozen=True):
     alike: bool = False
     undoes: int | None = None
     text_digest: str | None = None
+    later_digests: tuple[str, ...] = ()
+    taxa: tuple[Taxon, ...] = ()
+    uid: str = ""
+
+    @property
+    def digests(self) -> tuple[str, ...]:
+        return (self.text_digest, *self.later_digests) if self.text_digest else self.later_digests
+
+    def is_about(self, key: str, digest: str) -> bool:
+        """Whether it was made on the document with this key and this `text_digest`."""
+        return key == self.document or digest in self.digests
 
     def covers(self, mention: Mention) -> bool:
         """Whether a mention is alike. To confirm a link says nothing of other links."""
@@ -48,25 +74,46 @@ class Decision(Record, frozen=True):
 
 
 class Renaming(Record, frozen=True):
-    """A metadata table gave a document another key, after the decision with the id `after`."""
+    """How kgbot 0.1 noted that a document got another key, after the decision with id `after`."""
 
     after: int
     old: str
     new: str
 
 
-class Decisions:
-    """Each method that writes returns the new entry. The next snapshot shows it."""
+class Applied(Record, frozen=True):
+    """The decisions in force in a snapshot, and the highest id that the workspace has seen.
 
-    def __init__(
-        self,
-        path: Path,
-        renamings: Callable[[], Sequence[Renaming]],
-        text_of: Callable[[str], str],
-    ) -> None:
-        self._text_of = text_of
-        self._renamings = renamings
-        self._database = Database(path)
+    A snapshot of kgbot 0.1 has only the latter.
+    """
+
+    decisions: tuple[Decision, ...] | None = None
+    last: int = 0
+
+
+class Snapshots(Protocol):
+    """What the log needs to know of the rest of its workspace."""
+
+    def applied(self) -> Applied: ...
+
+    def renamings(self) -> Sequence[Renaming]: ...
+
+    def text(self, key: str) -> str: ...
+
+
+class Decisions:
+    """Each method that decides returns the new entry. The next snapshot shows it.
+
+    The file is never changed in place, only replaced, so that a copy of it is whole at any moment.
+    """
+
+    def __init__(self, folder: Path, snapshots: Snapshots) -> None:
+        self._folder = folder
+        self._path = folder / "decisions.sqlite"
+        self._snapshots = snapshots
+        # The server asks with every request, so both are kept with the state that they are of.
+        self._last_read: tuple[object, list[Decision]] = (None, [])
+        self._last_log: tuple[object, list[Decision]] = (None, [])
 
     def confirm(
         self, document: Document, mention: Mention, curator: str, alike: bool = False
@@ -107,42 +154,97 @@ class Decisions:
         start = span.start + len(quote) - len(quote.lstrip())
         anchor = anchor_at(document, Span(start, start + len(quote.strip())))
         added = Decision("add", curator, name=" ".join(quote.split()), label=label, taxon=taxon)
-        return self._append(replace(added, document=document.key, anchor=anchor, alike=alike))
+        return self._append_at(added, document, anchor, alike)
 
-    def withhold_name(self, name: str, curator: str) -> Decision:
-        if not name.strip():
-            raise UsageError("The name to withhold is empty.")
-        return self._append(Decision("withhold", curator, name=" ".join(name.split()), alike=True))
+    def withhold_name(self, name: str, curator: str, word_only: bool = False) -> Decision:
+        """Withhold the passages with this name, in any of its forms.
+
+        A plant's name stands for the plant: its taxon's descendants go too, under all their names.
+        With `word_only`, a vernacular name does not, and the plant stays under its other names.
+        """
+        return self.append(self.name_withholding(name, curator, word_only))
 
     def withhold_document(self, key: str, curator: str) -> Decision:
-        """The document with this key, and every other with the same text."""
-        digest = text_digest(text) if (text := self._text_of(key)) else None
-        ban = Decision("withhold", curator, document=key, alike=bool(digest), text_digest=digest)
-        return self._append(ban)
+        """Withhold the document with this key, and every other with the same text."""
+        return self.append(self.document_withholding(key, curator))
+
+    def name_withholding(self, name: str, curator: str, word_only: bool = False) -> Decision:
+        """The decision that `withhold_name` would store."""
+        from kgbot.backbone.lookup import open_backbone
+        from kgbot.linking.linker import Linker
+
+        if not any(map(str.isalnum, name)):
+            raise UsageError("The name to withhold is empty.")
+        decision = Decision("withhold", curator, name=" ".join(name.split()), alike=True)
+        link = None if word_only else Linker(open_backbone(self._folder)).link_offline(name)
+        if link is None or link.match == "fuzzy":
+            return decision
+        return replace(decision, taxa=(link.taxon,) if link.taxon else link.candidates)
+
+    def document_withholding(self, key: str, curator: str) -> Decision:
+        """The decision that `withhold_document` would store."""
+        digest = text_digest(text) if (text := self._snapshots.text(key)) else None
+        return Decision("withhold", curator, document=key, alike=bool(digest), text_digest=digest)
 
     def undo(self, decision: int, curator: str) -> Decision:
         if decision not in {active.id for active in self.active()}:
             raise UsageError(f"There is no decision {decision} to undo.")
-        return self._append(Decision("undo", curator, undoes=decision))
+        return self.append(Decision("undo", curator, undoes=decision))
+
+    def append(self, decision: Decision) -> Decision:
+        with self._changing() as log:
+            uid = os.urandom(8).hex()
+            log.append(replace(decision, id=self._last_id(log) + 1, time=timestamp(), uid=uid))
+        return log[-1]
 
     def log(self) -> list[Decision]:
         """Every entry, oldest first, under the key that its document has now."""
-        if not self._begun:
-            return []
-        rows = self._database.rows("SELECT id, decision FROM log ORDER BY id")
-        log = [replace(json.decode(entry, type=Decision), id=number) for number, entry in rows]
-        for renaming in self._renamings():
-            for index, entry in enumerate(log):
-                if entry.document == renaming.old and entry.id <= renaming.after:
-                    log[index] = replace(entry, document=renaming.new)
-        return log
+        known, log = self._last_log
+        if (state := (self._stamp(), self._snapshots.applied())) != known:
+            if self._lost_withholdings(log := self._read()):
+                with self._changing() as log:
+                    pass  # That puts them back.
+            self._last_log = state, (log := self._followed(log))
+        return list(log)
 
     def active(self) -> list[Decision]:
         return in_force(self.log())
 
-    @property
-    def _begun(self) -> bool:
-        return self._database.path.exists() and self._database.version > 0
+    def applied(self) -> list[Decision]:
+        """The decisions that the current snapshot reflects."""
+        applied = self._snapshots.applied()
+        if applied.decisions is not None:
+            return list(applied.decisions)
+        # kgbot 0.1 hid less, so its withholdings are to be applied again.
+        earlier = in_force([entry for entry in self.log() if entry.id <= applied.last])
+        return [decision for decision in earlier if decision.action != "withhold"]
+
+    def pending(self) -> list[Decision]:
+        """The decisions in force that the current snapshot does not yet reflect."""
+        return not_among(self.active(), self.applied())
+
+    def save_whereabouts(self) -> None:
+        """Write into the file where the snapshot has found each decision's text."""
+        if self._followed(log := self._read()) != log:
+            with self._changing() as log:
+                log[:] = self._followed(log)
+
+    def export(self) -> Iterator[str]:
+        """The log as text, with one entry a line in JSON."""
+        return (json.encode(entry).decode() + "\n" for entry in self.log())
+
+    def merge(self, entries: Sequence[Decision]) -> int:
+        """Add those entries from `parse_decisions` that this log lacks, and return their number."""
+        with self._changing() as log:
+            own = {entry.uid: entry.id for entry in log}
+            before, last, ids = len(log), self._last_id(log), dict[int | None, int]()
+            for entry in entries:
+                if entry.uid not in own:
+                    # An entry keeps its id where it can, since the id is in its IRI.
+                    own[entry.uid] = last = max(entry.id, last + 1)
+                    log.append(replace(entry, id=last, undoes=ids.get(entry.undoes)))
+                ids[entry.id] = own[entry.uid]
+            return len(log) - before
 
     def _judge(
         self,
@@ -154,15 +256,126 @@ class Decisions:
         alike: bool,
     ) -> Decision:
         decision = Decision(action, curator, name=mention.name, label=mention.label, taxon=taxon)
-        anchor = anchor_at(document, mention)
-        return self._append(replace(decision, document=document.key, anchor=anchor, alike=alike))
+        return self._append_at(decision, document, anchor_at(document, mention), alike)
 
-    def _append(self, decision: Decision) -> Decision:
-        if not self._begun:
-            self._database.set_up(_SCHEMA, 1)
-        decision = replace(decision, time=timestamp())
-        entry = json.encode(decision).decode()
-        return replace(decision, id=self._database.run("INSERT INTO log VALUES (NULL, ?)", entry))
+    def _append_at(
+        self, decision: Decision, document: Document, anchor: Anchor, alike: bool
+    ) -> Decision:
+        decision = replace(decision, document=document.key, anchor=anchor, alike=alike)
+        return self.append(replace(decision, text_digest=text_digest(document.text)))
+
+    def _last_id(self, log: Sequence[Decision]) -> int:
+        """An older copy of the file may have been put back, but no id is used twice."""
+        return max(log[-1].id if log else 0, self._snapshots.applied().last)
+
+    def _lost_withholdings(self, log: Sequence[Decision]) -> list[Decision]:
+        """Those that an older copy of the file lacks. Only an undoing may end a withholding."""
+        applied = self._snapshots.applied().decisions or ()
+        return not_among([each for each in applied if each.action == "withhold"], log)
+
+    def _followed(self, log: Sequence[Decision]) -> list[Decision]:
+        """Where the texts are now is for the snapshot to say, whichever copy the log is from."""
+        applied = {each.uid: each for each in self._snapshots.applied().decisions or ()}
+        return [
+            replace(entry, document=twin.document, later_digests=twin.later_digests)
+            if (twin := applied.get(entry.uid))
+            else entry
+            for entry in log
+        ]
+
+    def _read(self) -> list[Decision]:
+        known, log = self._last_read
+        if (stamp := self._stamp()) != known:
+            log = self._read_file() if stamp else []
+            self._last_read = stamp, log
+        return list(log)
+
+    def _stamp(self) -> tuple[bytes, int, int] | None:
+        """Changes with the file, also within one tick of the clock."""
+        try:
+            with self._path.open("rb") as file:
+                status = os.fstat(file.fileno())
+                return file.read(_HEADER_BYTES), status.st_ino, status.st_mtime_ns
+        except FileNotFoundError:
+            return None
+
+    def _read_file(self) -> list[Decision]:
+        with suppress(WorkspaceError):  # A workspace may be read-only.
+            self._end_write_ahead_log()
+        with closing(Database(self._path)) as database:
+            sql = "SELECT id, decision FROM log ORDER BY id"
+            rows = database.all(sql) if database.version else []
+        renamings, log = self._snapshots.renamings(), []
+        for number, text in rows:
+            entry = replace(json.decode(text, type=Decision), id=number)
+            if not entry.uid:  # As kgbot 0.1 wrote it.
+                entry = replace(entry, uid=text_digest(f"{number} {text}")[:16])
+                for renaming in renamings:
+                    if entry.document == renaming.old and number <= renaming.after:
+                        entry = replace(entry, document=renaming.new)
+            log.append(entry)
+        return log
+
+    def _end_write_ahead_log(self) -> None:
+        """kgbot 0.1 kept the latest decisions in a second file, which a backup would miss."""
+        if (stamp := self._stamp()) and stamp[0][_JOURNAL_MODE] == b"\2":
+            with closing(Database(self._path)) as database:
+                database.run("PRAGMA journal_mode = DELETE")
+
+    @contextmanager
+    def _changing(self) -> Iterator[list[Decision]]:
+        """The log, to append to or to replace entries of. It is on disk when the block ends."""
+        with alone(self._folder / "decisions.lock"):
+            self._end_write_ahead_log()
+            log = self._read()
+            stored = list(log)
+            for lost in self._lost_withholdings(log):
+                is_free = not log or lost.id > log[-1].id
+                log.append(lost if is_free else replace(lost, id=self._last_id(log) + 1))
+            yield log
+            if changed := [new for new, old in zip_longest(log, stored) if new is not old]:
+                self._replace_file(changed)
+                self._last_read = self._stamp(), list(log)
+
+    def _replace_file(self, entries: Sequence[Decision]) -> None:
+        path = self._path.resolve()
+        draft = path.with_name(f"{path.name}.new")
+        draft.unlink(missing_ok=True)
+        if path.exists():
+            shutil.copy(path, draft)
+        with closing(Database(draft)) as database:
+            database.run("PRAGMA journal_mode = OFF")
+            with database.writing():
+                database.run(_SCHEMA)
+                database.run("PRAGMA user_version = 1")
+                rows = ((entry.id, json.encode(entry).decode()) for entry in entries)
+                database.run_many("INSERT OR REPLACE INTO log VALUES (?, ?)", rows)
+        replace_durably(draft, path)
+
+
+def parse_decisions(exported: bytes) -> list[Decision]:
+    """The entries in a file from `Decisions.export`, or in several that were joined."""
+    entries, ids = [], set()
+    for number, line in enumerate(exported.removeprefix(BOM_UTF8).splitlines(), 1):
+        if not line.strip():
+            continue
+        try:
+            entry = json.decode(line, type=Decision)
+            datetime.strptime(entry.time, _TIME)
+        except ValueError as error:
+            raise InputError(f"line {number} is no decision: {error}.") from error
+        if not entry.uid or not 0 < entry.id < _MOST_IDS:
+            raise InputError(f"line {number} is no decision: it lacks its uid or its id.")
+        if entry.action == "undo" and entry.undoes not in ids:
+            raise InputError(f"line {number} undoes a decision that no earlier line has.")
+        entries.append(entry)
+        ids.add(entry.id)
+    return entries
+
+
+def not_among(decisions: Iterable[Decision], others: Iterable[Decision]) -> list[Decision]:
+    known = {other.uid for other in others}
+    return [decision for decision in decisions if decision.uid not in known]
 
 
 def in_force(log: Sequence[Decision]) -> list[Decision]:
@@ -172,8 +385,13 @@ def in_force(log: Sequence[Decision]) -> list[Decision]:
 
 
 def text_digest(text: str) -> str:
-    return hashlib.sha256(text.replace("\r", "").encode(errors="surrogatepass")).hexdigest()
+    """A text's hash, whatever its line ends. It is taken in steps, since a text may be huge."""
+    digest = hashlib.sha256()
+    for start in range(0, len(text), _HASH_STEP):
+        step = text[start : start + _HASH_STEP]
+        digest.update(step.replace("\r", "").encode(errors="surrogatepass"))
+    return digest.hexdigest()
 
 
 def timestamp() -> str:
-    return f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
+    return datetime.now(UTC).strftime(_TIME)

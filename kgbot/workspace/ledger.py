@@ -2,15 +2,18 @@
 
 import json
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Literal
+from itertools import chain, repeat
 
 from msgspec import msgpack
 from msgspec.structs import astuple, replace
 
 from kgbot.read.inputs import file_digest
-from kgbot.records import Analysis, Document, Record
+from kgbot.records import Analysis, Document, Mention, Record
+from kgbot.workspace.decisions import Applied, text_digest
 from kgbot.workspace.stored import (
+    Block,
     DocumentEntry,
     Recipe,
     StoredPart,
@@ -18,7 +21,7 @@ from kgbot.workspace.stored import (
     unpack_lines,
     unpack_record,
 )
-from kgbot.workspace.workspace import Workspace
+from kgbot.workspace.workspace import APPLIED, APPLIED_STAMP, Workspace
 
 _DIGEST = "digest of "
 
@@ -49,6 +52,8 @@ class Ledger:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self._database = workspace.database
+        # From `revise` until `settle`, the version that has taken over another's unchanged blocks.
+        self._heirs: dict[int, int] = {}
 
     def files(self) -> dict[str, KnownFile]:
         rows = self._database.rows("SELECT key, path, size, modified FROM files")
@@ -68,8 +73,20 @@ class Ledger:
         sql = "INSERT OR REPLACE INTO facts VALUES (?, ?)"
         self._database.run(sql, name, msgpack.encode(value))
 
+    def set_applied(self, applied: Applied) -> None:
+        if applied != self.workspace.fact(APPLIED, Applied):
+            self.set_fact(APPLIED, applied)
+            self.set_fact(APPLIED_STAMP, os.urandom(8).hex())
+
     def wanted(self) -> list[Version]:
         return self._versions("wanted")
+
+    def current(self) -> list[Version]:
+        """The versions in the current snapshot."""
+        return self._versions("published")
+
+    def text_digest(self, version: Version) -> str:
+        return version.recipe.text or text_digest(self.workspace.as_read(version.id).text)
 
     def retired(self) -> list[Version]:
         """The versions that are in the current snapshot, and are to leave it."""
@@ -82,7 +99,6 @@ class Ledger:
         file: str,
         recipe: Recipe,
         parts: Iterable[StoredPart],
-        withheld: bool = False,
     ) -> Recipe:
         """Store a version, to take the place of any other with its key.
 
@@ -107,16 +123,36 @@ class Ledger:
             entry = DocumentEntry(
                 *(document.key, len(document.text), mentions, linked),
                 *(document.title, document.authors, document.date, document.identifier),
-                *(document.declared_language, withheld, document.region),
+                *(document.declared_language, False, document.region),
             )
             sql = "UPDATE documents SET entry = ?, recipe = ?, triples = ? WHERE id = ?"
             database.run(sql, msgpack.encode(entry), msgpack.encode(recipe), triples, version)
         return recipe
 
+    def revise(self, old: Version, recipe: Recipe, part: StoredPart, withheld: bool) -> None:
+        """Store a version that has other triples than `old` in the blocks of `part`.
+
+        The remaining blocks pass to it uncopied, so `settle` must follow in the same transaction.
+        """
+        database = self._database
+        packed = database.value("SELECT entry FROM documents WHERE id = ?", old.id)
+        entry = replace(
+            msgpack.decode(packed, type=DocumentEntry),
+            mentions=sum(name.mentions for name in part.names),
+            linked=sum(name.mentions for name in part.names if name.taxon),
+            withheld=withheld,
+        )
+        sql = "INSERT INTO documents (key, file, entry, recipe, triples) VALUES (?, ?, ?, ?, ?)"
+        row = old.key, old.file, msgpack.encode(entry), msgpack.encode(recipe), part.triples
+        self._heirs[old.id] = new = database.run(sql, *row)
+        database.run("INSERT INTO heads SELECT ?, head FROM heads WHERE document = ?", new, old.id)
+        self._insert_part(new, part)
+        database.run("UPDATE OR IGNORE parts SET document = ? WHERE document = ?", new, old.id)
+        self.retire([old.id])
+
     def _insert_part(self, version: int, part: StoredPart) -> None:
-        blobs = part.shared, part.counts, part.text, part.analysis, part.own
-        sql = "INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-        self._database.run(sql, version, part.start, part.end, *blobs)
+        blocks = ((version, *astuple(block)) for block in part.blocks)
+        self._database.run_many("INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?, ?, ?)", blocks)
         names = ((version, *astuple(name)) for name in part.names)
         self._database.run_many("INSERT INTO names VALUES (?, ?, ?, ?, ?, ?)", names)
 
@@ -127,6 +163,7 @@ class Ledger:
 
     def settle(self) -> None:
         """Make the wanted versions those of the current snapshot."""
+        self._heirs.clear()
         self._database.run("DELETE FROM documents WHERE NOT wanted")
         self._database.run("UPDATE documents SET published = 1 WHERE NOT published")
         self._database.run("DELETE FROM files WHERE key NOT IN (SELECT file FROM documents)")
@@ -134,14 +171,52 @@ class Ledger:
         self._database.run(sql, f"{_DIGEST}*", _DIGEST)
 
     def analyses(self, version: int) -> list[tuple[int, int, Analysis]]:
-        """The start, end and analysis of each part."""
+        """The start, end and analysis of each block."""
         sql = "SELECT start, end, analysis FROM parts WHERE document = ? ORDER BY start"
         rows = self._database.all(sql, version)
         return [(start, end, unpack_record(packed, Analysis)) for start, end, packed in rows]
 
-    def blobs(self, version: int, column: Literal["own", "shared", "counts"]) -> Iterator[bytes]:
-        """One column of each of a version's parts, unpacked."""
-        sql = f"SELECT {column} FROM parts WHERE document = ? ORDER BY start"
+    def block(self, version: int, start: int) -> Block:
+        sql = f"SELECT {', '.join(Block.__struct_fields__)} FROM parts WHERE document = ?"
+        return Block(*self._database.all(f"{sql} AND start = ?", version, start)[0])
+
+    def differing_blocks(
+        self, version: int, other: int | None
+    ) -> Iterator[tuple[Block, Block | None]]:
+        """The blocks that differ from another version's in their place, each with that one."""
+
+        def starts(of: int | None) -> list[int]:
+            sql = "SELECT start FROM parts WHERE document = ? ORDER BY start"
+            return [start for (start,) in self._database.rows(sql, of)]
+
+        own, theirs = starts(version), starts(other)
+        if other and self._heirs.get(other) == version:
+            own = theirs
+        elif other and self._heirs.get(version) == other:
+            theirs = own
+        for start, other_start in zip(own, chain(theirs, repeat(None)), strict=False):
+            block = self.block(version, start)
+            twin = self.block(other, other_start) if other and other_start is not None else None
+            if block != twin:
+                yield block, twin
+
+    def counts(self, version: int) -> Counter[str]:
+        """How often a version mentions each taxon, name, person and place."""
+        sql = """SELECT counts FROM parts WHERE document = ?1 OR document = ?2
+                 AND start NOT IN (SELECT start FROM parts WHERE document = ?1)"""
+        total = Counter[str]()
+        for (packed,) in self._database.rows(sql, version, self._heirs.get(version)):
+            total.update(msgpack.decode(unpack(packed)))
+        return total
+
+    def texts(self) -> Iterator[tuple[int, str]]:
+        """The text of each block of every stored version, with the version's id."""
+        rows = self._database.rows("SELECT document, text FROM parts")
+        return ((version, unpack(packed).decode()) for version, packed in rows)
+
+    def shared_triples(self, version: int) -> Iterator[bytes]:
+        """The triples of each block of a version that others may state too."""
+        sql = "SELECT shared FROM parts WHERE document = ? ORDER BY start"
         return (unpack(packed) for (packed,) in self._database.rows(sql, version))
 
     def own_triples(self, version: int) -> Iterator[bytes]:
@@ -151,7 +226,7 @@ class Ledger:
             yield from unpack_lines(packed)
 
     def shared_by_all(self) -> Iterator[bytes]:
-        """The shared triples of every part of every stored version."""
+        """The shared triples of every block of every stored version."""
         return (unpack(packed) for (packed,) in self._database.rows("SELECT shared FROM parts"))
 
     def links(self, version: int) -> list[tuple[str, str | None, int]]:
@@ -163,6 +238,21 @@ class Ledger:
         """The versions in which the pipeline or a curator found one of these names."""
         sql = "SELECT document FROM names WHERE name IN (SELECT value FROM json_each(?))"
         return {version for (version,) in self._database.rows(sql, json.dumps(list(names)))}
+
+    def names(self) -> list[str]:
+        """Every name that the pipeline or a curator found."""
+        return [name for (name,) in self._database.rows("SELECT DISTINCT name FROM names")]
+
+    def mentioning(self, taxa: Iterable[str]) -> set[int]:
+        """The versions that mention one of these taxa, or a child of one."""
+        sql = """WITH given AS (SELECT value FROM json_each(?)) SELECT document FROM names
+                 WHERE taxon IN given OR taxon IN (SELECT key FROM taxa WHERE parent IN given)"""
+        return {version for (version,) in self._database.rows(sql, json.dumps(list(taxa)))}
+
+    def ambiguous(self) -> Iterator[tuple[int, Mention]]:
+        """Of each version, one mention of each name that has several candidates."""
+        rows = self._database.rows("SELECT document, example FROM names WHERE status = 'ambiguous'")
+        return ((version, msgpack.decode(example, type=Mention)) for version, example in rows)
 
     def mentioned_taxa(self) -> dict[str, int]:
         """The key of each taxon that a wanted version mentions, with one such version."""

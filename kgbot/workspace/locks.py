@@ -7,6 +7,7 @@ not inherited by forked workers, which would hold them after the build itself wa
 import os
 import socket
 import sqlite3
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -16,7 +17,7 @@ from pathlib import Path
 from kgbot.errors import WorkspaceError
 
 APPLYING_DECISIONS = "the applying of curators' decisions"
-_PATIENCE_SECONDS = 600
+_PATIENCE_SECONDS, _SHORT_JOB_SECONDS = 600, 30
 
 
 class WorkspaceBusyError(WorkspaceError):
@@ -43,6 +44,36 @@ def claim(path: Path, seconds: float = 0) -> sqlite3.Connection | None:
             return None
         raise
     return lock
+
+
+@contextmanager
+def alone(path: Path) -> Iterator[None]:
+    """Wait for a file, and hold it alone during a short job."""
+    try:
+        if not (lock := claim(path, _SHORT_JOB_SECONDS)):
+            raise WorkspaceBusyError(f"Another process holds {path}; try again.")
+        with closing(lock):
+            yield
+    except (sqlite3.Error, OSError) as error:
+        raise WorkspaceError(f"Cannot write to the workspace {path.parent}: {error}.") from error
+
+
+def replace_durably(new: Path, path: Path) -> None:
+    """Put a file that is on disk in another's place, so that no power cut brings the old back."""
+    deadline = time.monotonic() + _SHORT_JOB_SECONDS
+    while sys.platform == "win32" and time.monotonic() < deadline:
+        # Windows refuses while somebody is reading the old file.
+        with suppress(PermissionError):
+            new.replace(path)
+            return
+        time.sleep(0.01)
+    new.replace(path)
+    with suppress(OSError):  # Not every file system can flush a folder.
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 @contextmanager

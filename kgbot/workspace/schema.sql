@@ -30,6 +30,7 @@ CREATE TABLE heads (
     head BLOB NOT NULL
 );
 
+-- A row is one block of a document.
 CREATE TABLE parts (
     document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
     start INTEGER NOT NULL,

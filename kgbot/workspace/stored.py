@@ -7,7 +7,7 @@ from typing import Literal, TypeVar
 from isal import isal_zlib as zlib  # The same format, several times as fast.
 from msgspec import msgpack
 
-from kgbot.records import Record
+from kgbot.records import Record, Taxon
 
 DEFAULT_BASE = "https://kgbot.example/"
 _LINES_AT_ONCE = 500
@@ -47,7 +47,11 @@ class DocumentEntry(Record, frozen=True):
 
 
 class Recipe(Record, frozen=True):
-    """What a stored version was made from; it is current while all of this is."""
+    """What a stored version was made from; it is current while all of this is.
+
+    `decided_blocks` has the start and a hash of each block that the `decisions` have changed.
+    `text` is the text's hash, by which decisions find it; kgbot 0.1 did not store that.
+    """
 
     content: str
     metadata: str
@@ -55,10 +59,16 @@ class Recipe(Record, frozen=True):
     online: bool
     graph: str
     decisions: tuple[int, ...] = ()
+    decided_blocks: tuple[tuple[int, str], ...] = ()
+    text: str = ""
 
 
 class NameCount(Record, frozen=True, array_like=True):
-    """The mentions of one name with one link. A name that curators took out counts 0."""
+    """The mentions of one name with one link.
+
+    A name that curators took out counts 0, as does that of a person or place which the text calls
+    otherwise.
+    """
 
     name: str
     taxon: str | None
@@ -67,8 +77,14 @@ class NameCount(Record, frozen=True, array_like=True):
     example: bytes | None
 
 
-class StoredPart(Record, frozen=True):
-    """All that a worker makes of one part of a document, ready to be written."""
+class DescribedTaxon(Taxon, frozen=True):
+    """A taxon as it is stored. `labels` are the other names and the authorship in its triples."""
+
+    labels: tuple[str, ...] = ()
+
+
+class Block(Record, frozen=True):
+    """A stretch of a document as it is stored. schema.sql says what each field holds."""
 
     start: int
     end: int
@@ -77,6 +93,12 @@ class StoredPart(Record, frozen=True):
     text: bytes
     analysis: bytes
     own: bytes
+
+
+class StoredPart(Record, frozen=True):
+    """All that a worker makes of one part of a document, ready to be written."""
+
+    blocks: list[Block]
     triples: int
     names: list[NameCount]
     linked_offline: bool = False

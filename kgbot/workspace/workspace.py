@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Self, TypeVar
@@ -16,7 +15,7 @@ from kgbot.parts import join
 from kgbot.read.inputs import WORKSPACE_MARKER
 from kgbot.records import Analysis, Document, Mention, Record, Source, Taxon
 from kgbot.workspace.database import Database
-from kgbot.workspace.decisions import Decisions, Renaming
+from kgbot.workspace.decisions import Applied, Decisions, Renaming
 from kgbot.workspace.locks import WorkspaceBusyError, sole_writer
 from kgbot.workspace.stored import (
     DEFAULT_BASE,
@@ -28,6 +27,8 @@ from kgbot.workspace.stored import (
 )
 
 FORMAT = 1
+# The facts that hold the decisions which the current snapshot reflects.
+APPLIED, APPLIED_STAMP = "decisions", "stamp of decisions"
 # What a new folder or volume holds before anybody has put anything there.
 _NOT_CONTENT = {".DS_Store", ".gitignore", ".gitkeep", "lost+found"}
 _DATABASE_FILES = {WORKSPACE_MARKER + end for end in ("", "-wal", "-shm", "-journal")}
@@ -37,7 +38,7 @@ T = TypeVar("T")
 
 
 class SnapshotInfo(Record, frozen=True):
-    """A snapshot's record. `decided` is the id of the last decision that it reflects.
+    """A snapshot's record. `decided` is the highest id of a decision so far.
 
     `taxa` changes whenever a taxon could be described differently.
     """
@@ -68,11 +69,7 @@ class Workspace:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.database = Database(folder / WORKSPACE_MARKER)
-        self.decisions = Decisions(
-            folder / "decisions.sqlite",
-            partial(_renamings, self.database),
-            partial(_current_text, self.database),
-        )
+        self.decisions = Decisions(folder, _Snapshots(self.database))
 
     @classmethod
     def open(cls, folder: str | os.PathLike[str]) -> Self:
@@ -260,15 +257,32 @@ def _fact(database: Database, name: str, kind: type[T]) -> T | None:
     return None if value is None else msgpack.decode(value, type=kind)
 
 
-def _current_text(database: Database, key: str) -> str:
-    sql = """SELECT text FROM parts JOIN documents ON id = document
-             WHERE published AND key = ? ORDER BY start"""
-    return _joined(database.all(sql, key))
+class _Snapshots:
+    """What the log of decisions needs to know of the current snapshot."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._applied: tuple[str | None, Applied] = (None, Applied())
+
+    def applied(self) -> Applied:
+        """Decoded only when its stamp has changed, since there may be thousands of decisions."""
+        known, applied = self._applied
+        if not (stamp := _fact(self._database, APPLIED_STAMP, str)):
+            info = _fact(self._database, "publication", SnapshotInfo)
+            return Applied(last=info.decided if info else 0)
+        if stamp != known:
+            applied = _fact(self._database, APPLIED, Applied) or Applied()
+            self._applied = stamp, applied
+        return applied
+
+    def renamings(self) -> list[Renaming]:
+        return _fact(self._database, "renamings", list[Renaming]) or []
+
+    def text(self, key: str) -> str:
+        sql = """SELECT text FROM parts JOIN documents ON id = document
+                 WHERE published AND key = ? ORDER BY start"""
+        return _joined(self._database.all(sql, key))
 
 
 def _joined(parts: list[tuple[bytes]]) -> str:
     return "".join(unpack(packed).decode() for (packed,) in parts)
-
-
-def _renamings(database: Database) -> list[Renaming]:
-    return _fact(database, "renamings", list[Renaming]) or []

@@ -71,6 +71,17 @@ def test_a_table_added_again_keeps_its_new_taxa(table):
     assert meant(backbone, "Flunkerblume") == ["Bellis annua"]
 
 
+def test_a_namesake_from_another_folder_replaces_no_table(add, tmp_path, workspace):
+    for canton, name in (("be", "Söibluemli"), ("zh", "Chrottepösche"), ("zh", "Chrottebösche")):
+        (tmp_path / canton).mkdir(exist_ok=True)
+        (path := tmp_path / canton / "names.csv").write_text(f"{name},Taraxacum officinale,de\n")
+        add(path)
+    backbone = open_backbone(workspace)
+    assert backbone.own_sources == {"names", "zh-names"}
+    assert "names" in backbone.vernacular_sources("Söibluemli", "de")
+    assert "zh-names" not in backbone.vernacular_sources("Chrottepösche", "de")
+
+
 def test_each_skipped_row_has_a_reason(table):
     report, backbone = table(
         "vernacular name,scientific name\nAname,Canis lupus\nBname,Bellis perennts\nCname,\n"

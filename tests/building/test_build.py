@@ -1,3 +1,4 @@
+import errno
 import json
 import multiprocessing
 import os
@@ -62,7 +63,7 @@ def test_taxa_are_described_alike_by_the_workers_and_without(examples, kg, tmp_p
 def test_a_name_withheld_while_the_workers_describe_is_not_published(shelf, kg, monkeypatch):
     def withhold(stage, *_):
         if stage == "Writing the graph":
-            Workspace.open(kg).decisions.withhold_name("Gänseblümchen", curator="Ada")
+            Workspace.open(kg).decisions.withhold_name("Gänseblümchen", "Ada", word_only=True)
 
     monkeypatch.setattr(shared_triples, "_TAXA_A_TASK", 2)
     build(shelf, kg, progress=withhold)
@@ -224,6 +225,21 @@ def test_old_snapshots_go_unless_somebody_reads_them(shelf, kg):
     del held
     build((), kg)
     assert sorted(int(path.name) for path in (kg / "graph").iterdir()) == [3, 4]
+
+
+def test_a_drive_without_hard_links_takes_updates(shelf, kg, tmp_path, monkeypatch):
+    def refuse(*paths):
+        refused.append(paths)
+        raise PermissionError(errno.EPERM, "Operation not permitted")
+
+    refused = []
+    monkeypatch.setattr(os, "link", refuse)
+    build(shelf, kg)
+    (shelf / "new.txt").write_text("We saw Trifolium repens.")
+    build(shelf, kg)
+    build(shelf, tmp_path / "clean")
+    assert refused
+    assert triples(kg) == triples(tmp_path / "clean")
 
 
 def test_a_lost_store_is_made_anew(shelf, kg):

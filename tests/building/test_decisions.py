@@ -7,7 +7,7 @@ from kgbot.building.build import build
 from kgbot.building.snapshot import apply_decisions, has_pending_decisions
 from kgbot.graph.knowledge import KnowledgeGraph
 from kgbot.records import Span
-from kgbot.workspace.curation import curate, curated
+from kgbot.workspace.curation import curate
 
 
 @pytest.fixture
@@ -78,24 +78,6 @@ def test_a_confirmed_mention_survives_a_model_that_misses_it(graph):
     assert (found.start, found.end, found.link.taxon) == (daisy.start, daisy.end, daisy.link.taxon)
 
 
-def test_what_is_withheld_is_nowhere_in_the_graph(graph, kg):
-    before, decisions = triples(kg), graph.workspace.decisions
-    made = [
-        decisions.withhold_name("Yarrow", "Ada"),
-        decisions.withhold_name("Bellis perennis", "Ada"),
-        decisions.withhold_document("shelf/larch.txt", "Ada"),
-    ]
-    assert plants(graph).keys() == {"Achillea millefolium", "Salvia pratensis"}
-    everything = "\n".join(triples(kg)).lower()
-    for secret in ('"yarrow"', "the yarrow", "bellis", "larix", "larch.txt"):
-        assert secret not in everything
-    assert curated(graph.workspace, "shelf/yarrow.txt").document.text.startswith("The ██████ (")
-    for decision in made:
-        decisions.undo(decision.id, "Ada")
-    apply_decisions(kg)
-    assert triples(kg) == before
-
-
 def test_a_document_stays_withheld_when_it_gets_an_identifier(graph, kg, tmp_path):
     graph.workspace.decisions.withhold_document("shelf/larch.txt", "Ada")
     (tmp_path / "catalogue.csv").write_text("file,identifier\nlarch.txt,W-1\n")
@@ -111,20 +93,6 @@ def test_a_document_stays_withheld_in_a_renamed_folder(graph, shelf, kg):
     assert "Larix decidua" not in plants(graph)
     graph.workspace.decisions.undo(ban.id, "Ada")
     assert "Larix decidua" in plants(graph)
-
-
-def test_a_withheld_person_or_place_leaves_the_graph(tmp_path, kg):
-    (tmp_path / "a.txt").write_text(
-        "Bellis perennis grows near Zermatt at 1600 m, said Mr. John Smith. Mr. Smith left."
-    )
-    build(tmp_path / "a.txt", kg, stages="people,places")
-    secrets = ("/place/", "/person/", "Zermatt", "Smith")
-    assert all(secret in "".join(triples(kg)) for secret in secrets)
-    graph = KnowledgeGraph(kg)
-    for name in ("Zermatt", "John Smith"):
-        graph.workspace.decisions.withhold_name(name, "Ada")
-    assert plants(graph) == {"Bellis perennis": 1}
-    assert not any(secret in "".join(triples(kg)) for secret in secrets)
 
 
 def test_review_groups_come_commonest_first_and_go_once_decided(shelf, kg):

@@ -55,13 +55,14 @@ def test_different_files_never_share_a_key(write):
     assert keys("2020/scans/a.txt", "2021/scans/a.txt") == ["a.txt", "scans/a.txt"]
 
 
-def test_a_moved_folder_keeps_its_keys_and_a_namesake_does_not_take_them(write):
+def test_only_an_unchanged_file_keeps_its_key_in_a_moved_folder(write):
     write("old/scans/a.txt", "old/scans/b.txt", "another/scans/a.txt")
-    sizes = {source.key: source.size for source in find_inputs(["old/scans"])}
-    before = {"known": known("old/scans"), "sizes": sizes}
+    old = list(find_inputs(["old/scans"]))
+    before = {"known": known("old/scans"), "sizes": {source.key: source.size for source in old}}
+    before["digest_of"] = {source.key: file_digest(source.path) for source in old}.get
     Path("old").rename("new")
     Path("new/scans/b.txt").write_text("corrected")
-    assert keys("new/scans", **before) == ["scans/a.txt", "scans/b.txt"]
+    assert keys("new/scans", **before) == ["scans/a.txt", "new/scans/b.txt"]
     assert keys("another/scans", **before) == ["another/scans/a.txt"]
 
 

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 from starlette.exceptions import HTTPException
 
@@ -58,17 +60,30 @@ def test_what_is_withheld_leaves_every_page(writable):
     for path in (
         *("/", "/documents", "/review", "/search?q=long", "/api/search?q=wiesens"),
         *("/search?q=wiesens", "/api/taxa?q=wiesens", "/reconcile/suggest?prefix=wiesens"),
-        *("/taxon/Plantae/species/Salvia_pratensis", "/document/texts/kräuter %231.txt"),
+        *("/taxon/Plantae/genus/Salvia", "/document/texts/kräuter %231.txt", "/api/decisions"),
     ):
         page = writable.page(path)
         assert page.ok
         assert "A long walk" not in page.text
         assert "Wiesensalbei" not in page.text
-    assert writable.page("/document/texts/long.txt").status_code == 404
+        assert "long.txt" not in page.text
+    for path in ("/document/texts/long.txt", "/taxon/Plantae/species/Salvia_pratensis"):
+        assert writable.page(path).status_code == 404
+    deadline = time.monotonic() + 60
+    while len(list((writable.folder / "graph").iterdir())) > 1:
+        assert time.monotonic() < deadline, "An older snapshot stayed on disk."
+        time.sleep(0.1)
+
+
+def test_a_preview_stores_nothing(server):
+    preview = server.post("/api/decisions/withhold/preview", json={"name": "Bellis"}).json()
+    assert (preview["plants"], preview["documents"], preview["passages"]) == (["Bellis"], 2, 3)
+    assert server.get("/api/decisions").json() == []
 
 
 def test_nothing_withheld_is_served_while_a_build_holds_the_graph(copy_workspace, serving):
     workspace = Workspace.open(copy_workspace())
+    others = "/document/texts/herbal.txt", "/taxon/" + DAISY, "/api/search?q=bellis"
     paths = (
         *("/documents", "/api/search?q=gentiana", "/document/texts/long.txt?format=turtle"),
         *("/sparql?query=ASK{}", '/reconcile?extend={"ids":[],"properties":[]}'),
@@ -79,10 +94,14 @@ def test_nothing_withheld_is_served_while_a_build_holds_the_graph(copy_workspace
         serving(workspace.folder, "--workers", 2, "--timeout", 0.1) as server,
     ):
         assert {server.get(path).status_code for path in paths} == {503}
+        assert {server.page(path).status_code for path in others} == {200}
         server.post("/api/decisions/1/undo", json={})
         assert "A long walk" in server.page("/documents").text
+        server.post("/api/decisions/withhold", json={"name": "Xyzzyplugh"})
+        assert {server.get(path).status_code for path in paths[:3]} == {200}
         server.post("/api/decisions/withhold", json={"name": "Gentiana lutea"})
         assert {server.get(path).status_code for path in paths} == {503}
+        assert {server.page(path).status_code for path in others} == {200}
 
 
 def test_a_document_just_removed_is_not_found(copy_workspace):

@@ -42,3 +42,4 @@ class Imported(NamedTuple):
     entries: Iterable[Entry]
     taxonomy: bool
     report: Report
+    origin: str | None = None

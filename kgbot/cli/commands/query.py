@@ -44,7 +44,7 @@ def query(
 
     Without a query, list the saved queries.
     """
-    from kgbot.graph.knowledge import KnowledgeGraph
+    from kgbot.building import open_graph
     from kgbot.graph.saved import parse_parameters
 
     values = parse_parameters(parameters)
@@ -57,7 +57,7 @@ def query(
     elif graph:
         raise UsageError("--graph goes with --endpoint; a workspace has only one graph.")
     else:
-        _write(KnowledgeGraph(workspace).query(query, **values), form)
+        _write(open_graph(workspace).query(query, **values), form)
 
 
 def _list_saved() -> None:

@@ -58,8 +58,8 @@ def attestations(
 
 def _in_document(entry: DocumentEntry, found: Curated, unpaired: bool) -> Iterator[Attestation]:
     document, mentions = found.document, {m.start: m for m in found.analysis.mentions}
-    # The stored title still has the names that are withheld.
-    entry = replace(entry, title=document.title)
+    # The stored entry still has the names that are withheld.
+    entry = replace(entry, title=document.title, authors=document.authors, region=document.region)
     partners = {}
     for pair in found.analysis.pairs:
         name, other = mentions[pair.name.start], mentions[pair.other.start]

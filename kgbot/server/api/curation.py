@@ -3,8 +3,10 @@
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
+from msgspec.structs import asdict
 from pydantic import BaseModel, Field
 
+from kgbot.building.reach import extent_of
 from kgbot.records import Span
 from kgbot.server.api.names import LANGUAGE, Limit, Name
 from kgbot.server.corpus.corpus import Corpus
@@ -43,6 +45,17 @@ class Verdict(Signed):
 class Withholding(Signed):
     name: Name | None = None
     document: Key | None = Field(None, description="A document's key, in place of a name.")
+    word_only: bool = Field(False, description="Let the plant stay under its other names.")
+
+
+class Preview(BaseModel):
+    summary: str
+    plants: list[str] = Field(description="The taxa that the name is taken to mean.")
+    taxa: int = Field(description="The number of those and their descendants.")
+    whole: list[str] = Field(description="The keys of the documents that go altogether.")
+    documents: int = Field(description="The number of the others that lose something.")
+    passages: int
+    mentions: int
 
 
 class Entry(BaseModel):
@@ -60,9 +73,10 @@ class Entry(BaseModel):
 def list_decisions(
     site: SiteDependency, limit: Limit = 20, before: int | None = None
 ) -> list[Entry]:
-    """The decisions in force, newest first."""
+    """The decisions in force, newest first. A name or key that is withheld is left out."""
     active = site.workspace.decisions.active()
-    return [_entry(each) for each in active[::-1] if before is None or each.id < before][:limit]
+    chosen = [each for each in active[::-1] if before is None or each.id < before][:limit]
+    return [_entry(site.corpus, each) for each in chosen]
 
 
 @router.post("", status_code=201)
@@ -70,23 +84,22 @@ def decide(verdict: Verdict, site: SiteDependency) -> Entry:
     """Confirm, reject or relink a mention, or add one that was missed."""
     decision = _record(site.corpus, verdict)
     site.follower.note_decision()
-    return _entry(decision)
+    return _entry(site.corpus, decision)
 
 
 @router.post("/withhold", status_code=201)
 def withhold(subject: Withholding, site: SiteDependency) -> Entry:
     """Keep a name or a whole document out of the graph and the pages."""
-    decisions = site.workspace.decisions
-    if subject.name is not None and subject.document is None:
-        decision = decisions.withhold_name(subject.name, subject.curator)
-    elif subject.name is None and subject.document is not None:
-        decision = decisions.withhold_document(
-            site.corpus.work(subject.document).key, subject.curator
-        )
-    else:
-        raise HTTPException(422, "Give either a name or a document.")
+    decision = site.workspace.decisions.append(_withholding(site.corpus, subject))
     site.follower.note_decision()
-    return _entry(decision)
+    return _entry(site.corpus, decision)
+
+
+@router.post("/withhold/preview")
+def preview_a_withholding(subject: Withholding, site: SiteDependency) -> Preview:
+    """How much would go. Nothing is stored."""
+    extent = extent_of(site.workspace, _withholding(site.corpus, subject))
+    return Preview(summary=str(extent), **asdict(extent))
 
 
 @router.post("/{decision}/undo", status_code=201)
@@ -94,7 +107,7 @@ def undo(decision: int, signed: Signed, site: SiteDependency) -> Entry:
     """Take a decision back. The log keeps both entries."""
     entry = site.workspace.decisions.undo(decision, signed.curator)
     site.follower.note_decision()
-    return _entry(entry)
+    return _entry(site.corpus, entry)
 
 
 @router.get("/training.iob", response_class=Response)
@@ -130,8 +143,32 @@ def _record(corpus: Corpus, verdict: Verdict) -> Decision:
     return judge(document, mention, verdict.curator, verdict.alike)
 
 
-def _entry(decision: Decision) -> Entry:
-    fields = {
-        name: getattr(decision, name) for name in Entry.model_fields if name != "accepted_name"
+def _withholding(corpus: Corpus, subject: Withholding) -> Decision:
+    decisions = corpus.workspace.decisions
+    if subject.name is not None and subject.document is None:
+        return decisions.name_withholding(subject.name, subject.curator, subject.word_only)
+    if subject.name is None and subject.document is not None:
+        return decisions.document_withholding(corpus.work(subject.document).key, subject.curator)
+    raise HTTPException(422, "Give either a name or a document.")
+
+
+def _entry(corpus: Corpus, decision: Decision) -> Entry:
+    """On loopback every reader is a curator, so not even curators are shown what is withheld."""
+    shown = {
+        "name": decision.name,
+        "accepted_name": decision.taxon and decision.taxon.name,
+        "document": decision.document,
     }
-    return Entry(**fields, accepted_name=decision.taxon.name if decision.taxon else None)
+    fields = {name: getattr(decision, name) for name in Entry.model_fields if name not in shown}
+    return Entry(**fields, **(dict.fromkeys(shown) if _is_secret(corpus, decision) else shown))
+
+
+def _is_secret(corpus: Corpus, decision: Decision) -> bool:
+    if decision.action == "withhold" or (decision.document or "") not in corpus.documents:
+        return True
+    withheld = (each for each in corpus.workspace.decisions.pending() if each.action == "withhold")
+    if any(each.document == decision.document for each in withheld):
+        return True
+    names, words = corpus.withheld, [decision.name or "", decision.document or ""]
+    is_of_taxon = names and decision.taxon and names.of_taxon(decision.taxon)
+    return bool(is_of_taxon or (names and names.among(words, plant_names=True)))

@@ -10,13 +10,14 @@ from kgbot.records import Taxon
 from kgbot.server import tagging
 from kgbot.server.addresses import taxon_page
 from kgbot.server.corpus.corpus import Corpus
-from kgbot.server.site import CorpusDependency, Site, SiteDependency
+from kgbot.server.site import CorpusDependency, CorpusRoute, Site, SiteDependency
 
 LONGEST_NAME = 500
 MOST_NAMES = 10_000
 LANGUAGE = "^[a-z]{2,3}$"
 
 router = APIRouter(prefix="/api", tags=["Names"])
+searches = APIRouter(route_class=CorpusRoute)
 
 Name = Annotated[str, Field(max_length=LONGEST_NAME)]
 Language = Annotated[
@@ -102,17 +103,20 @@ async def link_names(body: Names, request: Request, site: SiteDependency) -> lis
     return [link_row(*pair, explain=True) for pair in zip(body.names, links, strict=True)]
 
 
-@router.get("/search")
+@searches.get("/search")
 def search_the_corpus(q: Typed, corpus: CorpusDependency, limit: Limit = 8) -> list[Found]:
     """The taxa of the corpus that have such a name, scientific or vernacular."""
     return [_found(corpus, name, taxon) for name, taxon in corpus.names.search(q, limit)]
 
 
-@router.get("/taxa")
+@searches.get("/taxa")
 def search_the_checklists(q: Typed, corpus: CorpusDependency, limit: Limit = 8) -> list[Found]:
     """The taxa whose name begins so, whether or not the corpus mentions them."""
     usages = corpus.complete(q, limit)
     return [_found(corpus, usage.name, usage.taxon) for usage in usages]
+
+
+router.include_router(searches)
 
 
 async def tagged(

@@ -2,16 +2,17 @@
 
 from functools import cached_property, lru_cache, partial
 
+from msgspec.structs import replace
 from starlette.exceptions import HTTPException
 
 from kgbot.backbone.lookup import Backbone, open_backbone
 from kgbot.errors import WorkspaceError
-from kgbot.graph.ntriples import lookup_form
 from kgbot.graph.snapshots import Snapshot
 from kgbot.records import Taxon, Usage
 from kgbot.server.corpus.catalogue import Catalogue, Work
 from kgbot.server.corpus.reader import Reader
 from kgbot.workspace.curation import Curated, curated
+from kgbot.workspace.withholding import WithheldNames, withheld_names
 from kgbot.workspace.workspace import Workspace
 
 
@@ -32,14 +33,23 @@ class Corpus:
         self.people = catalogue.people
         self._curated = lru_cache(maxsize=4)(partial(_curated, workspace, self.backbone))
 
+    @property
+    def withheld(self) -> WithheldNames | None:
+        return withheld_names(self.workspace.decisions.active(), self.backbone)
+
     def page(self, iri: str) -> str | None:
         """The path of a data IRI on this server."""
         base = self.iris.base
         return "/" + iri.removeprefix(base).lstrip("/\\") if iri.startswith(base) else None
 
     def taxon(self, key: str) -> Taxon | None:
-        """With its author and ids, whether or not the corpus mentions it."""
-        return self.workspace.taxon(key) or self.backbone.taxon(key)
+        """With its author and ids, whether or not the corpus mentions it; None if withheld."""
+        taxon = self.workspace.taxon(key) or self.backbone.taxon(key)
+        if not taxon or not (names := self.withheld):
+            return taxon
+        if names.of_taxon(taxon):
+            return None
+        return replace(taxon, authorship=None) if names.among([taxon.authorship or ""]) else taxon
 
     @cached_property
     def outside_body(self) -> set[str]:
@@ -55,34 +65,39 @@ class Corpus:
 
     def complete(self, prefix: str, limit: int) -> list[Usage]:
         """Names from the checklists. A user's own table may hold some that are withheld."""
-        bans = (each for each in self.workspace.decisions.active() if each.action == "withhold")
-        withheld = {lookup_form(ban.name) for ban in bans if ban.name}
         usages = self.backbone.complete(prefix, limit)
-        return [usage for usage in usages if lookup_form(usage.name) not in withheld]
+        if not (names := self.withheld):
+            return usages
+        hidden = names.among(name for usage in usages for name in (usage.name, usage.taxon.name))
+        return [
+            usage
+            for usage in usages
+            if not (names.of_taxon(usage.taxon) or hidden.keys() & {usage.name, usage.taxon.name})
+        ]
 
     def work(self, key: str) -> Work:
         if key not in self.documents:
-            raise _no_document(key)
+            raise _no_document()
         return self.documents[key]
 
     def curated(self, key: str) -> Curated:
         """A document with all decisions so far, also those that the graph does not yet show."""
-        log = self.workspace.decisions.log()
+        decisions = tuple(each.uid for each in self.workspace.decisions.active())
         try:
-            result = self._curated(self.work(key).key, len(log))
+            result = self._curated(self.work(key).key, decisions)
         except WorkspaceError:
             # `kgbot remove` takes it from the workspace before this snapshot is replaced.
             if any(entry.key == key for entry in self.workspace.documents()):
                 raise
-            raise _no_document(key) from None
+            raise _no_document() from None
         if result.withheld:
-            raise _no_document(key)
+            raise _no_document()
         return result
 
 
-def _curated(workspace: Workspace, backbone: Backbone, key: str, _decisions: int) -> Curated:
+def _curated(workspace: Workspace, backbone: Backbone, key: str, _decisions: object) -> Curated:
     return curated(workspace, key, backbone)
 
 
-def _no_document(key: str) -> HTTPException:
-    return HTTPException(404, f"There is no document {key!r}.")
+def _no_document() -> HTTPException:
+    return HTTPException(404, "There is no such document.")

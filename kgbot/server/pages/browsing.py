@@ -8,14 +8,14 @@ from kgbot.server.corpus.corpus import Corpus
 from kgbot.server.pages import charts
 from kgbot.server.pages.paging import paged
 from kgbot.server.pages.rendering import render
-from kgbot.server.site import CorpusDependency
+from kgbot.server.site import CorpusDependency, CorpusRoute
 
 _FLORETS = 377
 _HUES = 8
 _RANKED = 12
 _FOUND = 100
 
-router = APIRouter()
+router = APIRouter(route_class=CorpusRoute)
 
 
 @router.get("/")

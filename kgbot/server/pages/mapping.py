@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from kgbot.server.corpus.catalogue import Locality
 from kgbot.server.pages.projection import HEIGHT, NARROWEST, WIDEST, WIDTH, Window
 from kgbot.server.pages.rendering import render
-from kgbot.server.site import CorpusDependency
+from kgbot.server.site import CorpusDependency, CorpusRoute
 
 _MOST_SPOTS = 1500
 _MOST_LABELS = 60
@@ -23,7 +23,7 @@ _NEIGHBOURS = 20
 _STIPPLE = 4
 _LETTER, _LINE = 7, 15
 
-router = APIRouter()
+router = APIRouter(route_class=CorpusRoute)
 
 
 class Spot(NamedTuple):

@@ -14,9 +14,9 @@ from kgbot.server.pages.document import document_page
 from kgbot.server.pages.entities import person_page, place_page
 from kgbot.server.pages.rendering import render
 from kgbot.server.pages.taxon import taxon_page
-from kgbot.server.site import CorpusDependency
+from kgbot.server.site import CorpusDependency, CorpusRoute
 
-router = APIRouter()
+router = APIRouter(route_class=CorpusRoute)
 
 
 @router.get("/{path:path}")

@@ -33,8 +33,7 @@ def review(
 ) -> Response:
     """The queue shifts as it is worked through, so a `name` there counts before its `position`."""
     workspace = corpus.workspace
-    decided = workspace.snapshot_info.decided if workspace.snapshot_info else 0
-    pending = [each for each in workspace.decisions.active() if each.id > decided]
+    pending = workspace.decisions.pending()
     first = max(position - _QUEUE // 4, 0)
     groups = workspace.review_groups(status, _QUEUE + len(pending), first)
     queue = {

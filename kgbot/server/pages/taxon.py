@@ -57,7 +57,7 @@ def taxon_page(request: Request, corpus: Corpus, key: str) -> Response:
     if successor := graph.value(iri, "dcterms:isReplacedBy"):
         return RedirectResponse(corpus.page(successor) or "/", 303, {"Vary": "Accept"})
     if not (taxon := corpus.taxon(key)):
-        raise HTTPException(404, f"There is no taxon {key!r}.")
+        raise HTTPException(404, "There is no such taxon.")
     pointing = graph.subjects("kg:taxon", iri)
     found = occurrences(corpus, filterfalse(corpus.outside_body.__contains__, pointing))
     sample = [each.iri for each in found[:: len(found) // (_SAMPLE + 1) + 1]]

@@ -47,7 +47,10 @@ export async function decide(body, path = "") {
   return true;
 }
 
-export function withhold(subject, description) {
+export async function withhold(subject, description) {
+  const preview = await call("/withhold/preview", subject);
+  if (!preview) return false;
+  const { summary } = await preview.json();
   const question = `Keep ${description} out of the graph and these pages? It can be undone.`;
-  return confirm(question) && decide(subject, "/withhold");
+  return confirm(`${question}\n\n${summary}`) && decide(subject, "/withhold");
 }

@@ -38,7 +38,7 @@ async function undo(id) {
   if (!(await call(`/${id}/undo`, {}))) return;
   mine.keep(mine.all().filter((decision) => decision.id !== id));
   const page = new URL(made?.page ?? location.href);
-  if (!made || page.pathname !== "/review") return location.reload();
+  if (!made?.name || page.pathname !== "/review") return location.reload();
   page.searchParams.set("name", made.name);
   page.searchParams.set("undone", "true");
   location.assign(page);
@@ -51,7 +51,7 @@ async function showHistory(before) {
   for (const entry of entries) {
     const row = history.insertRow();
     const meaning = entry.accepted_name ? ` → ${entry.accepted_name}` : "";
-    const cells = [entry.action, (entry.name ?? entry.document) + meaning];
+    const cells = [entry.action, (entry.name ?? entry.document ?? `no. ${entry.id}, not shown`) + meaning];
     cells.push(`${entry.alike ? "all alike" : "this one"} · ${entry.curator}`);
     cells.forEach((text) => (row.insertCell().textContent = text));
     row.cells[0].className = row.cells[2].className = "note";

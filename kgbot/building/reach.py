@@ -1,0 +1,110 @@
+"""Which documents a decision bears on, so that only those are rewritten, and only they wait."""
+
+from collections.abc import Iterator, Sequence
+
+from kgbot.backbone.lookup import Backbone, open_backbone
+from kgbot.parts import batched, join
+from kgbot.records import Document, Record
+from kgbot.workspace.anchors import whole_words
+from kgbot.workspace.decisions import Decision
+from kgbot.workspace.ledger import Ledger, Version
+from kgbot.workspace.withholding import WithheldNames, identifying_words, touches, withheld_names
+from kgbot.workspace.workspace import Workspace
+
+_KEYS_SHOWN = 5
+
+
+class Extent(Record, frozen=True):
+    """How much a withholding takes from the current snapshot.
+
+    `whole` are the keys of the documents that go altogether. `passages` go from `documents` others.
+    `mentions` are of plants, in both. `plants` are the taxa that a name was taken to mean, and
+    `taxa` counts them with their descendants, mentioned or not.
+    """
+
+    plants: tuple[str, ...]
+    whole: tuple[str, ...]
+    documents: int
+    passages: int
+    mentions: int
+    taxa: int
+
+    def __str__(self) -> str:
+        listed = ", ".join(self.whole[:_KEYS_SHOWN]) + ", ..." * (len(self.whole) > _KEYS_SHOWN)
+        parts = {
+            "Plants": ", ".join(self.plants),
+            "Taxa, with all below them": self.taxa,
+            "Whole documents": listed and f"{len(self.whole):,} ({listed})",
+            "Passages": self.passages and f"{self.passages:,}",
+            "Documents that lose passages or words": self.documents,
+            "Plant mentions": self.mentions and f"{self.mentions:,}",
+        }
+        lead = "This will go." if self.whole or self.documents else "No document has it now."
+        return " ".join([lead, *(f"{what}: {value}." for what, value in parts.items() if value)])
+
+
+def extent_of(workspace: Workspace, decision: Decision) -> Extent:
+    """What a withholding would hide, before it is stored."""
+    ledger, backbone = Ledger(workspace), open_backbone(workspace.folder)
+    names, whole, passages, mentions = withheld_names([decision], backbone), [], [], 0
+    with workspace.database.reading():
+        for version in reached(ledger, [decision], ledger.current(), backbone):
+            analysis = join(found for _, _, found in ledger.analyses(version.id))
+            hidden = names and names.in_document(workspace.document_version(version.id), analysis)
+            if not hidden or hidden.whole:
+                whole.append(version.key)
+                mentions += len(analysis.mentions)
+            elif hidden.decisions:
+                passages.append(len(hidden.passages))
+                mentions += sum(touches(each, hidden.passages) for each in analysis.mentions)
+    taxa = len(names.taxon_keys) if names else 0
+    plants = tuple(taxon.name for taxon in decision.taxa)
+    return Extent(plants, tuple(sorted(whole)), len(passages), sum(passages), mentions, taxa)
+
+
+def reached(
+    ledger: Ledger, decisions: Sequence[Decision], versions: Sequence[Version], backbone: Backbone
+) -> list[Version]:
+    """Those of the current snapshot's `versions` on which the decisions may bear."""
+    if not decisions or not versions:
+        return []
+    keys = {decision.document for decision in decisions}
+    digests = {digest for decision in decisions for digest in decision.digests}
+    found = {v.id for v in versions if v.key in keys or ledger.text_digest(v) in digests}
+    alike = [each for each in decisions if each.alike and each.name and each.action != "withhold"]
+    found |= ledger.naming(each.name or "" for each in alike) if alike else set()
+    if added := [each.name or "" for each in alike if each.action == "add"]:
+        for version, text in ledger.texts():
+            if any(next(whole_words(text, name), None) for name in added):
+                found.add(version)
+    if names := withheld_names(decisions, backbone):
+        keys = {*_by_head(ledger.workspace, names)}
+        # kgbot 0.1, which stored no hash of the text, did not list people and places either.
+        found |= {v.id for v in versions if v.key in keys or not v.recipe.text}
+        found |= {*_by_text(ledger, names), *_by_mention(ledger, names)}
+    return [version for version in versions if version.id in found]
+
+
+def _by_text(ledger: Ledger, names: WithheldNames) -> Iterator[int]:
+    for batch in batched(ledger.texts(), lambda block: len(block[1])):
+        holding = names.among(text for _, text in batch)
+        yield from (version for version, text in batch if text in holding)
+
+
+def _by_mention(ledger: Ledger, names: WithheldNames) -> Iterator[int]:
+    yield from ledger.naming(names.among(ledger.names(), plant_names=True))
+    if names.taxon_keys:
+        yield from ledger.mentioning(names.taxon_keys)
+        yield from (version for version, each in ledger.ambiguous() if names.of_link(each.link))
+
+
+def _by_head(workspace: Workspace, names: WithheldNames) -> Iterator[str]:
+    words = {
+        entry.key: [
+            *identifying_words(Document(entry.key, "", identifier=entry.identifier)),
+            *(entry.title or "", entry.region or "", *entry.authors),
+        ]
+        for entry in workspace.documents()
+    }
+    holding = names.among(word for own in words.values() for word in own)
+    return (key for key, own in words.items() if any(word in holding for word in own))

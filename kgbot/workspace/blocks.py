@@ -1,0 +1,71 @@
+"""A long document is stored in blocks, so that a decision rewrites only the block that it is in."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import chain
+from typing import Any, get_args
+
+from msgspec.structs import fields
+
+from kgbot.records import Analysis, Record, Span
+
+# The triples of a block are made in about a tenth of a second.
+BLOCK_LENGTH = 150_000
+_KINDS = Analysis.__struct_fields__
+# The kinds of mentions and facts. Entries only give a text its structure.
+FINDINGS = tuple(kind for kind in _KINDS if kind != "entries")
+
+
+def findings(analysis: Analysis) -> Iterator[Any]:
+    return chain.from_iterable(getattr(analysis, kind) for kind in FINDINGS)
+
+
+def spans_of(record: Any) -> list[Span]:
+    """Every stretch of text that a mention or fact rests on, such as its sentence or subject."""
+    spans = [record] if isinstance(record, Span) else []
+    for field in _span_fields(record.__class__):
+        if isinstance(value := getattr(record, field), Span):
+            spans.append(value)
+        elif value:
+            spans += value
+    return spans
+
+
+@cache
+def _span_fields(kind: type[Record]) -> list[str]:
+    return [field.name for field in fields(kind) if Span in (field.type, *get_args(field.type))]
+
+
+def block_starts(text: str, offset: int, analysis: Analysis) -> list[int]:
+    """Where to cut the text that begins at `offset`: between paragraphs, and through no finding."""
+    starts = [offset]
+    if len(text) < 1.5 * BLOCK_LENGTH:
+        return starts
+    taken = bytearray(len(text) + 1)
+    for record in findings(analysis):
+        spans = spans_of(record)
+        start = min([span.start for span in spans]) - offset
+        end = max([span.end for span in spans]) - offset
+        taken[start + 1 : end] = b"\1" * (end - start - 1)
+    mark = next((mark for mark in ("\n\n", "\r\n\r\n") if mark in text), ".\n")
+    at = BLOCK_LENGTH
+    while (at := text.find(mark, at, len(text) - BLOCK_LENGTH // 2)) >= 0:
+        at += len(mark)
+        if not taken[at]:
+            starts.append(offset + at)
+            at += BLOCK_LENGTH
+    return starts
+
+
+def by_block(analysis: Analysis, starts: Sequence[int]) -> list[Analysis]:
+    """The analysis of each block. A fact goes with its subject."""
+    if len(starts) == 1:
+        return [analysis]
+    blocks: list[dict[str, list[Any]]] = [{kind: [] for kind in _KINDS} for _ in starts]
+    for kind in _KINDS:
+        for record in getattr(analysis, kind):
+            span = getattr(record, "subject", record)
+            start = (span if isinstance(span, Span) else spans_of(record)[0]).start
+            blocks[bisect_right(starts, start) - 1][kind].append(record)
+    return [Analysis(**{kind: tuple(block[kind]) for kind in _KINDS}) for block in blocks]
