@@ -86,7 +86,8 @@ def write_snapshot(ledger: Ledger, backbone: Backbone, workers: Pool) -> None:
         ledger.set_applied(Applied(tuple(decisions), info.decided))
         ledger.set_fact("publication", info)
         ledger.set_fact("snapshot", info.number)
-    del origin
+    if origin:
+        origin.release()
     withholds = any(decision.action == "withhold" for decision in decisions)
     clear_away(workspace.snapshot_folder(info.number), keep_previous=not withholds)
     workspace.decisions.save_whereabouts()

@@ -13,8 +13,8 @@ def listed(help_text):
 
 def test_the_help_lists_the_commands_in_the_order_of_their_use(cli):
     assert listed(cli("-h").stdout) == (
-        "build remove status query serve decisions tag link backbone places export validate enrich push "
-        "corpus annotate train evaluate"
+        "build remove status query serve decisions tag link backbone places export validate "
+        "enrich push corpus annotate train evaluate"
     )
     assert listed(cli("backbone", "--help").stdout) == "add list remove install"
 
