@@ -73,7 +73,7 @@ class Follower:
     def _follow(self) -> None:
         reported = None
         while not self._stopped.wait(_POLL_SECONDS):
-            for step in (self._let_go, self.outdated, self._apply, self._switch):
+            for step in (self._let_go, self._apply, self._switch):
                 try:
                     step()
                 except Exception as error:  # Whatever failed, the next build may mend it.
@@ -85,6 +85,7 @@ class Follower:
     def _apply(self) -> None:
         if time.monotonic() < self._quiet_from or not has_pending_decisions(self.workspace):
             return
+        self.outdated()  # That can only be worked out while the served snapshot is the current one.
         with suppress(WorkspaceBusyError):  # A build is running; ask again later.
             self._pool.schedule(apply_decisions, self.workspace.folder).result()
 

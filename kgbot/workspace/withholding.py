@@ -8,7 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from kgbot.backbone.lookup import Backbone
 from kgbot.records import Analysis, Document, Link, Span, Taxon
+from kgbot.text.folding import name_words
 from kgbot.workspace.blocks import findings, spans_of
 from kgbot.workspace.decisions import Decision
 from kgbot.workspace.word_forms import LATIN, Wanted, WordFinder
@@ -25,6 +26,9 @@ _SHORTEST_VERNACULAR, _SHORTEST_SCIENTIFIC = 7, 5
 _MASK = "█" * 12
 _BLANK_LINES = re.compile(r"\n(?:[^\S\n]*\n)+")
 _FINISHED = re.compile(r"[.!?…。][\W_]*$")
+_AFTER_INITIAL = (
+    r"(?<![^\W_].)[a-z]{0,2}\.(?:[\s_*~+×]|</?[a-z]>)*(?=([^\W\d_]+(?:[-¬]\s*[^\W\d_]+)?))"
+)
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _START, _END = attrgetter("start"), attrgetter("end")
 
@@ -51,9 +55,13 @@ class WithheldNames:
         self._names: defaultdict[Wanted, set[int]] = defaultdict(set)
         self._of_plants: set[int] = set()
         self._typed: set[Wanted] = set()
+        # By its initial and epithet, the decisions on a name that may be written "C. calceolus".
+        self._abbreviated: defaultdict[tuple[str, ...], set[int]] = defaultdict(set)
         for decision in decisions:
             self._add(decision.name or "", decision)
         self._finder = WordFinder(self._names)
+        initials = "".join({re.escape(initial) for initial, _ in self._abbreviated})
+        self._abbreviation = re.compile(f"([{initials}]){_AFTER_INITIAL}") if initials else None
 
     def _add(self, name: str, decision: Decision) -> None:
         backbone = self._backbone
@@ -68,6 +76,9 @@ class WithheldNames:
                 self._taxa[taxon.key].add(decision.id)
                 for wanted in _names_of(taxon, backbone):
                     self._names[wanted].add(decision.id)
+                    words = name_words(wanted.name.replace("×", ""))
+                    if len(words) == 2 and wanted.language == LATIN:
+                        self._abbreviated[words[0][0].upper(), words[1]].add(decision.id)
 
     def of_taxon(self, taxon: Taxon) -> set[int]:
         """The decisions that withhold a taxon. One that was matched online goes by its parent."""
@@ -86,12 +97,20 @@ class WithheldNames:
 
         The short names that may be everyday words count only if the text is of `plant_names`.
         """
+        return chain(self._spelt_out(text, plant_names), self._abbreviations(text))
+
+    def _spelt_out(self, text: str, plant_names: bool = False) -> Iterator[tuple[Span, set[int]]]:
         for span, wanted in self._finder.find(text):
             is_sure = plant_names or wanted in self._typed or not _is_short(wanted)
             # "Gentianaceae" is no compound of "gentian".
             word = text[span.start : span.end]
             if is_sure and not (wanted.in_compounds and self._is_longer_name(word, wanted.name)):
                 yield span, self._names[wanted]
+
+    def _abbreviations(self, text: str) -> Iterator[tuple[Span, set[int]]]:
+        for found in self._abbreviation.finditer(text) if self._abbreviation else ():
+            if decisions := self._abbreviated.get((found[1], *name_words(found[2]))):
+                yield Span(found.start(), found.end(2)), decisions
 
     def _is_longer_name(self, word: str, name: str) -> bool:
         return len(word) > len(name) + 2 and self._backbone.is_scientific(word)
@@ -114,7 +133,10 @@ class WithheldNames:
         if whole:
             return Hidden(document, frozenset(whole), whole=True)
         credits = self.among([*document.authors, document.region or ""])
-        found = [*self.in_text(document.text), *self._mentions(analysis)]
+        # Where the linker knows "S. purpurea" for a willow, it is no pitcher plant.
+        linked = [mention for mention in analysis.mentions if mention.link.taxon]
+        found = [hit for hit in self._abbreviations(document.text) if not touches(hit[0], linked)]
+        found += [*self._spelt_out(document.text), *self._mentions(analysis)]
         decisions = frozenset[int]().union(*(n for _, n in title + found), *credits.values())
         head = replace(
             document,
@@ -133,7 +155,8 @@ class WithheldNames:
 
     def _mentions(self, analysis: Analysis) -> Iterator[tuple[Span, set[int]]]:
         """The mentions that mean something withheld, whatever words the text uses for it."""
-        plants = self.among((mention.name for mention in analysis.mentions), plant_names=True)
+        spelt_out = (each.name for each in analysis.mentions if each.link.match != "abbreviation")
+        plants = self.among(spelt_out, plant_names=True)
         for mention in analysis.mentions:
             if decisions := plants.get(mention.name) or self.of_link(mention.link):
                 yield mention, decisions
@@ -210,13 +233,9 @@ def blacked_out(text: str, passages: Sequence[Span]) -> str:
     return "".join([*pieces, text[done:]])
 
 
-def _names_of(taxon: Taxon, backbone: Backbone) -> Iterator[Wanted]:
-    names = {(usage.name, usage.language) for usage in backbone.names(taxon)}
-    for name, language in names | {(taxon.name, None)}:
-        yield Wanted(name, language or LATIN)
-        genus, _, rest = name.removeprefix("× ").partition(" ")
-        if rest and not language:
-            yield Wanted(f"{genus[0]}. {rest}", LATIN)
+def _names_of(taxon: Taxon, backbone: Backbone) -> set[Wanted]:
+    listed = {Wanted(usage.name, usage.language or LATIN) for usage in backbone.names(taxon)}
+    return listed | {Wanted(taxon.name, LATIN)}
 
 
 def _is_short(wanted: Wanted) -> bool:

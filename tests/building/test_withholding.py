@@ -76,6 +76,13 @@ def test_a_word_alone_leaves_its_plant(withholding):
     assert '"Maßliebchen"@de' in graph
 
 
+def test_an_abbreviation_goes_unless_the_text_means_another_genus(withholding):
+    willow = "Salix alba and S. purpurea line the river. Der Salat ist gut."
+    graph = withholding(f"{willow}\n\nThe bog at Visp has _D._ _californica_.", "Sarraceniaceae")
+    assert "line the river" in graph
+    assert "Visp" not in graph
+
+
 def test_a_short_listed_name_counts_only_as_a_plants_name(withholding):
     assert "It may rain" in withholding("It may rain on Poa annua.", "Crataegus")
 
