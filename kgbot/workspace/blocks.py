@@ -10,8 +10,8 @@ from msgspec.structs import fields
 
 from kgbot.records import Analysis, Record, Span
 
-# The triples of a block are made in about a tenth of a second.
-BLOCK_LENGTH = 150_000
+# In a flora, a block has some 20,000 triples.
+BLOCK_LENGTH = 60_000
 _KINDS = Analysis.__struct_fields__
 # The kinds of mentions and facts. Entries only give a text its structure.
 FINDINGS = tuple(kind for kind in _KINDS if kind != "entries")

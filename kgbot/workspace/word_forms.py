@@ -21,7 +21,7 @@ from kgbot.records import Span
 from kgbot.text.folding import clean, name_words
 from kgbot.text.word_types import code_points
 
-LANGUAGES = ("en", "de", "fr", "it")
+LANGUAGES = ("en", "de", "fr")
 LATIN = "la"
 
 # What a character is to a skeleton. A letter that stays in it has a higher number of its own.
@@ -80,7 +80,9 @@ class WordFinder:
         for wanted in names:
             words = _WORD.findall(wanted.name)
             plain = " ".join(words)
-            for language in [wanted.language] if wanted.language else [*LANGUAGES, LATIN]:
+            # A lone word has Italian's endings in Latin's, which spare Franklin for Franklinia.
+            any_language = [*LANGUAGES, LATIN, *["it"] * (len(words) > 1)]
+            for language in [wanted.language] if wanted.language else any_language:
                 key = _keys(plain, language)[0]
                 self._by_key[language, key].append(wanted)
                 for stem in _stems(words, key, language):

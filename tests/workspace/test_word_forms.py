@@ -45,6 +45,10 @@ def test_other_words_are_left_alone():
     assert not found(text, Wanted("Visp"), Wanted("Plot 17"), Wanted("rose", in_compounds=True))
 
 
+def test_a_genus_is_not_the_person_whom_it_honours():
+    assert not found("Franklin met Fuchs.", Wanted("Franklinia"), Wanted("Fuchsia"))
+
+
 def test_a_long_name_is_found_in_a_compound_and_ideographs_anywhere():
     text = "Im Herbst\n\nZermattertal, Oberzermatt, 吃人参好"
     wanted = Wanted("Zermatt", in_compounds=True), Wanted("人参")
