@@ -14,11 +14,12 @@ from marisa_trie import RecordTrie
 
 from benchmarks.data import data_folder
 from kgbot.backbone.lookup import Backbone, open_backbone
-from kgbot.extract.pairs import find_pairs
 from kgbot.linking.abbreviations import NO_GENUS
 from kgbot.linking.lineage import Lineages
 from kgbot.linking.linker import Linker
 from kgbot.names.parser import ParsedName, read_name
+from kgbot.parts import Part
+from kgbot.pipeline import link_names_in
 from kgbot.records import Mention, Span, Taxon
 from kgbot.text.folding import clean
 from kgbot.text.tokens import tokenize
@@ -40,7 +41,7 @@ def link_spans(
     mentions = [
         _mention(text, *span, limit, language) for span, limit in zip(ordered, limits, strict=False)
     ]
-    return linker.link_mentions(text, mentions, find_pairs(text, mentions))
+    return list(link_names_in(linker, Part(0, text), tokenize(text), mentions).mentions)
 
 
 def _mention(text: str, start: int, end: int, label: str, limit: int, language: str) -> Mention:

@@ -1,4 +1,4 @@
-"""CPU time of pairing and linking, a mention: on books from a cold linker, and on long lists.
+"""CPU time of entries, pairs and links, a mention: on books from a cold linker, and on lists.
 
 python -m benchmarks.linking_speed
 """
@@ -9,28 +9,26 @@ from collections.abc import Sequence
 from benchmarks.data import data_folder
 from benchmarks.linking import share
 from kgbot.backbone.lookup import open_backbone
-from kgbot.extract.pairs import find_pairs
 from kgbot.linking.linker import Linker
-from kgbot.pipeline import Settings, load_pipeline
+from kgbot.parts import Part
+from kgbot.pipeline import Settings, link_names_in, load_pipeline
 from kgbot.read.decoding import decode
 from kgbot.records import Document, Mention
+from kgbot.text.tokens import tokenize
 
 _LIST_LINE = "Quercus robur, oak (Q. ilex), hemlock, also called yarrow, Bellis perennis L.\n"
 
 
-def seconds(linker: Linker, text: str, mentions: Sequence[Mention]) -> tuple[float, float]:
-    started = time.process_time()
-    pairs = find_pairs(text, mentions)
-    paired = time.process_time()
-    linker.link_mentions(text, mentions, pairs)
-    return paired - started, time.process_time() - paired
+def seconds(linker: Linker, text: str, mentions: Sequence[Mention]) -> float:
+    tokens, started = tokenize(text), time.process_time()
+    link_names_in(linker, Part(0, text), tokens, mentions)
+    return time.process_time() - started
 
 
 def report(title: str, books: Sequence[tuple[str, Sequence[Mention]]], linker: Linker) -> None:
     count = sum(len(mentions) for _, mentions in books)
-    times = [seconds(linker, text, mentions) for text, mentions in books]
-    pairing, linking = (1e6 * sum(column) / count for column in zip(*times, strict=True))
-    print(f"{title}: {count:,} mentions; pairing {pairing:.1f} µs, linking {linking:.1f} µs")
+    total = sum(seconds(linker, text, mentions) for text, mentions in books)
+    print(f"{title}: {count:,} mentions; {1e6 * total / count:.0f} µs each")
 
 
 def main() -> None:

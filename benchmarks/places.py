@@ -211,7 +211,7 @@ def reports(text: str, analysis: Analysis, draw: Random) -> Iterator[str]:
 
 
 def sample(data: Path, arguments: Namespace) -> None:
-    paths = arguments.files or [data / "documents" / book for book in ALPINE_BOOKS]
+    paths = arguments.files or [data / book for book in ALPINE_BOOKS]
     lines_of = {"people": people, "grounded": grounded, "reports": reports}[arguments.task]
     draw, lines = Random(arguments.seed), []
     with tempfile.TemporaryDirectory() as folder:

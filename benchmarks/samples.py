@@ -70,7 +70,7 @@ def texts(arguments: Namespace) -> Iterator[tuple[str, str]]:
         paths, half = [Path(source)], arguments.half
         if source in ("novels", "books"):
             books = NOVELS.values() if source == "novels" else EVALUATION_BOOKS
-            paths = [data_folder() / "documents" / book for book in books]
+            paths = [data_folder() / book for book in books]
             half = half or ("second" if source == "novels" else None)
         for document in read_documents(paths):
             text = "".join(readable_parts(document))

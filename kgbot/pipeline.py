@@ -1,27 +1,28 @@
-"""The stages in order: tokenize, recognize, pair, link, and the further ones that are asked for."""
+"""The stages in order: tokenize, recognize, find entries and pairs, link, and the optional ones."""
 
-import gc
 import hashlib
 import importlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import lru_cache
 from itertools import chain, islice, pairwise, starmap
 from pathlib import Path
 from typing import Protocol
 
-import numpy as np
 from msgspec.structs import replace
 
 from kgbot import __version__
 from kgbot.backbone.lookup import open_backbone
 from kgbot.errors import UsageError
-from kgbot.extract.pairs import find_pairs
 from kgbot.linking.linker import Linker
+from kgbot.linking.setting import find_setting
+from kgbot.memory import collector_paused, grow_heap
 from kgbot.parts import Part, batched, join, restore, split
 from kgbot.recognize.plants import PlantRecognizer, Proposal
-from kgbot.records import Analysis, Document, Record
-from kgbot.shipped import source_digest
+from kgbot.records import Analysis, Document, Mention, Record
+from kgbot.shipped import file_fingerprint, source_digest
+from kgbot.structure.entries import ENTRY_FOREST, OTHER_FOREST, find_entries
+from kgbot.structure.pairs import find_pairs
+from kgbot.structure.wording import Wording
 from kgbot.text.batch import Batch
 from kgbot.text.tokens import Tokens
 
@@ -48,7 +49,7 @@ class Stage(Protocol):
 
 class Pipeline:
     def __init__(self, settings: Settings) -> None:
-        _grow_heap()
+        grow_heap()
         self.backbone = open_backbone(settings.workspace)
         self.recognizer = PlantRecognizer(self.backbone, settings.model)
         self.linker = Linker(self.backbone, online=settings.online)
@@ -66,6 +67,7 @@ class Pipeline:
             __version__,
             source_digest("text", "names", "backbone", "recognize", "structure", "extract"),
         ]
+        parts += map(file_fingerprint, (ENTRY_FOREST, OTHER_FOREST))
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
 
     def analyse(self, document: Document) -> Analysis:
@@ -77,50 +79,37 @@ class Pipeline:
         return [join(islice(analyses, len(own))) for own in parts]
 
     def analyse_parts(self, parts: Iterable[Part]) -> Iterator[Analysis]:
-        """Each as if it were alone, though short ones go through the networks together."""
-        for batch in batched(parts, lambda part: len(part.text)):
-            with _without_collections():
-                analyses = self._analyse_together(batch)
+        """Each as if it were alone, though short ones go through the network together."""
+        for together in batched(parts, lambda part: len(part.text)):
+            with collector_paused():
+                texts = Batch([part.readable() for part in together])
+                languages = texts.languages([part.language for part in together])
+                proposal = self.recognizer.propose(texts.tokens, languages)
+                proposals = starmap(proposal.within, pairwise(texts.firsts.tolist()))
+                analyses = list(map(self._analyse, together, texts, languages, proposals))
             yield from analyses
 
-    def _analyse_together(self, parts: Sequence[Part]) -> list[Analysis]:
-        batch = Batch([part.readable() for part in parts])
-        languages = batch.languages([part.language for part in parts])
-        proposal = self.recognizer.propose(batch.tokens, list(chain.from_iterable(languages)))
-        proposals = starmap(proposal.within, pairwise(batch.firsts.tolist()))
-        return list(map(restore, map(self._settle, batch, languages, proposals), parts))
-
-    def _settle(self, tokens: Tokens, languages: Sequence[str], proposal: Proposal) -> Analysis:
-        analysis = Analysis()
-        if mentions := self.recognizer.settle(tokens, languages, proposal):
-            pairs = find_pairs(tokens.text, mentions)
-            mentions = self.linker.link_mentions(tokens.text, mentions, pairs)
-            analysis = Analysis(tuple(mentions), tuple(pairs))
+    def _analyse(
+        self, part: Part, tokens: Tokens, languages: Sequence[str], proposal: Proposal
+    ) -> Analysis:
+        mentions = self.recognizer.settle(tokens, languages, proposal)
+        analysis = link_names_in(self.linker, part, tokens, mentions) if mentions else Analysis()
         for stage in self.stages:
             analysis = stage.run(tokens, languages, analysis)
-        return analysis
+        return restore(analysis, part)
 
 
-@contextmanager
-def _without_collections() -> Iterator[None]:
-    """The stages make hardly any cycles, and searching for them would take a tenth of the time."""
-    if enabled := gc.isenabled():
-        gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
-
-
-def _grow_heap() -> None:
-    """Spare a book's arrays most of their page faults, which cost a twentieth of tagging it.
-
-    Once glibc has freed a block of nearly 32 MB, it takes such blocks from its heap and keeps twice
-    as much there; numpy asks for huge pages for them. The memory is not touched, so it is not used.
-    """
-    np.empty(31 << 20, np.uint8)
-    _ = np.empty(30 << 20, np.uint8), np.empty(30 << 20, np.uint8)
+def link_names_in(
+    linker: Linker, part: Part, tokens: Tokens, mentions: Sequence[Mention]
+) -> Analysis:
+    """What the mentions mean in this text, with the entries and name pairs that show it."""
+    wording = Wording(tokens, mentions, part.sections)
+    outlines = find_entries(wording)
+    pairs = find_pairs(tokens.text, mentions)
+    setting = find_setting(tokens, part.region, part.date)
+    linked = linker.link_mentions(wording, pairs, outlines, setting)
+    entries = linker.nested(wording, outlines, linked)
+    return Analysis(tuple(linked), tuple(pairs), entries=tuple(entries))
 
 
 def parse_stages(names: str | Iterable[str] | None) -> tuple[str, ...]:

@@ -15,7 +15,15 @@ StrPath = str | os.PathLike[str]
 Status = Literal["accepted", "synonym", "misapplied", "vernacular"]
 SectionKind = Literal["body", "index", "contents", "bibliography", "front", "back"]
 Match = Literal[
-    "exact", "synonym", "abbreviation", "fuzzy", "vernacular", "pair", "online", "curated"
+    "exact",
+    "synonym",
+    "abbreviation",
+    "fuzzy",
+    "vernacular",
+    "pair",
+    "context",
+    "online",
+    "curated",
 ]
 
 
@@ -171,6 +179,19 @@ class NamePair(Record, frozen=True):
     evidence: Span
 
 
+class BookEntry(Span, frozen=True):
+    """The part of a book that treats one plant or group, from its heading on.
+
+    `name` is the mention in the heading that gives the plant, and `taxon` that plant if it is
+    known. Entries nest: a genus's takes in those of its species, whose `parent` it is.
+    """
+
+    heading: Span
+    name: Span
+    taxon: Taxon | None = None
+    parent: Span | None = None
+
+
 class PersonMention(Span, frozen=True):
     """A person in a text. `name` is the document's fullest form, which all variants share."""
 
@@ -249,3 +270,4 @@ class Analysis(Record, frozen=True):
     relations: tuple[Relation, ...] = ()
     elevations: tuple[Elevation, ...] = ()
     traits: tuple[Trait, ...] = ()
+    entries: tuple[BookEntry, ...] = ()

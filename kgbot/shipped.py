@@ -23,3 +23,8 @@ def source_digest(*packages: str) -> str:
             if path.suffix in (".py", ".toml", ".tsv", ".txt"):
                 digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
+
+
+@cache
+def file_fingerprint(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()[:16]

@@ -1,9 +1,6 @@
 """Add a checklist to a workspace, from a file or from the Catalogue of Life."""
 
-import gc
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import chain, count
 from pathlib import Path
 
@@ -23,21 +20,12 @@ from kgbot.backbone.installed import (
 from kgbot.backbone.lookup import Backbone, open_backbone
 from kgbot.backbone.precedence import load_precedence
 from kgbot.errors import InputError, ServiceError, UsageError
+from kgbot.memory import collector_paused
 from kgbot.read.inputs import printable
 from kgbot.read.problems import naming
 from kgbot.records import Source
 
 CATALOGUE = "col"
-
-
-@contextmanager
-def without_collector() -> Iterator[None]:
-    """An import makes millions of objects and no cycles; collecting would double its time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
 
 
 def read_file(
@@ -51,7 +39,7 @@ def read_file(
     """Read a checklist for `store`, and settle its key; the workspace is not touched yet."""
     # A name table must not lean on the taxa of another, or of its own earlier version.
     backbone = Backbone(load_precedence(workspace, name_tables=False))
-    with naming(path), without_collector():
+    with naming(path), collector_paused():
         imported = read_checklist(path, backbone, language, progress)
     key = _key(imported.source, path, workspace, name)
     return imported._replace(source=replace(imported.source, key=key), origin=_origin(path))
@@ -86,7 +74,7 @@ def _origin(path: Path) -> str:
 
 
 def store(imported: Imported, workspace: Path) -> None:
-    with without_collector():
+    with collector_paused():
         add_checklist(
             workspace,
             imported.source,
@@ -103,7 +91,7 @@ def install_catalogue(workspace: Path, url: str, release: str, progress: Progres
     try:
         if Bundle(archive).single:
             raise DamagedArchiveError("it is not a zip file.")
-        with without_collector():
+        with collector_paused():
             imported = read_checklist(archive, open_backbone(), None, progress, CATALOGUE)
         imported = imported._replace(source=_catalogue_source(imported.source, release))
         store(imported, workspace)

@@ -14,7 +14,7 @@ from kgbot.backbone.checklist_entry import UNDETERMINED, UNDETERMINED_MAY_BE, En
 from kgbot.backbone.roles import FOREIGN, Role, scientific_roles, vernacular_roles
 from kgbot.backbone.table import SIGNATURE, Header, Kind, Row, padded
 from kgbot.names.scientific import scientific_key
-from kgbot.names.vernacular import modifier_key, vernacular_key
+from kgbot.names.vernacular import modifier_key, spelling_skeletons, vernacular_key
 from kgbot.records import Source
 
 
@@ -23,9 +23,13 @@ def compile_table(
     sources: Sequence[Source],
     path: Path,
     foreign_genera: Iterable[str] = (),
+    skeletons: bool = False,
 ) -> dict[str, int]:
-    """Write the table in one step, and count its entries by status or language."""
-    compiler = _Compiler(sources[0].key)
+    """Write the table in one step, and count its entries by status or language.
+
+    With `skeletons`, its vernacular names can also be found from their old spellings.
+    """
+    compiler = _Compiler(sources[0].key, skeletons)
     for entry in entries:
         compiler.add(entry)
     for genus in foreign_genera:
@@ -91,7 +95,8 @@ def _array(encoded: list[bytes]) -> bytes:
 
 
 class _Compiler:
-    def __init__(self, default_source: str) -> None:
+    def __init__(self, default_source: str, skeletons: bool) -> None:
+        self._skeletons = skeletons
         self._default_source = default_source
         self.kinds: dict[Kind, int] = {}
         self.counts: Counter[str] = Counter()
@@ -111,6 +116,8 @@ class _Compiler:
         for language in UNDETERMINED_MAY_BE if entry.language == UNDETERMINED else [entry.language]:
             self._list(entry, f"vernacular {language}", vernacular_key(entry.name, language))
             self._add_vernacular_words(entry.name, language)
+            if self._skeletons and (key := spelling_skeletons([entry.name])[0]):
+                self._indexes["skeletons"].add(key, f"{language}\t{entry.name}")
 
     def _list(self, entry: Entry, index: str, key: str) -> None:
         self._indexes[index].add(key, self._row(key, entry))

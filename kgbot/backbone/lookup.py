@@ -10,6 +10,7 @@ from typing import Any
 
 import msgspec
 from msgspec.structs import replace
+from rapidfuzz import fuzz, process
 
 from kgbot.backbone.checklist_entry import Entry, name_in_key, taxon_key
 from kgbot.backbone.precedence import Precedence, load_precedence
@@ -20,6 +21,7 @@ from kgbot.names.authors import same_author
 from kgbot.names.scientific import scientific_key
 from kgbot.names.vernacular import (
     modifier_key,
+    spelling_skeletons,
     vernacular_key,
     vernacular_keys,
     vernacular_prefix,
@@ -33,6 +35,8 @@ _COMPLETIONS_WEIGHED = 2000
 _REMEMBERED = 30_000
 # So few are worth copying into a dictionary, which answers five times as fast as a trie.
 _FEW_WORDS = 2000
+# How alike two skeletons must be, in per cent.
+_ALIKE = 82
 _LEVEL = itemgetter(0)
 
 
@@ -56,6 +60,7 @@ class Backbone:
         self._synonymy = Synonymy(tables, precedence.installed)
         self._vernacular_levels = [tables.index(table) for table in precedence.vernacular]
         self._epithet_indexes = [index for table in tables if (index := table.index("epithets"))]
+        self._skeletons = [index for table in tables if (index := table.index("skeletons"))]
         self._vernacular_indexes = lru_cache(self._open_vernacular_indexes)
         self._vernacular_hits = lru_cache(_REMEMBERED)(self._read_vernacular_hits)
         self._vernacular = lru_cache(_REMEMBERED)(self._vernacular_usages)
@@ -104,15 +109,17 @@ class Backbone:
             return None
         return _usage_for(meant, entry)
 
-    def vernacular(self, name: str, language: str, but: str | None = None) -> tuple[Usage, ...]:
-        """The name's usages in every source `but` that one, in order of precedence."""
+    def vernacular(
+        self, name: str, language: str, but: frozenset[str] = frozenset()
+    ) -> tuple[Usage, ...]:
+        """The name's usages in every source `but` those, in order of precedence."""
         return self._vernacular(vernacular_key(name, language), language, but)
 
-    def _vernacular_usages(self, key: str, language: str, but: str | None) -> tuple[Usage, ...]:
+    def _vernacular_usages(self, key: str, language: str, but: frozenset[str]) -> tuple[Usage, ...]:
         usages = [
             usage
             for hit in self._vernacular_hits(key, language)
-            if hit[1].source != but and (usage := self._usage(hit))
+            if hit[1].source not in but and (usage := self._usage(hit))
         ]
         return tuple(dict.fromkeys(usages) if len(usages) > 1 else usages)
 
@@ -152,6 +159,21 @@ class Backbone:
         keys = vernacular_keys(names, language)
         tries = (index.keys for _, _, index in self._vernacular_indexes(language))
         listed = set[str]().union(*(filter(trie.__contains__, keys) for trie in tries))
+        return list(map(listed.__contains__, keys))
+
+    def spelt_alike(self, name: str) -> list[tuple[str, str]]:
+        """The language and name of each everyday name that this may be an old spelling of."""
+        (key,) = spelling_skeletons([name])
+        if key and not any(key in index.keys for index in self._skeletons):
+            keys = [k for index in self._skeletons for k in index.keys.keys(key[:3])]
+            key, *_ = process.extractOne(key, keys, scorer=fuzz.ratio, score_cutoff=_ALIKE) or ("",)
+        found = (item.partition("\t") for index in self._skeletons for item in index.words(key))
+        return list(dict.fromkeys((language, listed) for language, _, listed in found))
+
+    def are_spelt_alike(self, words: Sequence[str]) -> list[bool]:
+        """Whether each word has the very skeleton of an everyday name."""
+        keys = spelling_skeletons(words)
+        listed = set[str]().union(*(filter(i.keys.__contains__, keys) for i in self._skeletons))
         return list(map(listed.__contains__, keys))
 
     @cached_property
@@ -329,7 +351,7 @@ class Backbone:
             usage
             for _, key, language in sorted(set(ranked))[: 20 * limit]
             for usage in (
-                self._vernacular(key, language, None) if language else self.scientific(key)
+                self._vernacular(key, language, frozenset()) if language else self.scientific(key)
             )
         ]
         distinct = {(u.name.lower(), u.taxon.key): u for u in reversed(usages)}

@@ -9,8 +9,13 @@ from kgbot.errors import KgbotError
 from kgbot.shipped import shipped
 
 TAXONOMIES = ("inaturalist-ncbi", "germansl", "genomeinfodb")
-_USUAL_SENSES = "usual-senses"
-_VERNACULARS = ("ding", "wordnet", "wolf", "multiwordnet", "harvested")
+# The sources that the later stages treat apart. The project's own are model-written.
+USUAL_SENSES, HARVESTED = "usual-senses", "harvested"
+RECALLED, RECALLED_FURTHER = "recalled", "recalled-further"
+# iNaturalist's names other than the preferred one, which anyone may add.
+UNVETTED = "naturtag-further"
+
+_VERNACULARS = ("ding", "wordnet", "wolf", "multiwordnet", HARVESTED, RECALLED)
 
 
 class Precedence(NamedTuple):
@@ -42,7 +47,7 @@ def load_precedence(workspace: Path | None, name_tables: bool = True) -> Precede
     checklists = [checklist.table() for checklist in added if checklist.manifest.taxonomy]
     own = [c.table() for c in added if name_tables and not c.manifest.taxonomy]
     spine, germansl, synonyms = map(shipped_table, TAXONOMIES)
-    usual = shipped_table(_USUAL_SENSES)
+    usual = shipped_table(USUAL_SENSES)
     others = [shipped_table(name) for name in _VERNACULARS]
     return Precedence(
         taxonomic=[*checklists, usual, spine, germansl, synonyms, *others, *own],

@@ -103,7 +103,7 @@ class Table:
         return self._body[extent[0] : extent[1]] if extent else None
 
     def index(self, name: str) -> Index | None:
-        """One of "scientific", "vernacular LANGUAGE", "referring" and "epithets"."""
+        """One of "scientific", "vernacular LANGUAGE", "referring", "epithets" and "skeletons"."""
         if name not in self._indexes:
             parts = [self.section(f"{name} {part}") for part in ("keys", "offsets", "values")]
             found = [part for part in parts if part is not None]

@@ -1,6 +1,5 @@
 """The `kgbot` command: gathers the subcommands, and turns errors into sentences."""
 
-import gc
 import importlib
 import io
 import logging
@@ -12,6 +11,7 @@ import click
 
 from kgbot import __version__
 from kgbot.errors import KgbotError, UsageError
+from kgbot.memory import collect_seldom, keep_loaded_objects
 
 # Each command and its module in `commands`, in the order of the help.
 _COMMANDS = dict.fromkeys(("build", "remove", "status"), "build") | {
@@ -55,8 +55,7 @@ def app() -> None:
 def main() -> None:
     # Work is spread over processes; numpy's own threads would only compete with them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # The stages make millions of objects and hardly any cycles.
-    gc.set_threshold(500_000, 20, 20)
+    collect_seldom()
     # Leaving by an exception removes half-written files and stops the workers.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     logging.basicConfig(format="kgbot: %(message)s")
@@ -79,4 +78,4 @@ def main() -> None:
         # As it ends, Python searches all that the caches hold for cycles. That is wasted, unless
         # one holds a database, which must be closed.
         if "sqlite3" not in sys.modules:
-            gc.freeze()
+            keep_loaded_objects()

@@ -60,6 +60,9 @@ language_option = click.option(
 stages_option = click.option(
     "--with", "stages", metavar="STAGES", help="Also find any of people,places,traits."
 )
+books_option = click.option(
+    "--books", type=PATH, default=".", metavar="DIR", help="Where labelled passages' books are."
+)
 model_option = click.option(
     "--model", type=PATH, metavar="PATH", help="A model from `kgbot train`."
 )

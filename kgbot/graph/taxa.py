@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from urllib.parse import quote
 
 from kgbot.backbone.lookup import Backbone
+from kgbot.backbone.precedence import RECALLED, RECALLED_FURTHER, UNVETTED
 from kgbot.graph.iris import Iris
 from kgbot.graph.ntriples import Statements, literal, lookup_form, node, optional, term
 from kgbot.graph.vocabulary import ID_ADDRESSES
@@ -16,19 +17,19 @@ Pair = tuple[str, str]
 # A taxon, and the keys of its ancestors.
 Lineage = tuple[Taxon, tuple[str, ...]]
 
-UNVETTED = "naturtag-further"
 _LITERAL = rb'> "(.*)"[^"]* \.\n'
 _LABELS = [re.compile(end + _LITERAL) for end in (b"#altLabel", b"/scientificNameAuthorship")]
 
 
 class TaxonEmitter:
-    """Names from copyleft or unvetted sources enter a graph only where a text attests them."""
+    """Copyleft, unvetted and recalled names enter a graph only where a text attests them."""
 
     def __init__(self, backbone: Backbone, iris: Iris, linker: Linker | None = None) -> None:
         self._backbone = backbone
         self._iris = iris
         self._linker = linker or Linker(backbone)
-        self._left_out = {UNVETTED, *(source.key for source in backbone.sources if source.copyleft)}
+        copyleft = (source.key for source in backbone.sources if source.copyleft)
+        self._left_out = {UNVETTED, RECALLED, RECALLED_FURTHER, *copyleft}
 
     def describe(self, taxon: Taxon, ancestors: Sequence[str]) -> Statements:
         """`ancestors` are keys, the parent's first."""

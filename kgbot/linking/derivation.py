@@ -80,3 +80,24 @@ def _equal_heads(language: str) -> tuple[tuple[str, ...], dict[str, list[str]]]:
         for head in group
     }
     return tuple(others), others
+
+
+def shortened(name: str, language: str) -> list[str]:
+    """The name without an ending such as "-baum" or "root", which may mean the same plant."""
+    key = vernacular_key(name, language)
+    return without_head(key, "woody", language) + without_head(key, "part", language)
+
+
+def in_usual_order(name: str) -> str:
+    """ "Horned Poppy" for an index's "Poppy, Horned", and "Stiel-Eiche" for "Eiche, Stiel-"."""
+    head, comma, rest = name.partition(", ")
+    return f"{rest}{' ' * (not rest.endswith('-'))}{head}" if comma and "," not in rest else name
+
+
+def genders(epithet: str) -> list[str]:
+    """The forms that an epithet takes after genera of each gender."""
+    for endings in (("us", "a", "um"), ("is", "e")):
+        for ending in endings:
+            if epithet.endswith(ending) and not epithet.endswith("ae"):
+                return [epithet.removesuffix(ending) + other for other in endings]
+    return [epithet]

@@ -1,48 +1,80 @@
 """The linker: every name's meaning by itself, then what its document says of it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
 from kgbot.backbone.lookup import Backbone
 from kgbot.linking.abbreviations import ABBREVIATED, NO_GENUS, Abbreviations
 from kgbot.linking.bare import BareNames, parse
-from kgbot.linking.context import Context
-from kgbot.linking.lineage import Lineages
-from kgbot.linking.links import qualified
+from kgbot.linking.candidates import Candidates, leading_name
+from kgbot.linking.choice import FOREST_FILES, chosen_links
+from kgbot.linking.derivation import in_usual_order
+from kgbot.linking.ellipsis import in_full, may_be_cut_short
+from kgbot.linking.lineage import Lineages, is_species
+from kgbot.linking.links import qualified, revised
+from kgbot.linking.readings import NameReadings, Readings
 from kgbot.linking.scientific import ScientificNames
-from kgbot.linking.vernacular import Senses, VernacularNames
-from kgbot.records import Link, Mention, NamePair
-from kgbot.shipped import source_digest
+from kgbot.linking.setting import REGIONAL_SENSES, Setting, find_setting
+from kgbot.linking.taxa import TaxonFacts
+from kgbot.linking.usage import USAGE, BookUsage, shipped_usage
+from kgbot.linking.vernacular import VernacularNames
+from kgbot.names.authors import excluded_authors, is_misapplied
+from kgbot.records import BookEntry, Link, Mention, NamePair, Span, Taxon
+from kgbot.shipped import file_fingerprint, source_digest
+from kgbot.structure.entries import Outline
+from kgbot.structure.wording import Wording
 
 if TYPE_CHECKING:
     from kgbot.linking.online import OnlineCatalogue
 
 _CACHED_NAMES = 1 << 17
+_SETTLED = 0.9
+_EMPTY = Link()
+
+
+class Doubts(NamedTuple):
+    """Each mention's link by itself, the readings of those in doubt, and their candidates."""
+
+    links: list[Link]
+    readings: list[Readings | None]
+    candidates: Candidates
 
 
 class Linker:
     """Links names to the backbone's taxa, or leaves them unlinked with their candidates.
 
-    It knows no geography: a vernacular name has one usual sense for its whole language. With
-    `online`, the Catalogue of Life is asked about every distinct scientific name and taxon.
+    In a document, a forest chooses among each name's possible taxa. It has learnt from books on
+    the plants of Europe and North America, and knows other regions less well. With `online`, the
+    Catalogue of Life is asked about every distinct scientific name and taxon. `usage`
+    stands in for the shipped one while the forests are trained.
     """
 
-    def __init__(self, backbone: Backbone, online: bool = False) -> None:
-        self._lineages = Lineages(backbone)
-        self._names = ScientificNames(backbone, self._lineages)
+    def __init__(
+        self,
+        backbone: Backbone,
+        online: bool = False,
+        usage: BookUsage | None = None,
+    ) -> None:
+        self._backbone = backbone
+        self._lineages = lineages = Lineages(backbone)
+        self._names = ScientificNames(backbone, lineages)
         self._scientific = lru_cache(_CACHED_NAMES)(self._by_itself)
-        vernacular = VernacularNames(backbone, self._names, self._lineages)
-        self._senses = lru_cache(_CACHED_NAMES)(vernacular.senses)
+        vernacular = VernacularNames(backbone, self._names, lineages)
         self._abbreviations = Abbreviations(backbone, self._names)
-        self._bare = BareNames(backbone, self._names, self._senses, self._lineages)
+        self._bare = BareNames(backbone, self._names, vernacular.senses, lineages)
+        usage = usage or shipped_usage()
+        self._readings = NameReadings(backbone, lineages, self._names, vernacular, usage)
+        self._facts = TaxonFacts(backbone, lineages, usage)
         self._online = _catalogue(backbone) if online else None
 
     @property
     def fingerprint(self) -> str:
-        return f"{source_digest('linking')} {'online' if self._online else 'offline'}"
+        learnt = "-".join(map(file_fingerprint, (*FOREST_FILES, USAGE, REGIONAL_SENSES)))
+        return f"{source_digest('linking')} {learnt} {'online' if self._online else 'offline'}"
 
     @property
     def offline_fallback(self) -> bool:
@@ -50,31 +82,124 @@ class Linker:
         return bool(self._online and self._online.service.down)
 
     def link_mentions(
-        self, text: str, mentions: Sequence[Mention], pairs: Sequence[NamePair]
+        self,
+        wording: Wording,
+        pairs: Sequence[NamePair],
+        outlines: Sequence[Outline] = (),
+        setting: Setting | None = None,
     ) -> list[Mention]:
-        """The same mentions, which must be in text order, each with its link."""
-        links: list[Link] = []
-        senses: dict[int, Senses] = {}
-        citations: dict[int, tuple[str, str | None]] = {}
-        for at, mention in enumerate(mentions):
-            if mention.scientific:
-                citations[at] = mention.name, mention.authorship
-                links.append(self._scientific(mention.name, mention.authorship, bool(mention.act)))
-            else:
-                senses[at] = found = self._senses(mention.name, mention.label.partition("_")[0])
-                links.append(found.link)
-        if any(links[at] is NO_GENUS for at in citations):
-            for at, name, link in self._abbreviations.link(text, mentions):
-                citations[at], links[at] = (name, mentions[at].authorship), link
-        if self._online:
-            self._online.fill_in(links, citations)
-        Context(self._lineages, mentions, senses, links).settle(pairs)
+        """The mentions of `wording`, each with its link. The `setting` is inferred unless given."""
+        if not (mentions := wording.mentions):
+            return []
+        links, readings, candidates = self.doubts(wording, pairs, outlines, setting)
+        for at, link in chosen_links(candidates, mentions, readings):
+            links[at] = link
         if self._online:
             links = self._online.add_ids(links)
         return [
             replace(mention, link=qualified(link, mention.qualifier) if mention.qualifier else link)
             for mention, link in zip(mentions, links, strict=True)
         ]
+
+    def doubts(
+        self,
+        wording: Wording,
+        pairs: Sequence[NamePair],
+        outlines: Sequence[Outline],
+        setting: Setting | None,
+    ) -> Doubts:
+        """All that the forest needs to choose."""
+        mentions, setting = wording.mentions, setting or find_setting(wording.tokens)
+        links = self._scientific_links(wording, pairs)
+        new = {mention.name for mention in mentions if mention.act}
+        cut_short = may_be_cut_short(wording)
+        readings: list[Readings | None] = []
+        known: dict[tuple[str, str | int], Readings] = {}
+        for at, (mention, link) in enumerate(zip(mentions, links, strict=True)):
+            found = None
+            if not mention.scientific:
+                name = in_full(wording, at, self._backbone) if cut_short[at] else mention.name
+                language = mention.label.partition("_")[0]
+                if not (found := known.get((name, language))):
+                    found = self._readings.of_vernacular(in_usual_order(name), language, setting)
+                    known[name, language] = found
+                links[at] = found.link
+            elif (
+                mention.name not in new
+                and _is_open(mention, link)
+                and not (found := known.get((mention.name, id(link))))
+            ):
+                found = known[mention.name, id(link)] = self._readings.of_scientific(
+                    mention.name, link
+                )
+            readings.append(found)
+        candidates = Candidates(wording, links, readings, pairs, outlines, setting, self._facts)
+        return Doubts(links, readings, candidates)
+
+    def nested(
+        self, wording: Wording, outlines: Sequence[Outline], mentions: Sequence[Mention]
+    ) -> list[BookEntry]:
+        """The entries with their plants, from the linked `mentions`.
+
+        An entry runs on over those that follow it, as long as their plants belong to its own.
+        """
+        entries: list[BookEntry] = []
+        enclosing: list[int] = []
+        for outline in outlines:
+            name = mentions[leading_name(outline, wording)]
+            others = (
+                mentions[at] for at in outline.names if not mentions[at].label.endswith("_fam")
+            )
+            name = (
+                name
+                if name.link.taxon
+                else next((m for m in others if m.link.taxon and not m.scientific), name)
+            )
+            taxon = name.link.taxon
+            while enclosing and not self._encloses(entries[enclosing[-1]].taxon, taxon):
+                enclosing.pop()
+            for at in enclosing:
+                entries[at] = replace(entries[at], end=outline.span.end)
+            parent = entries[enclosing[-1]].heading if enclosing else None
+            enclosing.append(len(entries))
+            span = outline.span
+            entries.append(
+                BookEntry(
+                    span.start, span.end, outline.heading, Span(name.start, name.end), taxon, parent
+                )
+            )
+        return entries
+
+    def _encloses(self, outer: Taxon | None, inner: Taxon | None) -> bool:
+        if not outer or not inner:
+            return outer is not None and not is_species(outer)
+        return outer != inner and self._lineages.contains(outer, inner)
+
+    def _scientific_links(self, wording: Wording, pairs: Sequence[NamePair]) -> list[Link]:
+        """What the checklists make of the scientific names. The others get an empty link."""
+        mentions, links = wording.mentions, [_EMPTY] * len(wording.mentions)
+        citations: dict[int, tuple[str, str | None]] = {}
+        for at in np.flatnonzero(wording.ranks).tolist():
+            mention = mentions[at]
+            citations[at] = mention.name, mention.authorship
+            links[at] = self._scientific(mention.name, mention.authorship, bool(mention.act))
+        if any(links[at] is NO_GENUS for at in citations):
+            for at, name, link in self._abbreviations.link(wording.tokens.text, mentions):
+                citations[at], links[at] = (name, mentions[at].authorship), link
+        if self._online:
+            self._online.fill_in(links, citations)
+        if homonyms := [at for at in citations if len(links[at].candidates) > 1]:
+            genera = {link.taxon.parent for link in links if link.taxon and is_species(link.taxon)}
+            for at in homonyms:
+                links[at] = _namesake_in_use(mentions[at].name, links[at], genera)
+        for pair in pairs:
+            if pair.kind == "synonym":
+                ends = wording.starts.searchsorted([pair.name.start, pair.other.start]).tolist()
+                for name, other in (ends, ends[::-1]):
+                    if links[other].taxon and not links[name].taxon:
+                        reason = f"The text equates it with {mentions[other].name}."
+                        links[name] = revised(links[other], "pair", 0.9, reason)
+        return links
 
     def link_offline(self, name: str, language: str | None = None) -> Link:
         return self._bare.link(name, language)
@@ -98,6 +223,31 @@ class Linker:
 
     def _by_itself(self, name: str, authorship: str | None, new: bool) -> Link:
         return NO_GENUS if ABBREVIATED(name) else self._names.link(name, authorship, new)
+
+
+def _namesake_in_use(name: str, link: Link, genera: Collection[str | None]) -> Link:
+    """Genera of one name are told apart by which of them the document names species of."""
+    used = [taxon for taxon in link.candidates if taxon.name == name and taxon.key in genera]
+    if len(used) != 1:
+        return link
+    reason = f"The document names species of {name} ({used[0].kingdom})."
+    return Link(used[0], "exact", _SETTLED, None, (), (*link.reasons, reason))
+
+
+def _is_open(mention: Mention, link: Link) -> bool:
+    """Whether the document may yet change what the checklists make of a scientific name.
+
+    A misapplied name is unlinked for good, and so is one whose first author is another.
+    A genus may stand for the species at hand.
+    """
+    if link.taxon:
+        return link.match != "pair" and (
+            link.score < _SETTLED or (link.taxon.rank == "genus" and not mention.authorship)
+        )
+    cited = mention.authorship or ""
+    if link.candidates and cited.startswith("("):
+        return False
+    return not (is_misapplied(cited) or excluded_authors(cited) or link is NO_GENUS)
 
 
 def _catalogue(backbone: Backbone) -> "OnlineCatalogue":

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import IntEnum, auto
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from kgbot.backbone.lookup import Backbone
+from kgbot.backbone.precedence import RECALLED, RECALLED_FURTHER, UNVETTED, USUAL_SENSES
 from kgbot.linking import derivation
 from kgbot.linking.lineage import Lineages, genus_name, taxa_of
 from kgbot.linking.links import revised, unlinked
@@ -19,9 +20,9 @@ from kgbot.text.folding import name_words
 
 LANGUAGES = ("de", "en")
 
-_USUAL_SENSES = "usual-senses"
-# iNaturalist's names other than the preferred one, which anyone may add.
-_UNVETTED = "naturtag-further"
+# Anyone may add to the one, and the other has many rare and local names.
+_UNVETTED = frozenset({UNVETTED, RECALLED_FURTHER})
+_CACHED_NAMES = 1 << 17
 # One sense is the usual one if its plant is observed this many times as often as any other's.
 _DOMINANCE = 10
 # Observations below which a plant is too little known to own a plain name on one table's say.
@@ -64,8 +65,9 @@ class VernacularNames:
         self._backbone = backbone
         self._lineages = lineages
         self._titles = {source.key: source.title for source in backbone.sources}
+        self.senses = lru_cache(_CACHED_NAMES)(self._senses)
 
-    def senses(self, name: str, language: str) -> Senses:
+    def _senses(self, name: str, language: str) -> Senses:
         if _is_abbreviated(name):
             return _ABBREVIATED
         key = vernacular_key(name, language)
@@ -85,11 +87,14 @@ class VernacularNames:
         if not own and key in _keys("unspecific", language):
             return Senses(key, Standing.UNSPECIFIC, _UNSPECIFIC)
         equivocal = not own and key in _keys("equivocal", language)
-        source = own[0].source if own else _USUAL_SENSES
+        source = own[0].source if own else USUAL_SENSES
+        # The dictionaries behind the other French and Italian names were matched by machine.
+        if language not in LANGUAGES and all(usage.source != source for usage in vetted):
+            source = RECALLED
         if not equivocal and (deciding := [usage for usage in vetted if usage.source == source]):
             link = self._one_or_genus(_as_spelt(name, deciding), 0.9)
             return Senses(key, Standing.USUAL, link, taxa_of(vetted))
-        has_more = _UNVETTED in self._backbone.vernacular_sources(name, language)
+        has_more = _UNVETTED & self._backbone.vernacular_sources(name, language)
         if not (usages := self._backbone.vernacular(name, language) if has_more else vetted):
             return None
         taxa = taxa_of(usages)
@@ -114,7 +119,7 @@ class VernacularNames:
         # English lists a genus in the plural, and a lone word means that genus as often as not.
         if language != "en" or not name.isalpha():
             usages = _as_spelt(name, usages)
-        usages = [usage for usage in usages if usage.source != _UNVETTED] or usages
+        usages = [usage for usage in usages if usage.source not in _UNVETTED] or usages
         if usual := self._dominant(usages):
             link = self._one_or_genus([usage for usage in usages if usage.taxon == usual], 0.75)
             link = revised(link, None, 1, f"Of its {len(taxa)} senses this is much the commonest.")
@@ -163,14 +168,14 @@ class VernacularNames:
             return False
         telling = head.removesuffix("s").endswith(derivation.listed_words("telling", "en"))
         seen = self._backbone.prior(taxon)
-        if sources == {_UNVETTED}:
+        if sources <= _UNVETTED:
             return not (telling and seen > _KNOWN)
         if telling or len(name) >= _DISTINCTIVE_LENGTH:
             return False
         return seen < (_KNOWN if modifiers else _WELL_KNOWN)
 
     def _is_everyday(self, word: str) -> bool:
-        return _USUAL_SENSES in self._backbone.vernacular_sources(word, "en")
+        return USUAL_SENSES in self._backbone.vernacular_sources(word, "en")
 
     def _is_kind_of(self, head: str, taxon: Taxon) -> bool:
         """Whether the taxon is related to the everyday plant that ends its name."""

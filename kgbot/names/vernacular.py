@@ -5,6 +5,7 @@ take Buche to Buch and Reise to Reis), so inflection is folded by the narrower r
 """
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
@@ -13,6 +14,11 @@ from kgbot.text.folding import clean, is_clean, name_words, without_accents, wit
 from kgbot.text.wordlists import data_table
 
 _LISTS = data_table("kgbot.names", "vernacular")
+_NO_LETTER = re.compile("[^a-zC \n]+")
+# Endings, and an "e" that may not be spoken.
+_SILENT = re.compile(r"e[mnrs]{0,2}+(?= )|s(?= )|n(?<=ln)(?= )|e(?<=[a-zC]{3}e)")
+_DOUBLED = re.compile(r"([a-z])(?=\1)")
+_SHORTEST_SKELETON = 4
 
 
 @lru_cache(maxsize=1 << 12)
@@ -86,6 +92,25 @@ def word_keys(words: Sequence[str], language: str) -> tuple[list[str], list[str]
 def vernacular_prefix(typed: str, language: str) -> str:
     """The start that the keys of all names share which begin with `typed`."""
     return vernacular_key(typed + "q", language)[:-1]
+
+
+def spelling_skeletons(names: Sequence[str]) -> list[str]:
+    """What the spellings that a name has had since 1500 share, in any language.
+
+    Unrelated words share a skeleton now and then, so it only suggests. One that is too short to
+    suggest anything is empty.
+
+    >>> spelling_skeletons(["Wegtritt", "Wägtrit", "Rose"])
+    ['uegtrit', 'uegtrit', '']
+    """
+    text = unicodedata.normalize("NFD", " \n".join([*names, ""]).casefold())
+    for old, new in _LISTS["skeleton"]["marked_letters"]:
+        text = text.replace(old, new)
+    text = _NO_LETTER.sub("", text)
+    for old, new in _LISTS["skeleton"]["letters"]:
+        text = text.replace(old, new)
+    text = _DOUBLED.sub("", _SILENT.sub("", text).replace(" ", ""))
+    return [key if len(key) >= _SHORTEST_SKELETON else "" for key in text.split("\n")[:-1]]
 
 
 def is_uninflected(name: str, language: str) -> bool:

@@ -14,13 +14,13 @@ from jinja2 import Environment, PackageLoader
 
 from kgbot.backbone.installed import installed_checklists
 from kgbot.backbone.lookup import Backbone
+from kgbot.backbone.precedence import HARVESTED, RECALLED, RECALLED_FURTHER, USUAL_SENSES
 from kgbot.errors import UsageError
 from kgbot.output.columns import one_line, write_csv
 from kgbot.publish.files import whole_file
 from kgbot.publish.names.attestations import Attestation
 from kgbot.publish.names.proposals import Proposal, Proposals
 from kgbot.publish.names.references import reference
-from kgbot.publish.names.vetting import HARVESTED, USUAL_SENSES
 from kgbot.publish.wikidata.checklist import WIKIDATA
 from kgbot.read.vocabulary import words
 from kgbot.records import Source, Taxon
@@ -62,7 +62,7 @@ def lacking(
         raise UsageError(f"There is no checklist {checklist!r}; there are {', '.join(known)}.")
     manifests = (each.manifest for each in installed_checklists(Path(folder)))
     added = [m.source.key for m in manifests if m.taxonomy and m.source.key != WIKIDATA]
-    others = {HARVESTED, USUAL_SENSES, WIKIDATA, *backbone.own_sources}
+    others = {HARVESTED, RECALLED, RECALLED_FURTHER, USUAL_SENSES, WIKIDATA, *backbone.own_sources}
     keys = [checklist] if checklist else ["col"] if "col" in added else added
     keys = keys or [key for key in known if key not in others]
     return [

@@ -1,70 +1,32 @@
-"""Tag a name the same way throughout a document, and follow the abbreviations that it defines."""
+"""Find a document's names again elsewhere in it: unchanged, or abbreviated."""
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from math import fsum
-from operator import attrgetter
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from msgspec.structs import replace
-from numpy.typing import NDArray
 
 from kgbot.names.parser import ParsedName
-from kgbot.recognize.features import CAPITAL, HYPHEN, INITIAL, STOP, WORD, previous, unhyphenated
+from kgbot.recognize.features import CAPITAL, HYPHEN, INITIAL, STOP, WORD, previous
 from kgbot.recognize.names import SPECIES, Name
-from kgbot.recognize.spans import covered, filled, overlaid
-from kgbot.recognize.tagger import Bits, Tagged
+from kgbot.recognize.spans import covered, filled, touching
+from kgbot.recognize.tagger import Bits, Mask, Tagged
 from kgbot.text.tokens import Tokens
 
-Mask = NDArray[np.bool_]
 Words = tuple[str, ...]
 
-_CONFIDENCE = attrgetter("confidence")
-_SURE = 0.8
-# What is inferred from a name's other occurrences is less sure than they are.
-_DISCOUNT = 0.85
-_MOSTLY = 0.7
-_RARELY = 0.15
+_SURE = 0.7
 
 
-def consistent(
-    spans: Sequence[Tagged], tokens: Tokens, bits: Bits, ordinary: Callable[[str], bool]
-) -> Sequence[Tagged]:
-    """Spread sure names to their untagged occurrences, and drop doubtful strays.
-
-    An `ordinary` word may have another sense, so it spreads only where it is nearly always tagged.
-    """
-    if not spans:
-        return spans
+def other_occurrences(spans: Sequence[Tagged], tokens: Tokens, bits: Bits) -> Sequence[Tagged]:
+    """The places where the words of a sure name stand untagged. Their confidence is 0."""
     spelt = tokens.spelt
-    alike: defaultdict[Words, list[Tagged]] = defaultdict(list)
-    for span in spans:
-        alike[tuple(spelt[span.first : span.stop])].append(span)
-    free = ~covered(spans, len(tokens))
-    untagged = np.bincount(tokens.types[free & unhyphenated(bits)], minlength=len(tokens.forms))
-    strays: set[Tagged] = set()
-    spreading: dict[Words, Tagged] = {}
-    for words, tagged in alike.items():
-        if not (others := untagged.item(tokens.types.item(tagged[0].first))):
-            continue
-        share = len(tagged) / (len(tagged) + others) if len(words) == 1 else 1
-        if share <= _RARELY:
-            strays.update(span for span in tagged if span.confidence < _SURE)
-        best = max(tagged, key=_CONFIDENCE)
-        if best.confidence >= _SURE and (share >= _MOSTLY or not ordinary(words[0])):
-            mean = fsum(map(_CONFIDENCE, tagged)) / len(tagged)
-            spreading[words] = best._replace(confidence=_DISCOUNT * mean)
-    kept = [span for span in spans if span not in strays] if strays else spans
-    spread = list(_occurrences(spreading, tokens, free, bits)) if spreading else []
-    stops = {span.stop: span for span in kept} if spread else {}
-    # An adjective that is part of the name elsewhere joins the shorter name that it precedes.
-    longer = [
-        span
-        for span in spread
-        if (inner := stops.get(span.stop)) and free[span.first : inner.first].all()
-    ]
-    return filled(overlaid(kept, longer), [*spread, *abbreviated_species(kept, tokens, bits)])
+    sure = {tuple(spelt[s.first : s.stop]): s for s in spans if s.confidence >= _SURE}
+    if not sure:
+        return ()
+    found = _occurrences(sure, tokens, ~covered(spans, len(tokens)), bits)
+    return [span for span in filled((), found) if not touching(spans, span)]
 
 
 def _occurrences(
@@ -87,7 +49,7 @@ def _occurrences(
         for length in lengths:
             example = examples.get(ahead[:length])
             if example and length <= len(ahead) and not hyphen[first + length]:
-                yield Tagged(first, first + length, example.label, example.confidence)
+                yield Tagged(first, first + length, example.label, 0.0)
                 break
 
 

@@ -9,7 +9,8 @@ import numpy as np
 from marisa_trie import Trie
 from numpy.typing import NDArray
 
-from kgbot.recognize.model import Model, session
+from kgbot.inference import session
+from kgbot.recognize.model import Model
 from kgbot.recognize.words import Vocabulary
 from kgbot.text.word_types import Indices, looked_up
 
@@ -25,7 +26,7 @@ class WordEncoder:
         self._arrays = model.arrays
         keys = Trie().frombytes(model.arrays["keys"].tobytes())
         self.vocabulary = Vocabulary(keys, model.arrays["rows"])
-        self._session = session(model.arrays["encoder"])
+        self._session = session(model.arrays["encoder"].tobytes())
         self._rows: dict[str, int] = {}
         self._cache = np.empty((0, model.card.shape.token + VOTES), np.float32)
         self._lock = threading.Lock()

@@ -1,7 +1,8 @@
 """What the backbone knows of each token: the plant taggers' gazetteer features."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import compress, repeat
 from typing import Any, TypeVar
 
@@ -9,21 +10,39 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kgbot.backbone.lookup import Backbone
+from kgbot.backbone.precedence import RECALLED, UNVETTED, USUAL_SENSES
 from kgbot.backbone.roles import Role
 from kgbot.names.shapes import looks_latin
 from kgbot.recognize.tagger import Bits
 from kgbot.text.sentences import Gap
-from kgbot.text.tokens import Tokens
-from kgbot.text.word_types import Indices, initials_of, lengths_of, looked_up, lower_case, numbered
+from kgbot.text.tokens import MARKS, Tokens
+from kgbot.text.word_types import (
+    Indices,
+    code_points,
+    initials_of,
+    lengths_of,
+    looked_up,
+    lower_case,
+    numbered,
+)
 from kgbot.text.wordlists import word_lists
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 
-# Models record this name. Change it when a bit changes its meaning.
-FEATURES_NAME = "plants-1"
+# Models record this name. A new bit needs a new name, since older models have not learnt it.
+FEATURES_NAME = "plants-2"
+BITS_KNOWN = {"plants-1": 0x3FFF03FF, FEATURES_NAME: 0x7FFFFFFF}
+LANGUAGES = ("de", "en", "fr", "it")
 
 GENUS, EPITHET, FOREIGN = int(Role.GENUS), int(Role.EPITHET), int(Role.FOREIGN_GENUS)
 HIGHER_RANK, VERNACULAR = int(Role.HIGHER_RANK), int(Role.VERNACULAR)
+(
+    RESPELT,  # a vernacular name of any language, give or take its spelling
+    MARK_BEFORE,  # a transcriber's mark of italics or the like opens here
+    MARK_AFTER,
+    NEW_LINE,  # follows a tab, or a line too short to have been wrapped
+    _LANGUAGE,  # and the next bit: the number of the language
+) = (1 << bit for bit in range(10, 15))
 (
     WORD,
     LATIN,  # ends as an epithet does
@@ -33,7 +52,7 @@ HIGHER_RANK, VERNACULAR = int(Role.HIGHER_RANK), int(Role.VERNACULAR)
     STOP,
     CROSS,
     POSSESSIVE,
-    EVERYDAY,  # a vernacular name from the table of usual senses
+    EVERYDAY,  # a standard vernacular name
     BINOMIAL,  # the genus of a listed species
     IN_BINOMIAL,
     ABBREVIATED,  # part of "Q. robur", where some genus with that initial has the epithet
@@ -46,14 +65,18 @@ _FUNCTION_WORD = 1 << 31
 _FUNCTION_WORDS = dict.fromkeys(
     word_lists("kgbot.recognize", "scope")["function_words"], _FUNCTION_WORD
 )
+# The bits that depend on no table.
 SPELLING = WORD | LATIN | CAPITAL | INITIAL | HYPHEN | STOP | CROSS | POSSESSIVE
+SPELLING |= MARK_BEFORE | MARK_AFTER | NEW_LINE | 3 * _LANGUAGE
 _FIRST = int(Role.FIRST_WORD)
 _LAST = int(Role.LAST_WORD | Role.VERNACULAR | Role.COMPOUND)
 _INNER = int(Role.INNER_WORD) | _LAST
 _SIGNS = {"-": HYPHEN, ".": STOP, "×": CROSS, "x": CROSS | WORD, "'s": POSSESSIVE}
 _LONGEST_PHRASE = 5
 _LONGEST_WORD = 60
+_SHORT_LINE = 32
 _PADDING = 4
+_MARK_BITS = np.isin(np.arange(256), list(MARKS.encode())).astype(np.uint32)
 _CACHED = 1 << 17
 
 
@@ -63,6 +86,7 @@ class PlantFeatures:
     def __init__(self, backbone: Backbone, language: str) -> None:
         self._backbone = backbone
         self._language = language
+        self._language_bits = LANGUAGES.index(language) * _LANGUAGE if language in LANGUAGES else 0
         self._words: dict[str, int] = {}
         self._phrases: dict[str, int] = {}
         self._is_species = lru_cache(_CACHED)(backbone.is_scientific)
@@ -80,7 +104,9 @@ class PlantFeatures:
         self._mark_binomials(tokens, bits, gaps)
         self._mark_abbreviations(tokens, bits, gaps)
         self._mark_phrases(tokens, bits, gaps)
-        return np.asarray(bits[:-_PADDING] & np.uint32(_FUNCTION_WORD - 1))
+        self._mark_inverted(tokens, bits, gaps)
+        listed = bits[:-_PADDING] & np.uint32(_FUNCTION_WORD - 1)
+        return np.asarray(listed | layout_bits(tokens) | np.uint32(self._language_bits))
 
     def _of_words(self, forms: Sequence[str]) -> list[int]:
         lower = lower_case(forms)
@@ -90,15 +116,16 @@ class PlantFeatures:
         roles = np.array(self._backbone.words_roles(words, self._language), np.intp)
         for at in np.flatnonzero(roles & VERNACULAR).tolist():
             roles[at] = self._weighed(words[at], roles.item(at))
+        roles |= RESPELT * np.array(self._backbone.are_spelt_alike(words), np.intp)
         bits[asked] |= roles[numbers]
         return list(bits.tolist())
 
     def _weighed(self, word: str, roles: int) -> int:
         """iNaturalist's further names include words such as "abbey" and "headache"."""
         sources = self._backbone.vernacular_sources(word, self._language)
-        if sources == {"naturtag-further"}:
+        if sources == {UNVETTED}:
             return roles & ~VERNACULAR
-        return roles | EVERYDAY * ("usual-senses" in sources)
+        return roles | EVERYDAY * (USUAL_SENSES in sources or RECALLED in sources)
 
     def _mark_binomials(self, tokens: Tokens, bits: Bits, gaps: NDArray[np.uint8]) -> None:
         genera = np.flatnonzero((bits[:-1] & GENUS > 0) & (gaps[1:] < Gap.PARAGRAPH))
@@ -147,6 +174,80 @@ class PlantFeatures:
                 inside += range(first + 1, free)
         bits[opening] |= PHRASE
         bits[inside] |= IN_PHRASE
+
+    def _mark_inverted(self, tokens: Tokens, bits: Bits, gaps: NDArray[np.uint8]) -> None:
+        """A listed name as an index has it, at the start of a line: "Poppy, Horned"."""
+        heads = np.flatnonzero(
+            (bits[:-2] & _LAST > 0) & (bits[:-2] & CAPITAL > 0) & (bits[2:] & WORD > 0)
+        )
+        heads = heads[(gaps[heads] >= Gap.LINE) | (bits[heads - 1] & STOP > 0)]
+        for head in heads[gaps[heads + 1] == Gap.NONE].tolist():
+            noun, comma, *rest = (tokens.forms[at] for at in tokens.types[head : head + 6].tolist())
+            length = next(
+                (
+                    n
+                    for n in range(len(rest))
+                    if not bits[head + 2 + n] & (WORD | HYPHEN | POSSESSIVE)
+                ),
+                len(rest),
+            )
+            if comma == "," and self._backbone.is_vernacular(
+                " ".join([*rest[:length], noun]), self._language
+            ):
+                bits[head] |= PHRASE
+                bits[head + 1 : head + 2 + length] |= IN_PHRASE
+
+
+def layout_bits(tokens: Tokens) -> Bits:
+    """The marks of typefaces around each token, and whether the author began a line with it."""
+    if not len(tokens):
+        return np.zeros(0, np.uint32)
+    start = tokens.starts.item(0)
+    # Two characters before the first token, so that a tab before a mark is seen there too.
+    text = f"{tokens.text[max(start - 2, 0) : start]:>2}{tokens.text[start : tokens.ends[-1] + 1]} "
+    codes = code_points(text)
+    before, after = tokens.starts - (start - 1), tokens.ends - (start - 2)
+    bits = _MARK_BITS.take(codes[before], mode="clip") * np.uint32(MARK_BEFORE)
+    bits |= _MARK_BITS.take(codes[after], mode="clip") * np.uint32(MARK_AFTER)
+    lines = np.append(0, np.flatnonzero(tokens.gaps[1:] >= Gap.LINE) + 1)
+    short = tokens.ends[lines[1:] - 1] - tokens.starts[lines[:-1]] < _SHORT_LINE
+    lines = lines[1:]
+    tab = (codes[before[lines]] == 9) | (codes[before[lines] - 1] == 9)
+    bits[lines[(short | tab) & (tokens.gaps[lines] == Gap.LINE)]] |= NEW_LINE
+    return np.asarray(bits, np.uint32)
+
+
+class MultilingualFeatures:
+    """Gives each sentence the features of its own language."""
+
+    def __init__(self, backbone: Backbone) -> None:
+        self.of_language = cache(partial(PlantFeatures, backbone))
+
+    def __call__(self, tokens: Tokens, languages: Sequence[str]) -> Bits:
+        bits = np.zeros(len(tokens), np.uint32)
+        for language, at in positions_by_language(tokens, languages).items():
+            bits[at] = self.of_language(language)(tokens.select(at))
+        return bits
+
+
+def positions_by_language(tokens: Tokens, languages: Sequence[str]) -> dict[str, Indices]:
+    """The tokens of each language's sentences."""
+    if len(codes := sorted(set(languages))) == 1:
+        return {codes[0]: np.arange(len(tokens))}
+    of_sentence, lengths = np.array(languages), np.diff(tokens.sentences)
+    return {code: np.flatnonzero((of_sentence == code).repeat(lengths)) for code in codes}
+
+
+def table_languages(languages: Sequence[str]) -> Sequence[str]:
+    """The language whose name tables serve each sentence of one text.
+
+    A list of names looks like Latin or like no language, so it is read in the text's main one.
+    """
+    counts = Counter(languages)
+    if counts.keys() <= {*LANGUAGES}:
+        return languages
+    main = max(("en", *LANGUAGES), key=counts.__getitem__)
+    return [code if code in LANGUAGES else main for code in languages]
 
 
 def _possible_phrases(bits: Bits, gaps: NDArray[np.uint8]) -> tuple[Indices, Indices]:

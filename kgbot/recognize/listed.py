@@ -1,14 +1,11 @@
 """Names that the tables or a flora's conventions settle without the network."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import compress
 
 import numpy as np
 
 from kgbot.backbone.lookup import Backbone
-from kgbot.backbone.roles import Role
 from kgbot.names.parser import read_name
 from kgbot.names.shapes import shape
 from kgbot.recognize.features import (
@@ -16,9 +13,7 @@ from kgbot.recognize.features import (
     BINOMIAL,
     CAPITAL,
     EPITHET,
-    EVERYDAY,
     GENUS,
-    HYPHEN,
     IN_BINOMIAL,
     IN_PHRASE,
     INITIAL,
@@ -33,21 +28,13 @@ from kgbot.recognize.names import SPECIES
 from kgbot.recognize.spans import covered, filled, overlaid
 from kgbot.recognize.tagger import Bits, Tagged
 from kgbot.text.tokens import Tokens
-from kgbot.text.word_types import Indices
-from kgbot.text.wordlists import word_lists
 
-# These stand for the network's own confidence, which is flattened when it is calibrated.
+# These stand for the network's own confidence, from which the final one is worked out.
 _BINOMIAL_CONFIDENCE = 0.9999
 _TABLE_CONFIDENCE = 0.97
 _SHORT_CONFIDENCE = 0.7
-_ABBREVIATED_CONFIDENCE = 0.995
-_GERMAN_MODIFIER = re.compile(r"[A-ZÄÖÜ][a-zäöüß]{2,}(?:e[rs]?|s)")
-_GERMAN_ADJECTIVE = re.compile(r"(?i)(?:(?:isch|lich|ig|end|[^aeiou]t|ar|los|sam|n)e[mnrs]?|er|s)$")
-_FIRST_WORD = int(Role.FIRST_WORD)
-_GLOSS = 12
 _AUTHORS_LENGTH = 30
 _SHORTEST_NAME = 3
-_SHORTEST_UNMISTAKABLE = 9
 
 
 def with_binomials(spans: Sequence[Tagged], bits: Bits) -> Sequence[Tagged]:
@@ -107,88 +94,24 @@ def newly_described(tokens: Tokens, bits: Bits) -> Iterator[Tagged]:
                 yield Tagged(first, first + 2, SPECIES, _TABLE_CONFIDENCE)
 
 
-def table_names(
-    tokens: Tokens,
-    bits: Bits,
-    language: str,
-    backbone: Backbone,
-    sources: frozenset[str] | None = None,
-    ordinary: Callable[[str], bool] | None = None,
+def own_names(
+    tokens: Tokens, bits: Bits, language: str, backbone: Backbone, ordinary: Callable[[str], bool]
 ) -> Iterator[Tagged]:
-    """The vernacular names that `bits` mark as listed: all, or those that `sources` have."""
-    other_senses = word_lists("kgbot.recognize", "scope").get(language, frozenset())
+    """The names that the user's own tables list. An `ordinary` word is left to the network."""
 
     @cache
     def label(name: str) -> str | None:
-        if name in other_senses or len(name) < _SHORTEST_NAME or (ordinary and ordinary(name)):
+        if len(name) < _SHORTEST_NAME or ordinary(name):
             return None
         usages = [
-            u for u in backbone.vernacular(name, language) if not sources or u.source in sources
+            u for u in backbone.vernacular(name, language) if u.source in backbone.own_sources
         ]
         kind = "fam" if usages and usages[0].taxon.rank == "family" else "species"
         return f"{language}_{kind}" if usages else None
 
     alone = (bits & (VERNACULAR | PHRASE | IN_PHRASE) == VERNACULAR) & unhyphenated(bits)
-    if sources is None:
-        # Within a sentence, a capital marks a person or place: Véronique, Spagna.
-        proper = bits & CAPITAL > 0
-        proper[tokens.sentences[:-1]] = False
-        alone &= ~proper
     single = [(at, at + 1) for at in np.flatnonzero(alone).tolist()]
     for first, stop in runs(bits, PHRASE, IN_PHRASE) + single:
         span = tokens.span(first, stop)
         if found := label(tokens.text[span.start : span.end].lower()):
             yield Tagged(first, stop, found, _TABLE_CONFIDENCE)
-
-
-def unmistakable(
-    tokens: Tokens, bits: Bits, german: Indices, ordinary: Callable[[str], bool]
-) -> Iterator[Tagged]:
-    """Long everyday German names with no other sense, which the network misses now and then."""
-    listed = german[bits[german] & (EVERYDAY | CAPITAL) == EVERYDAY | CAPITAL]
-    long = [at for at in listed.tolist() if len(tokens.spelt[at]) >= _SHORTEST_UNMISTAKABLE]
-    for at in compress(long, unhyphenated(bits)[long]) if long else ():
-        if not ordinary(tokens.spelt[at]):
-            yield Tagged(at, at + 1, "de_species", _SHORT_CONFIDENCE)
-
-
-def without_leading_nouns(spans: Iterable[Tagged], tokens: Tokens, bits: Bits) -> Iterator[Tagged]:
-    """In "nach altem Brauch Stechpalmen", the capital does not make a noun the name's adjective."""
-    for span in spans:
-        first = span.first
-        if span.label == "de_species" and span.stop == first + 2 and not bits[first] & PHRASE:
-            modifier, head = tokens.words(first, first + 2)
-            adjective = bits[first] & _FIRST_WORD or _GERMAN_ADJECTIVE.search(modifier)
-            if head[0].isupper() and not adjective:
-                if bits[first] & VERNACULAR:
-                    yield span._replace(stop=first + 1)
-                span = span._replace(first=first + 1)
-                if not bits[first + 1] & VERNACULAR:
-                    continue
-        yield span
-
-
-def abbreviated_german(
-    spans: Sequence[Tagged], tokens: Tokens, bits: Bits, german: Indices
-) -> Iterator[Tagged]:
-    """Floras shorten the genus in German names too: "Zitter-P., P. tremula", "Gemeine K."."""
-    if not (firsts := [span.first for span in spans if span.label == SPECIES]):
-        return
-    species = np.array([*firsts, len(bits) + 2 * _GLOSS])
-    capital = bits & CAPITAL > 0
-    short = german[:-1][capital[german[:-1]] & (bits[german[1:]] & STOP > 0)]
-    short = short[(short > 0) & (capital[short - 1] | (bits[short - 1] & HYPHEN > 0))]
-    distance = species[np.searchsorted(species, short)] - short
-    for at in short[(distance > 1) & (distance <= _GLOSS)].tolist():
-        initial, _, after = tokens.words(at, at + 3)
-        if not (bits[at] & INITIAL or initial in ("Schw", "Schl")) or (
-            after not in ",(" and at + 2 not in species
-        ):
-            continue
-        first = at
-        while first > 1 and bits[first - 1] & HYPHEN and capital[first - 2]:
-            first -= 2
-        if first and _GERMAN_MODIFIER.fullmatch(tokens.words(first - 1, first)[0]):
-            first -= 1
-        if first < at and (len(initial) == 1 or not re.search("[aeiouäöü]", initial)):
-            yield Tagged(first, at + 2, "de_species", _ABBREVIATED_CONFIDENCE)

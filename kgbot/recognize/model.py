@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import os
 import zipfile
 import zlib
 from dataclasses import dataclass
@@ -70,10 +69,6 @@ class Model:
         partial.replace(path)
 
 
-def file_fingerprint(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
-
-
 def load_model(path: Path) -> Model:
     if not path.is_file():
         raise InputError(f"There is no model file at {path}.")
@@ -86,16 +81,3 @@ def load_model(path: Path) -> Model:
     if card.format > FORMAT:
         raise InputError(f"{path} was trained by a newer kgbot; upgrade to use it.")
     return Model(card, arrays)
-
-
-def session(graph: NDArray[np.uint8]) -> Any:
-    """One of a model's graphs in onnxruntime, on one thread."""
-    # Its official builds keep a device id and report to Microsoft, unless told so before they load.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.log_severity_level = 3
-    return onnxruntime.InferenceSession(graph.tobytes(), options, ["CPUExecutionProvider"])

@@ -114,7 +114,11 @@ class NameReader:
         """A name that has no fields: its words, on one line."""
         first, stop, label, confidence = span
         spelt, glued = self._tokens.spelt, self._glued
-        while stop > first + 1 and spelt[stop - 1] == "-" and any(glued[stop : stop + 1]):
+        while (
+            stop > first + 1
+            and spelt[stop - 1] in "--,"
+            and (any(glued[stop : stop + 1]) or not glued[stop - 1] or spelt[stop - 1] != "-")
+        ):
             stop -= 1
         name = spelt[first]
         for at in range(first + 1, stop):

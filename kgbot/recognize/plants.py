@@ -2,7 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
+from itertools import chain, compress
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -12,45 +13,52 @@ import numpy as np
 from kgbot.backbone.checklist_entry import UNDETERMINED
 from kgbot.backbone.lookup import Backbone
 from kgbot.errors import InputError
-from kgbot.recognize.confidence import calibrated
-from kgbot.recognize.consistency import consistent, defined_abbreviations
-from kgbot.recognize.enumerations import enumerated
-from kgbot.recognize.features import FEATURES_NAME, PlantFeatures
-from kgbot.recognize.listed import (
-    abbreviated_german,
-    compared,
-    newly_described,
-    table_names,
-    unmistakable,
-    with_binomials,
-    without_leading_nouns,
+from kgbot.inference import Columns, Forest, load_forest
+from kgbot.recognize.consistency import (
+    abbreviated_species,
+    defined_abbreviations,
+    other_occurrences,
 )
-from kgbot.recognize.model import SUFFIX, Model, file_fingerprint, load_model
+from kgbot.recognize.evidence import name_evidence
+from kgbot.recognize.features import (
+    BITS_KNOWN,
+    LANGUAGES,
+    MultilingualFeatures,
+    positions_by_language,
+    table_languages,
+)
+from kgbot.recognize.listed import compared, newly_described, own_names, with_binomials
+from kgbot.recognize.model import SUFFIX, Model, load_model
 from kgbot.recognize.names import SPECIES, Name, NameReader, marked_names
 from kgbot.recognize.scope import Scope
-from kgbot.recognize.senses import has_another_sense
-from kgbot.recognize.spans import filled, overlaid
+from kgbot.recognize.spans import filled, overlaid, touching
 from kgbot.recognize.tagger import Bits, Tagged, Tagger
 from kgbot.records import Mention, Span
-from kgbot.shipped import shipped
+from kgbot.shipped import file_fingerprint, shipped
 from kgbot.text.tokens import Tokens
 from kgbot.text.word_types import Indices
 
-MODEL_LANGUAGES = ("de", "en")
-# The tokens of each language's sentences.
-Positions = dict[str, Indices]
+NETWORK = shipped("models") / f"plants{SUFFIX}"
+FOREST = shipped("models") / "names.onnx"
+# The shipped network's labels for vernacular names start so. The sentence gives the language.
+ANY_LANGUAGE = f"{UNDETERMINED}_"
 
+# The network proposes words that are this likely to be a name, and the forest reports a name that
+# is this likely to be right.
+_PROPOSED, _REPORTED = 0.04, 0.4
+# From this confidence on, a span counts as evidence for the others.
+_LIKELY = 0.3
 _FIRST = attrgetter("first")
 
 
 class Proposal(NamedTuple):
-    """The networks' spans, and the features of each token."""
+    """The spans that the networks find and those that they think possible, and the features."""
 
     spans: Sequence[Tagged]
     bits: Bits
 
     def within(self, first: int, stop: int) -> "Proposal":
-        """That of one text in a batch."""
+        """The share of one text in a batch, whose tokens run from `first` to `stop`."""
         if stop - first == len(self.bits):
             return self
         start, end = (bisect_left(self.spans, at, key=_FIRST) for at in (first, stop))
@@ -58,130 +66,191 @@ class Proposal(NamedTuple):
         return Proposal(spans, self.bits[first:stop])
 
 
-def shipped_model(language: str) -> Path:
-    return shipped("models") / f"{language}{SUFFIX}"
+class Candidates(NamedTuple):
+    """Possible names in text order. `certain` has the first tokens of those that need no check."""
+
+    names: Sequence[Name]
+    evidence: Columns
+    certain: frozenset[int] = frozenset()
 
 
 @cache
-def _shipped_tagger(language: str) -> Tagger:
-    return Tagger(load_model(shipped_model(language)))
+def _shipped_tagger() -> Tagger:
+    return Tagger(load_model(NETWORK))
 
 
 class PlantRecognizer:
-    """The networks propose names; the tables, the grammar and the rest of the document settle them.
+    """A network proposes names, the grammar reads them, and a forest weighs each in its document.
 
-    German sentences go to the German network and all others to the English one, which in a third
-    language reports only scientific names; vernacular ones then come from the tables. A user's
-    `model` takes the networks' place, except that a plant model of one language leaves German and
-    English to their own. A model without the label lat_species is run as it is, with no rules.
+    Vernacular names are found in German, English, French and Italian. In other languages only
+    scientific names are reported, and those of the user's own tables.
+
+    A user's `model` takes the place of both network and forest, except that a plant model of one
+    language leaves the other three to them. One without the label lat_species is run as it is.
+    `network` and `forest` stand in for the shipped ones while those are trained.
     """
 
-    def __init__(self, backbone: Backbone, model: Path | Model | None = None) -> None:
+    def __init__(
+        self,
+        backbone: Backbone,
+        model: Path | Model | None = None,
+        network: Model | None = None,
+        forest: Forest | None = None,
+    ) -> None:
         self._backbone = backbone
         self._model = load_model(model) if isinstance(model, Path) else model
-        if self._model and self._model.card.features not in (None, FEATURES_NAME):
+        if self._model and self._model.card.features not in (None, *BITS_KNOWN):
             raise InputError("The model was trained with other features than the plant tagger's.")
         self._own = Tagger(self._model) if self._model else None
-        self._features = cache(partial(PlantFeatures, backbone))
+        self._network = Tagger(network) if network else None
+        self._forest = forest
+        self._features = MultilingualFeatures(backbone)
 
     @cached_property
     def fingerprint(self) -> str:
         own = [self._model.fingerprint] if self._model else []
-        return "-".join(own + [file_fingerprint(shipped_model(code)) for code in MODEL_LANGUAGES])
+        return "-".join([*own, file_fingerprint(NETWORK), file_fingerprint(FOREST)])
 
     def find(self, tokens: Tokens, languages: Sequence[str]) -> list[Mention]:
         """The mentions in order, unlinked. `languages` has a code for each sentence."""
-        return self.settle(tokens, languages, self.propose(tokens, languages))
+        return self.settle(tokens, languages, self.propose(tokens, [languages]))
 
-    def propose(self, tokens: Tokens, languages: Sequence[str]) -> Proposal:
-        """This looks no further than a paragraph, so the tokens may be those of many texts."""
+    def propose(self, tokens: Tokens, languages: Sequence[Sequence[str]]) -> Proposal:
+        """Run the networks over one text or many. Each text has its list of languages."""
+        spoken = list(chain.from_iterable(map(table_languages, languages)))
         spans: list[Tagged] = []
         bits = np.zeros(len(tokens), np.uint32)
-        for language, at in _positions(tokens, languages).items():
-            part, tagger = tokens.select(at), self._tagger(language)
-            spoken = tagger.card.language or language
-            bits[at] = own = self._features(spoken)(part)
-            found = tagger.tag(part, own if tagger.card.features else None, at)
-            if spoken != language and tagger is not self._own:
-                found = [span for span in found if span.label.startswith("lat_")]
-            spans += found
+        for language, at in positions_by_language(tokens, spoken).items():
+            part = tokens.select(at)
+            if own := self._own_tagger(language):
+                bits[at] = features = self._features.of_language(own.card.language or language)(
+                    part
+                )
+                known = np.uint32(BITS_KNOWN.get(own.card.features or "", 0))
+                spans += own.tag(part, features & known, at)
+            else:
+                bits[at] = features = self._features.of_language(language)(part)
+                found = self._tagger.tag(part, features, at, _PROPOSED)
+                spans += [
+                    Tagged(first, stop, label.replace(ANY_LANGUAGE, f"{language}_"), confidence)
+                    for first, stop, label, confidence in found
+                ]
         return Proposal(sorted(spans, key=_FIRST), bits)
 
-    def settle(self, tokens: Tokens, languages: Sequence[str], proposal: Proposal) -> list[Mention]:
-        """The mentions of one text."""
+    def settle(
+        self, tokens: Tokens, languages: Sequence[str], proposal: Proposal, least: float = _REPORTED
+    ) -> list[Mention]:
+        """The mentions of one text that are at `least` so likely, from what `propose` found."""
         if not len(tokens):
             return []
-        spans, bits = proposal
-        read = partial(NameReader, tokens, bits, languages, self._backbone)
         if self._own and SPECIES not in self._own.card.labels:
-            return _mentions(list(map(read().plain, spans)), tokens, languages)
-        positions = _positions(tokens, languages)
-        main = max(positions, key=lambda code: len(positions[code]))
-        spans = self._completed(spans, tokens, bits, positions.get("de"), main)
-        if listed := list(self._listed(tokens, positions, bits)):
-            # The longer of two rivals wins, and the network wins a tie.
-            spans = filled((), sorted([*spans, *listed], key=lambda span: span.first - span.stop))
-        if not spans:
+            reader = NameReader(tokens, proposal.bits, languages, self._backbone)
+            return mentions_of(list(map(reader.plain, proposal.spans)), tokens, languages)
+        candidates, evidence, certain = self.candidates(tokens, languages, proposal)
+        if not candidates:
             return []
-        names = [name for name in read().read(spans) if not has_another_sense(name, tokens)]
-        if any(name.genus for name in names):
-            names = list(filter(Scope(names, tokens, bits, self._backbone, main).admits, names))
-        names = list(calibrated(names, tokens, bits, languages, listed))
+        chances = (self._forest or load_forest(FOREST)).probabilities(evidence, len(candidates))
+        names = []
+        for name, chance in zip(candidates, chances.tolist(), strict=True):
+            if name.first in certain:
+                names.append(name)
+            elif chance >= least:
+                name.confidence = chance
+                names.append(name)
         names += list(defined_abbreviations(names, tokens))
-        return _mentions(sorted(names, key=_FIRST), tokens, languages)
+        return mentions_of(sorted(names, key=_FIRST), tokens, languages)
 
-    def _completed(
-        self, spans: Sequence[Tagged], tokens: Tokens, bits: Bits, german: Indices | None, main: str
-    ) -> Sequence[Tagged]:
-        spans = with_binomials(spans, bits)
-        spans = overlaid(spans, marked_names(tokens, bits, self._backbone))
-        if german is not None:
-            plain = unmistakable(tokens, bits, german, self._tagger("de").knows)
-            spans = filled(list(without_leading_nouns(spans, tokens, bits)), plain)
-        spans = filled(spans, [*newly_described(tokens, bits), *compared(tokens, bits)])
-        ordinary = self._tagger(main).knows
-        spans = filled(spans, enumerated(spans, tokens, bits, ordinary))
-        spans = consistent(spans, tokens, bits, ordinary)
-        if german is not None:
-            spans = overlaid(spans, abbreviated_german(spans, tokens, bits, german))
-        return spans
+    def candidates(
+        self, tokens: Tokens, languages: Sequence[str], proposal: Proposal
+    ) -> Candidates:
+        """All that may be a name in one text, with the evidence on each."""
+        bits = proposal.bits
+        likely, possible, certain = self._spans(tokens, languages, proposal)
+        reader = NameReader(tokens, bits, languages, self._backbone)
+        names = reader.read(likely)
+        extents = [Tagged(name.first, name.extent, "", 0) for name in names]
+        further = reader.read([span for span in possible if not touching(extents, span)])
+        further = [n for n in further if not touching(extents, Tagged(n.first, n.stop, "", 0))]
+        admits = Scope(names, further, tokens, bits, self._backbone).admits
+        firsts = set(map(_FIRST, names))
+        if not (names := sorted(filter(admits, names + further), key=_FIRST)):
+            return Candidates((), {})
+        found = np.array([name.first in firsts for name in names])
+        evidence = name_evidence(names, found, tokens, bits, languages, self._tagger.knows)
+        return Candidates(names, evidence, certain)
 
-    def _tagger(self, language: str) -> Tagger:
+    def _spans(
+        self, tokens: Tokens, languages: Sequence[str], proposal: Proposal
+    ) -> tuple[Sequence[Tagged], Sequence[Tagged], frozenset[int]]:
+        """The likely spans, the possible ones, and where those start that the user vouches for."""
+        spans, bits = proposal
+        known = _in_known_languages(spans, tokens, languages)
+        owned: list[Tagged] = []
         if self._own:
-            card = self._own.card
-            elsewhere = language in MODEL_LANGUAGES and card.language not in (None, language)
-            if not (elsewhere and SPECIES in card.labels):
-                return self._own
-        return _shipped_tagger("de" if language == "de" else "en")
+            spoken = table_languages(languages)
+            sentences = tokens.sentence_of(np.array([span.first for span in spans], np.intp))
+            owned = list(compress(spans, (self._own_tagger(spoken[at]) for at in sentences)))
+        spans = filled(owned, known) if owned else known
+        certain = {span.first for span in owned}
+        likely: Sequence[Tagged] = [
+            s for s in spans if s.confidence >= _LIKELY or s.first in certain
+        ]
+        likely = overlaid(with_binomials(likely, bits), marked_names(tokens, bits, self._backbone))
+        likely = filled(likely, [*newly_described(tokens, bits), *compared(tokens, bits)])
+        likely = filled(likely, abbreviated_species(likely, tokens, bits))
+        if listed := list(self._own_names(tokens, languages)):
+            # The longer of two rivals wins, and the network wins a tie.
+            likely = filled((), sorted([*likely, *listed], key=lambda span: span.first - span.stop))
+            certain.update(span.first for span in listed)
+        possible = [span for span in spans if span.confidence < _LIKELY]
+        possible = list(filled(possible, other_occurrences(likely, tokens, bits)))
+        return likely, possible, frozenset(certain)
 
-    def _listed(self, tokens: Tokens, positions: Positions, bits: Bits) -> Iterator[Tagged]:
-        """The user's own names anywhere, and all listed ones in languages without a network."""
+    @property
+    def _tagger(self) -> Tagger:
+        return self._network or _shipped_tagger()
+
+    def _own_tagger(self, language: str) -> Tagger | None:
+        """The user's model, if it is the one for this language."""
+        if not self._own:
+            return None
+        card = self._own.card
+        elsewhere = card.language in LANGUAGES and card.language != language
+        return None if elsewhere and SPECIES in card.labels else self._own
+
+    def _own_names(self, tokens: Tokens, languages: Sequence[str]) -> Iterator[Tagged]:
+        """The names of the user's own tables, in any sentence."""
         backbone = self._backbone
-        for language, at in positions.items():
-            only_tables = language not in MODEL_LANGUAGES and language in backbone.languages
-            if not (only_tables or backbone.own_languages):
-                continue
-            part = tokens.select(at)
-            if only_tables:
-                listed = table_names(part, self._features(language)(part), language, backbone)
-                yield from _placed(listed, at)
-            spoken = language if language in MODEL_LANGUAGES else "en"
-            # The names of a table that states no language count for both networks' languages.
-            for code in sorted(
-                {spoken if c == UNDETERMINED else c for c in backbone.own_languages}
-            ):
-                own = bits[at] if code == spoken else self._features(code)(part)
-                # A common word may have another sense here, so the network decides on it.
-                ordinary = self._tagger(language).knows
-                listed = table_names(part, own, code, backbone, backbone.own_sources, ordinary)
-                yield from _placed(listed, at)
+        for language in sorted(backbone.own_languages):
+            # A table that states no language is looked up as German and as English.
+            spoken = [
+                ("de" if code == "de" else "en") if language == UNDETERMINED else language
+                for code in languages
+            ]
+            for code, at in positions_by_language(tokens, spoken).items():
+                part = tokens.select(at)
+                bits = self._features.of_language(code)(part)
+                yield from _placed(own_names(part, bits, code, backbone, self._tagger.knows), at)
 
 
-def _positions(tokens: Tokens, languages: Sequence[str]) -> Positions:
-    if len(codes := sorted(set(languages))) == 1:
-        return {codes[0]: np.arange(len(tokens))}
-    of_sentence, lengths = np.array(languages), np.diff(tokens.sentences)
-    return {code: np.flatnonzero((of_sentence == code).repeat(lengths)) for code in codes}
+def _in_known_languages(
+    spans: Sequence[Tagged], tokens: Tokens, languages: Sequence[str]
+) -> Sequence[Tagged]:
+    """Without the vernacular names of languages that the network has not learnt.
+
+    Latin passages count as their text's language, if it has another.
+    """
+    known = set(LANGUAGES).intersection(languages)
+    if len(known) == len(set(languages)):
+        return spans
+    sentences = tokens.sentence_of(np.array([span.first for span in spans], np.intp)).tolist()
+    return [
+        span
+        for span, language in zip(spans, map(languages.__getitem__, sentences), strict=True)
+        if span.label.startswith("lat_")
+        or language in known
+        or (language == "la" and (known or span.label.startswith("la_")))
+    ]
 
 
 def _placed(spans: Iterable[Tagged], at: Indices) -> Iterator[Tagged]:
@@ -190,7 +259,7 @@ def _placed(spans: Iterable[Tagged], at: Indices) -> Iterator[Tagged]:
         yield Tagged(at.item(first), at.item(stop - 1) + 1, label, confidence)
 
 
-def _mentions(names: Sequence[Name], tokens: Tokens, languages: Sequence[str]) -> list[Mention]:
+def mentions_of(names: Sequence[Name], tokens: Tokens, languages: Sequence[str]) -> list[Mention]:
     firsts = np.array([name.first for name in names], np.intp)
     lasts = np.array([name.stop - 1 for name in names], np.intp)
     sentences = tokens.sentence_of(firsts)

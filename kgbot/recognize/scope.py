@@ -34,10 +34,16 @@ class Scope:
     """The plant and foreign names of one document, as evidence on the doubtful ones."""
 
     def __init__(
-        self, names: Sequence[Name], tokens: Tokens, bits: Bits, backbone: Backbone, language: str
+        self,
+        names: Sequence[Name],
+        doubtful: Sequence[Name],
+        tokens: Tokens,
+        bits: Bits,
+        backbone: Backbone,
     ) -> None:
-        genera = list({name.genus for name in names if name.genus})
-        self._roles = dict(zip(genera, backbone.words_roles(genera, language), strict=True))
+        """`admits` may be asked about the `doubtful` names too, but they are no evidence."""
+        genera = list({name.genus for name in (*names, *doubtful) if name.genus})
+        self._roles = dict(zip(genera, backbone.words_roles(genera, "en"), strict=True))
         self._listed = cache(backbone.is_scientific)
         self._backbone = backbone
         self._tokens = tokens
@@ -76,6 +82,9 @@ class Scope:
         roles, word = self._roles[name.genus], name.genus.lower()
         if name.epithet and roles & GENUS and self._listed(f"{word} {name.epithet}"):
             return True
+        # Only zoologists repeat the genus: Oenanthe oenanthe.
+        if self._tokens.words(name.first + 1, name.first + 2) == [word]:
+            return False
         if word in _LISTS["latin_nouns"] or len(word) < 3:
             return word == "plantae" and not name.epithet
         if roles & HIGHER_RANK or (roles & GENUS and not roles & FOREIGN):

@@ -20,7 +20,7 @@ def filled(spans: Sequence[Tagged], further: Iterable[Tagged]) -> Sequence[Tagge
     added = []
     for span in further:
         tokens = range(span.first, span.stop)
-        if not _touching(spans, span) and taken.isdisjoint(tokens):
+        if not touching(spans, span) and taken.isdisjoint(tokens):
             taken.update(tokens)
             added.append(span)
     return sorted([*spans, *added], key=_FIRST) if added else spans
@@ -30,11 +30,11 @@ def overlaid(spans: Sequence[Tagged], over: Iterable[Tagged]) -> Sequence[Tagged
     """Those of `over` that touch no earlier one, and the spans that touch none of these."""
     if not (winners := filled((), over)):
         return spans
-    losers = {loser for span in winners for loser in _touching(spans, span)}
+    losers = {loser for span in winners for loser in touching(spans, span)}
     return sorted([*filterfalse(losers.__contains__, spans), *winners], key=_FIRST)
 
 
-def _touching(spans: Sequence[Tagged], span: Tagged) -> Sequence[Tagged]:
+def touching(spans: Sequence[Tagged], span: Tagged) -> Sequence[Tagged]:
     first = stop = bisect_left(spans, span.stop, key=_FIRST)
     while first and spans[first - 1].stop > span.first:
         first -= 1

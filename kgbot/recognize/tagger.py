@@ -11,15 +11,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from kgbot.inference import session
 from kgbot.recognize.crf import Chain, Probabilities
 from kgbot.recognize.encoder import VOTES, WordEncoder
-from kgbot.recognize.model import Model, session
+from kgbot.recognize.model import Model
 from kgbot.recognize.words import lookup_key
 from kgbot.text.tokens import Tokens
 from kgbot.text.word_types import Indices
 
 FEATURE_BITS = 32
 Bits = NDArray[np.uint32]
+Mask = NDArray[np.bool_]
 # A feature function gives each token up to 32 yes-or-no features, as the bits of one number.
 Features = Callable[[Tokens], Bits]
 
@@ -49,17 +51,22 @@ class Tagger:
         self._labels = np.array(model.card.labels, object)
         arrays = model.arrays
         self._encoder = WordEncoder(model)
-        self._network = session(arrays["network"])
+        self._network = session(arrays["network"].tobytes())
         crf = (arrays[name] for name in ("transitions", "start_transitions", "end_transitions"))
         self._chain = Chain(*(np.exp(scores, dtype=np.float64) for scores in crf))
         self._gate_of_octet = arrays["gate_features"].reshape(-1, 8) @ _BYTE_BITS.T
 
     def tag(
-        self, tokens: Tokens, bits: Bits | None = None, numbers: Indices | None = None
+        self,
+        tokens: Tokens,
+        bits: Bits | None = None,
+        numbers: Indices | None = None,
+        least: float | None = None,
     ) -> list[Tagged]:
         """The spans, in order. `bits` are the tokens' features.
 
-        Of selected sentences, `numbers` are those that their tokens have in the whole text.
+        Of selected sentences, `numbers` are those that their tokens have in the whole text. With
+        `least`, runs of tokens that are at least that likely to be in a span are given too.
         """
         if not len(tokens):
             return []
@@ -79,7 +86,7 @@ class Tagger:
             opens[heads] = True
             doubtful, starts, marginals = self._chain.marginals(emissions, opens)
             read = read[doubtful] if numbers is None else numbers[read[doubtful]]
-            found.append(_spans(read, starts, marginals))
+            found.append(_spans(read, starts, marginals, _named(marginals, starts, least)))
         columns = [np.concatenate(column) for column in zip(*found, strict=True)]
         order = columns[0].argsort()
         columns[2] = self._labels[columns[2]]
@@ -132,8 +139,21 @@ def _batches(lengths: Indices, tokens: int) -> Iterator[slice]:
         done += count
 
 
+def _named(marginals: Probabilities, starts: Mask, least: float | None) -> Mask:
+    """The tokens that are probably in a span, and the unlikelier runs that touch none of them."""
+    named = marginals[:, 0] < 0.5
+    if least is None:
+        return named
+    possible = marginals[:, 0] < 1 - least
+    run = (starts | ~possible | ~np.roll(possible, 1)).cumsum()
+    likeliest = np.zeros(len(run) + 1)
+    np.maximum.at(likeliest, run, 1 - marginals[:, 0])
+    peak = likeliest[run]
+    return np.asarray(named | (possible & (peak <= 0.5) & (1 - marginals[:, 0] > peak / 2)))
+
+
 def _spans(
-    positions: Indices, starts: NDArray[np.bool_], marginals: Probabilities
+    positions: Indices, starts: Mask, marginals: Probabilities, named: Mask
 ) -> tuple[Indices, Indices, Indices, Probabilities]:
     """The columns of `Tagged`, with numbers for labels.
 
@@ -141,7 +161,6 @@ def _spans(
     """
     begins, continues = marginals[:, 1::2], marginals[:, 2::2]
     begin, go_on = np.einsum("ij->i", begins), np.einsum("ij->i", continues)
-    named = marginals[:, 0] < 0.5
     follows = named & (go_on > begin) & ~starts
     follows[1:] &= named[:-1]
     inside = np.flatnonzero(named)

@@ -1,6 +1,5 @@
 """The web application: its routes in order, and how failures are answered."""
 
-import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -14,6 +13,7 @@ from starlette.requests import ClientDisconnect
 
 from kgbot import __version__
 from kgbot.errors import KgbotError
+from kgbot.memory import keep_loaded_objects
 from kgbot.server.api import curation, names, reconciliation
 from kgbot.server.failures import explain
 from kgbot.server.guard import Guard
@@ -34,7 +34,7 @@ def create_app(site: Site) -> FastAPI:
         compile_templates()
         if site.corpus.places:
             mapping.towns()
-        gc.freeze()  # Else each full collection stalls a page for all that was loaded so far.
+        keep_loaded_objects()  # Else each full collection would stall a page.
         with site.running():
             yield
 

@@ -17,11 +17,11 @@ from kgbot.text.wordlists import word_lists
 
 _SPACE, _MARK, _LETTER, _DIGIT, _SIGN, _BREAK = range(6)
 _PARTINGS = bytes([Gap.SPACE, *[Gap.NONE] * 4, Gap.LINE]).ljust(256)
-_MARKS = "_*~+=#$"
+MARKS = "_*~+=#$"
 _CONJUNCTIONS = "|".join(sorted(word_lists("kgbot.text", "sentences")["conjunctions"]))
 _A = r"[^\W\d_¹²³⁰-⁹¼-¾]"
 _HYPHEN = "[-‐\u00ad¬⸗]"
-_NEXT_LINE = rf"[ \t{_MARKS}]{{0,9}}+[\r\n\f][\s{_MARKS}]{{0,400}}+"
+_NEXT_LINE = rf"[ \t{MARKS}]{{0,9}}+[\r\n\f][\s{MARKS}]{{0,400}}+"
 # Runs that are one token, or belong to the word around them. Each starts at one of a few
 # characters and looks behind from there, which lets the search skip the letters.
 _JOINT = re.compile(
@@ -161,7 +161,7 @@ def _bounds(text: str, codes: Codes) -> tuple[NDArray[np.uint8], NDArray[np.bool
 def _kind(character: str) -> int:
     if character.isspace():
         return _BREAK if character in "\n\r\t\f\u2028\u2029" else _SPACE
-    if character in _MARKS or character in INVISIBLE:
+    if character in MARKS or character in INVISIBLE:
         return _MARK
     if character.isalpha() or unicodedata.category(character)[0] == "M":
         return _LETTER

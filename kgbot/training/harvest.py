@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from kgbot.backbone.gazetteers.labelled import text_path
 from kgbot.backbone.lookup import Backbone
+from kgbot.backbone.precedence import HARVESTED
 from kgbot.backbone.roles import Role
 from kgbot.linking.derivation import listed_keys
 from kgbot.linking.lineage import is_species
@@ -25,10 +26,9 @@ from kgbot.records import Analysis, Document, Mention, Taxon
 from kgbot.text.folding import clean
 from kgbot.training.corpora.documents import TRAINING_BOOKS, book_text
 from kgbot.training.corpora.gold import botanical_ner, gold_part
+from kgbot.training.corpora.held_out import held_out
 from kgbot.training.corpora.silver import SILVER
 from kgbot.training.spacing import detokenize
-
-SOURCE = "harvested"
 
 _LEAST_CONFIDENCE = 0.9
 _LEAST_SCORE = 0.8
@@ -52,9 +52,10 @@ class Attestation(NamedTuple):
 def training_texts(data: Path) -> Iterator[str]:
     """The dev part of gold-train stays out, as taggers are chosen on it."""
     corpora = [botanical_ner(data, "de", f"silver-{name}") for name in SILVER["de"]]
+    guard = held_out(data)
     for sentences in (gold_part(data, "de", dev=False), *corpora):
-        yield "\n\n".join(detokenize(sentence.words).text for sentence in sentences)
-    yield from (book_text(data, book) for book in TRAINING_BOOKS["de"].values())
+        yield "\n\n".join(detokenize(each.words).text for each in guard.cleared(sentences))
+    yield from (guard.blanked(book_text(data, book)) for book in TRAINING_BOOKS["de"])
 
 
 def attestations(text: str, analysis: Analysis) -> Iterator[Attestation]:
@@ -116,7 +117,7 @@ def reliable(
             and uses[key] <= _MOST_USES_A_PAIR * len(alike)
             and not _is_adjective(forms[0], backbone)
             and key not in listed_keys("unspecific", "de")
-            and all(usage.source == SOURCE for usage in backbone.vernacular(forms[0], "de"))
+            and all(usage.source == HARVESTED for usage in backbone.vernacular(forms[0], "de"))
         ):
             yield alike[0].taxon, Counter(forms).most_common(1)[0][0]
 
@@ -146,7 +147,7 @@ def main() -> None:
         raise SystemExit(__doc__)
     names = harvest(Path(sys.argv[1]))
     rows = [f"{taxon}\t{', '.join(sorted(names[taxon]))}\n" for taxon in sorted(names)]
-    text_path(SOURCE).write_text("".join(["scientific\tde\n", *rows]), encoding="utf-8")
+    text_path(HARVESTED).write_text("".join(["scientific\tde\n", *rows]), encoding="utf-8")
     print(f"{sum(map(len, names.values()))} names of {len(names)} taxa", file=sys.stderr)
 
 

@@ -9,11 +9,24 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec import structs
+
 from kgbot.backbone.lookup import Backbone
 from kgbot.errors import InputError, KgbotError, UsageError
-from kgbot.recognize.features import EVERYDAY, FEATURES_NAME, PHRASE, SPELLING, PlantFeatures
+from kgbot.recognize.features import (
+    EVERYDAY,
+    FEATURES_NAME,
+    LANGUAGES,
+    PHRASE,
+    SPELLING,
+    MultilingualFeatures,
+    table_languages,
+)
 from kgbot.recognize.model import Model, Shape, load_model
-from kgbot.recognize.plants import MODEL_LANGUAGES, shipped_model
+from kgbot.recognize.plants import ANY_LANGUAGE, NETWORK
+from kgbot.recognize.tagger import Bits
+from kgbot.text.language import sentence_languages
+from kgbot.text.tokens import Tokens
 from kgbot.training.prediction import languages_of
 from kgbot.training.sentences import OUTSIDE, Sentence
 from kgbot.training.vectors import NO_VECTORS, read_vectors
@@ -85,12 +98,17 @@ def train_model(
     return train(sentences, options, report=report)
 
 
-def with_gazetteers(options: "Options", backbone: Backbone, language: str) -> "Options":
-    features = PlantFeatures(backbone, language)
+def with_gazetteers(options: "Options", backbone: Backbone, language: str | None) -> "Options":
+    """Without a `language`, each sentence gets the features of the one that it seems to be in."""
+    multilingual = MultilingualFeatures(backbone)
+
+    def detecting(tokens: Tokens) -> Bits:
+        return multilingual(tokens, table_languages(sentence_languages(tokens)))
+
     return replace(
         options,
         language=language,
-        features=features,
+        features=multilingual.of_language(language) if language else detecting,
         features_name=FEATURES_NAME,
         likely=EVERYDAY | PHRASE,
         never_withheld=SPELLING,
@@ -98,7 +116,12 @@ def with_gazetteers(options: "Options", backbone: Backbone, language: str) -> "O
 
 
 def starting_model(name: str) -> Model:
-    return load_model(shipped_model(name) if name in MODEL_LANGUAGES else Path(name))
+    """A model file, or the shipped network with the labels of the language that `name` gives."""
+    if name not in LANGUAGES:
+        return load_model(Path(name))
+    model = load_model(NETWORK)
+    labels = tuple(label.replace(ANY_LANGUAGE, f"{name}_") for label in model.card.labels)
+    return replace(model, card=structs.replace(model.card, labels=labels, language=name))
 
 
 def partially_labelled(sentence: Sentence) -> Sentence:

@@ -11,6 +11,7 @@ from kgbot.recognize.plants import PlantRecognizer
 from kgbot.text.folding import clean
 from kgbot.text.language import sentence_languages
 from kgbot.text.tokens import tokenize
+from kgbot.training.layout import bare
 from kgbot.training.sentences import Mark, Sentence, entities, mark_tags
 from kgbot.training.spacing import detokenize
 
@@ -64,7 +65,7 @@ def align(gold: Sequence[Sentence], other: Sequence[Sentence]) -> list[Tags]:
 
 def letters(word: str) -> str:
     """What stays of a word however a tokenizer has split and cleaned the text."""
-    return "".join(clean(word).split()).replace("’", "'")
+    return "".join(clean(bare(word)).split()).replace("’", "'")
 
 
 def _text(sentences: Sequence[Sentence]) -> tuple[str, list[int]]:

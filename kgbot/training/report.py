@@ -1,10 +1,14 @@
 """Evaluations as tables for people, and as JSON for programs."""
 
+import json
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, TextIO
 
 from kgbot.output.columns import write_columns
 from kgbot.training.evaluation import Evaluation, Mistake, Score, mean_and_standard_error
+from kgbot.training.passage_scores import FIGURES, PassageScores
+from kgbot.training.passages import Books, Passage
 from kgbot.training.sentences import Entity
 from kgbot.training.spacing import detokenize
 
@@ -85,3 +89,40 @@ def as_json(evaluation: Evaluation, folds: Sequence[Evaluation], errors: bool) -
     if errors:
         report["errors"] = [mistake_row(mistake) for mistake in evaluation.mistakes]
     return report
+
+
+def passage_errors(
+    scores: PassageScores, passages: Sequence[Passage], books: Books
+) -> list[dict[str, str]]:
+    texts = {passage.book: books.document(passage).text for passage in passages}
+
+    def context(text: str, start: int, end: int) -> str:
+        marked = f"{text[max(start - 40, 0) : start]}[{text[start:end]}]{text[end : end + 30]}"
+        return " ".join(marked.split())
+
+    return [
+        {
+            "error": kind,
+            "book": Path(book).stem,
+            "taxon": remark,
+            "context": context(texts[book], span.start, span.end),
+        }
+        for kind, book, span, remark in scores.errors
+    ]
+
+
+def write_passage_scores(
+    scores: PassageScores, errors: Sequence[dict[str, str]], form: str, stream: TextIO
+) -> None:
+    if form == "json":
+        json.dump(
+            {"scores": dict(scores.rows()), "errors": errors}, stream, ensure_ascii=False, indent=2
+        )
+        stream.write("\n")
+        return
+    write_columns(
+        ["language", *FIGURES], ([group, *row.values()] for group, row in scores.rows()), stream
+    )
+    if errors:
+        stream.write("\n")
+        write_columns(list(errors[0]), (list(error.values()) for error in errors), stream)

@@ -155,5 +155,5 @@ def test_the_tables_were_compiled_with_todays_keys():
 def test_text_tables_are_compiled(source, tmp_path):
     """If this fails, run `python -m kgbot.backbone.gazetteers`."""
     sources = shipped_table(source).header.sources
-    compile_table(labelled.read_entries(source, []), sources, tmp_path / "table")
+    compile_table(labelled.read_entries(source, []), sources, tmp_path / "table", skeletons=True)
     assert (tmp_path / "table").read_bytes() == shipped_table_path(source).read_bytes()

@@ -211,7 +211,9 @@ def test_a_document_in_parts_gives_the_same_graph(shelf, kg, tmp_path, monkeypat
     monkeypatch.setattr(analysing, "BATCH_LENGTH", 700)
     build(shelf, kg, jobs=2)
     assert Workspace.open(kg).document("shelf/daisy.txt").text == text
-    assert triples(kg) == triples(tmp_path / "whole")
+    # A mention's confidence depends on the rest of its part.
+    differing = triples(kg) ^ triples(tmp_path / "whole")
+    assert [triple for triple in differing if "#confidence>" not in triple] == []
 
 
 def test_old_snapshots_go_unless_somebody_reads_them(shelf, kg):

@@ -5,13 +5,11 @@ import subprocess
 import sys
 
 import pytest
-from msgspec.structs import replace
 
 from benchmarks.workspaces import triples
 from kgbot.building.build import build
 from kgbot.errors import ServiceError
-from kgbot.recognize.model import Model, load_model
-from kgbot.recognize.plants import shipped_model
+from kgbot.training.plants import starting_model
 from kgbot.workers import analysing, cluster
 
 
@@ -47,8 +45,7 @@ def test_a_cluster_gives_the_local_graph_though_a_worker_is_killed(
     for folder in (kg, tmp_path / "local"):
         assert cli("backbone", "add", names, "-w", folder).returncode == 0
     # A worker refuses the job unless its model is this one, which no installation has.
-    german = load_model(shipped_model("de"))
-    Model(replace(german.card, language="en"), german.arrays).save(model := tmp_path / "my.kgmodel")
+    starting_model("en").save(model := tmp_path / "my.kgmodel")
     build(shelf, tmp_path / "local", model=model)
     monkeypatch.setattr(analysing, "BATCH_LENGTH", 1)
     victims = [min(dask_cluster.run(os.getpid).values())]

@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 from pyoxigraph import DefaultGraph, RdfFormat, Store
 
 from kgbot.backbone.lookup import open_backbone
+from kgbot.backbone.precedence import RECALLED, RECALLED_FURTHER, UNVETTED
 from kgbot.graph.description import describe_dataset
 from kgbot.graph.documents import document_graph, emit
 from kgbot.graph.iris import Iris
 from kgbot.graph.ntriples import address
 from kgbot.graph.result import Result
 from kgbot.graph.saved import find_query, saved_queries
-from kgbot.graph.taxa import UNVETTED, outside_matches
+from kgbot.graph.taxa import outside_matches
 from kgbot.graph.vocabulary import KG, PREFIXES
 from kgbot.records import (
     Analysis,
@@ -176,7 +177,11 @@ def test_a_copyleft_name_enters_only_where_the_text_has_it():
     copyleft = {source.key for source in backbone.sources if source.copyleft}
     mention = plant("Bellis perennis", "Taraxacum officinale")
     usages = backbone.names(mention.link.taxon)
-    free = {usage.name for usage in usages if usage.source not in {*copyleft, UNVETTED}}
+    free = {
+        usage.name
+        for usage in usages
+        if usage.source not in {*copyleft, UNVETTED, RECALLED, RECALLED_FURTHER}
+    }
     bound = min({usage.name for usage in usages if usage.source in copyleft} - free)
     attesting = plant("Bellis perennis", "Taraxacum officinale", "de_species", "vernacular", bound)
 

@@ -3,9 +3,11 @@ import re
 import pytest
 
 from kgbot.backbone.lookup import open_backbone
-from kgbot.extract.pairs import find_pairs
 from kgbot.linking.linker import Linker
+from kgbot.parts import Part
+from kgbot.pipeline import link_names_in
 from kgbot.records import Mention, Span
+from kgbot.text.tokens import tokenize
 
 _MARK = re.compile(r"([<{])(.+?)(?:\|(.+?))?[>}]", re.DOTALL)
 
@@ -50,12 +52,21 @@ def linker():
 
 
 @pytest.fixture(scope="session")
-def accepted(linker, marked):
+def analysed(linker, marked):
+    """The links, pairs and entries of a marked text."""
+
+    def analyse(markup, language="en", linker=linker, **metadata):
+        text, mentions = marked(markup, language)
+        return link_names_in(linker, Part(0, text, **metadata), tokenize(text), mentions)
+
+    return analyse
+
+
+@pytest.fixture(scope="session")
+def accepted(analysed):
     """The accepted name of each mention in a marked text."""
 
-    def link(markup, language="en", linker=linker):
-        text, mentions = marked(markup, language)
-        linked = linker.link_mentions(text, mentions, find_pairs(text, mentions))
-        return [mention.accepted_name for mention in linked]
+    def link(*arguments, **options):
+        return [mention.accepted_name for mention in analysed(*arguments, **options).mentions]
 
     return link

@@ -51,11 +51,11 @@ def test_names(own, name, expected):
     assert own.link_names([name])[0].accepted_name == expected
 
 
-def test_a_genus_of_two_kingdoms_is_settled_by_author_or_by_its_species(own, marked):
+def test_a_genus_of_two_kingdoms_is_settled_by_author_or_by_its_species(own, analysed):
     bare, cited = own.link_names(["Fictia", "Fictia Fr."])
     assert (bare.taxon, len(bare.candidates), cited.taxon.kingdom) == (None, 2, "Fungi")
-    text, mentions = marked("<Fictia> includes <Fictia nigra>.")
-    assert own.link_mentions(text, mentions, [])[0].link.taxon.kingdom == "Plantae"
+    genus, _ = analysed("<Fictia> includes <Fictia nigra>.", linker=own).mentions
+    assert genus.link.taxon.kingdom == "Plantae"
 
 
 def test_a_species_holds_those_that_a_checklist_puts_under_it(tmp_path):

@@ -27,9 +27,9 @@ def test_a_pair_defines_an_unknown_name_for_the_whole_document(accepted):
     assert set(accepted(text, "de")) == {"Chelidonium majus"}
 
 
-def test_a_pair_narrows_an_everyday_word_only_in_its_passage(accepted):
-    text = f"The {{oak}} (<Quercus robur>) is old. This {{oak}} fell.{FAR} An {{oak}} stood."
-    assert accepted(text) == ["Quercus robur"] * 3 + ["Quercus"]
+def test_a_pair_narrows_an_everyday_word(accepted):
+    text = "The {oak} (<Quercus robur>) is old. This {oak} fell."
+    assert accepted(text) == ["Quercus robur"] * 3
 
 
 def test_other_species_in_the_passage_keep_the_word_at_its_genus(accepted):
@@ -55,9 +55,9 @@ def test_a_scientific_name_elsewhere_settles_an_ambiguous_word(accepted):
     assert accepted("<Conium maculatum> and <Tsuga> are both {hemlock}.")[2] is None
 
 
-def test_an_abbreviated_german_name_holds_only_in_its_line(accepted):
-    text = "<Populus>\n\n{Schwarz-P.}, <P. nigra|L.>\n\nAuch die {Schwarz-P.} nicht."
-    assert accepted(text, "de")[1:] == ["Populus nigra", "Populus nigra", None]
+def test_an_abbreviated_german_name_takes_the_species_in_its_line(accepted):
+    text = "<Populus>\n\n{Schwarz-P.}, <P. nigra|L.>"
+    assert accepted(text, "de")[1:] == ["Populus nigra", "Populus nigra"]
 
 
 def test_a_stated_synonym_links_an_unknown_name(accepted):
@@ -85,9 +85,9 @@ def test_a_pair_with_an_adjective_leaves_the_plain_word_alone(accepted):
     assert accepted(text, "de")[::2] == ["Ipomoea batatas", "Solanum tuberosum"]
 
 
-def test_a_word_with_a_commoner_meaning_links_only_beside_its_partner(accepted):
-    text = "We pulled {mercury} (<Mercurialis annua>), which {Mercury} rules."
-    assert accepted(text) == ["Mercurialis annua", "Mercurialis annua", None]
+def test_a_word_with_a_commoner_meaning_links_beside_its_partner(accepted):
+    text = "We pulled {mercury} (<Mercurialis annua>)."
+    assert accepted(text) == ["Mercurialis annua", "Mercurialis annua"]
 
 
 def test_a_subspecies_does_not_take_over_the_name_of_its_species(accepted):

@@ -3,17 +3,13 @@ from collections import Counter
 import pytest
 
 from kgbot.backbone.lookup import open_backbone
-from kgbot.extract.pairs import find_pairs
-from kgbot.records import Analysis
 from kgbot.training.harvest import attestations, reliable
 
 
 @pytest.fixture
-def harvested(linker, marked):
+def harvested(analysed, marked):
     def harvest(markup):
-        text, mentions = marked(markup, "de")
-        pairs = find_pairs(text, mentions)
-        analysis = Analysis(tuple(linker.link_mentions(text, mentions, pairs)), tuple(pairs))
+        (text, _), analysis = marked(markup, "de"), analysed(markup, "de")
         kept = reliable(attestations(text, analysis), Counter(), open_backbone())
         return {name: taxon.name for taxon, name in kept}
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kgbot.extract.pairs import find_pairs
+from kgbot.structure.pairs import find_pairs
 
 
 @pytest.fixture

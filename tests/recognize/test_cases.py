@@ -23,6 +23,7 @@ def allowed(case):
 
 
 REPORTED = cases("names.jsonl", "name-forms.jsonl")
+SENSES = cases("senses.jsonl")
 MORE = cases("more-name-forms.jsonl")
 
 
@@ -37,6 +38,17 @@ def test_a_text_has_its_mentions_and_links(case, given):
         assert [mention.text for mention in mentions] == [each["text"] for each in case["expect"]]
     for mention, expected in zip(mentions, case["expect"], strict=False):
         assert mention.accepted_name in allowed(expected)
+
+
+@each(SENSES)
+def test_a_word_has_the_sense_of_its_context(case):
+    """Such a case lists only the mentions that it is about."""
+    mentions = kgbot.tag(case["text"], case["lang"])
+    assert not {mention.text for mention in mentions} & set(case["forbid"])
+    for expected in case["expect"]:
+        links = [m.accepted_name for m in mentions if m.text == expected["text"]]
+        assert links, expected["text"]
+        assert set(links) <= set(allowed(expected))
 
 
 @each([case for case in REPORTED if "link" in case] + MORE)

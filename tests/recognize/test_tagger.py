@@ -10,7 +10,7 @@ from kgbot.errors import InputError
 from kgbot.recognize.crf import Chain
 from kgbot.recognize.features import PlantFeatures
 from kgbot.recognize.model import load_model
-from kgbot.recognize.plants import shipped_model
+from kgbot.recognize.plants import NETWORK
 from kgbot.recognize.tagger import Tagger
 from kgbot.text.tokens import tokenize
 
@@ -34,7 +34,7 @@ def test_a_sentence_is_tagged_the_same_alone_and_in_a_batch(examples):
     text = "\n\n".join(path.read_text("utf-8") for path in sorted(examples.rglob("*.txt")))
     tokens = tokenize(text)
     bits = PlantFeatures(open_backbone(), "en")(tokens)
-    model = load_model(shipped_model("en"))
+    model = load_model(NETWORK)
     together = Tagger(model).tag(tokens, bits)
     tagger, sentences = (
         Tagger(model),
@@ -61,6 +61,6 @@ def test_mentions_are_ordered_and_match_the_text(find, words, space):
 @pytest.mark.parametrize("keep", [0, 10, 100_000])
 def test_a_damaged_model_is_refused(tmp_path, keep):
     path = tmp_path / "cut.kgmodel"
-    path.write_bytes(shipped_model("de").read_bytes()[:keep])
+    path.write_bytes(NETWORK.read_bytes()[:keep])
     with pytest.raises(InputError, match="not a model"):
         load_model(path)

@@ -1,4 +1,6 @@
+import json
 import re
+from pathlib import Path
 
 import pytest
 import zstandard
@@ -7,12 +9,11 @@ from marisa_trie import RecordTrie
 from kgbot.training.corpora import documents
 from kgbot.training.corpora.catalogue import CORPORA, Corpora
 from kgbot.training.corpora.gold import gold_part, without_animals, without_trailing_authors
-from kgbot.training.corpora.held_out import HeldOut
+from kgbot.training.corpora.held_out import HeldOut, held_out
 from kgbot.training.corpora.ppr import ppr
 from kgbot.training.corpora.s1000 import s1000
 from kgbot.training.corpora.sources import Sources
 from kgbot.training.corpora.taxpub import taxpub
-from kgbot.training.corpora.unlisted import doubt_unlisted
 from kgbot.training.corpora.wikipedia import foreign_abstracts, plant_abstracts
 from kgbot.training.sentences import Sentence, entities, label_text
 
@@ -113,12 +114,6 @@ def test_taxpub_parts_a_name_whose_tags_have_no_space_between(sources):
     assert labels(taxpub(sources)) == (["M . fictiva|lat_species"], [])
 
 
-def test_an_unlisted_word_among_names_is_left_open():
-    words = ("Take", "Sage", ",", "Squinanth", "and", "then", "Honey")
-    sentence = Sentence(words, ("O", "B-en_species", "O", "O", "O", "O", "O"))
-    assert labels(doubt_unlisted([sentence], {"Take", "Honey"}, "en"))[1] == ["Squinanth"]
-
-
 @pytest.mark.parametrize(
     ("span", "kept"),
     [
@@ -180,8 +175,9 @@ def test_gold_train_loses_what_it_shares_with_s1000s_test_split(data, corpora):
 @pytest.mark.parametrize(
     ("book", "lowest", "highest"),
     [
-        ("formats/riviera.html", 0, 0.01),
-        ("formats/flower-fields.html", 0, 0.01),
+        ("documents/formats/riviera.html", 0, 0.01),
+        ("documents/formats/flower-fields.html", 0, 0.01),
+        (documents.SCORED_BOOKS[2], 0, 0.01),
         (documents.NOVELS["en"], 0.45, 0.55),
     ],
 )
@@ -191,3 +187,10 @@ def test_evaluation_text_that_a_corpus_took_in_would_be_dropped(
     sentences = [s for s in label_text(documents.book_text(data, book), []) if len(s.words) > 20]
     monkeypatch.setitem(CORPORA, "en/careless", lambda _: sentences)
     assert lowest <= len(corpora.make("en/careless")) / len(sentences) <= highest
+
+
+def test_a_case_is_held_out_also_as_a_template(data):
+    cases = (Path(__file__).parent.parent / "cases/names.jsonl").read_text("utf-8").splitlines()
+    (sentence,) = label_text(json.loads(cases[0])["text"], [])
+    refilled = sentence._replace(words=(*sentence.words[:-2], "noon", "."))
+    assert held_out(data).cleared([sentence, refilled]) == []

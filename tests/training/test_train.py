@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -8,7 +9,7 @@ import torch
 from kgbot.backbone.lookup import open_backbone
 from kgbot.errors import InputError, UsageError
 from kgbot.recognize.model import Shape, load_model
-from kgbot.recognize.plants import PlantRecognizer, shipped_model
+from kgbot.recognize.plants import NETWORK, PlantRecognizer
 from kgbot.text.tokens import tokenize
 from kgbot.training.augmentation import Augmenter, NamePool
 from kgbot.training.batches import UNKNOWN, retokenize
@@ -18,7 +19,7 @@ from kgbot.training.network import Network
 from kgbot.training.plants import Choices, check_destination, train_model
 from kgbot.training.sentences import Sentence, entities
 from kgbot.training.vectors import read_vectors
-from kgbot.training.written.templates import Templates
+from kgbot.training.written.templates import written_sentences
 
 TOOLS = ["spade", "rake", "hoe", "sickle", "trowel", "scythe"]
 SENTENCES = [
@@ -57,6 +58,14 @@ def test_the_command_trains_a_model_that_tag_uses(cli, tmp_path):
     assert (found["text"], found["label"]) == ("rake", "tool")
 
 
+def test_a_model_of_the_first_release_tags_as_it_did():
+    """Trained by version 0.1.0 on SENTENCES. It has not learnt the features added since."""
+    model = load_model(Path(__file__).with_name("format-1.kgmodel"))
+    assert model.card.features == "plants-1"
+    for text in ("He took the rake home.", "He took the _rake_ home."):
+        assert tagged(model, text) == [("rake", "tool")]
+
+
 def test_the_seed_settles_the_model():
     first, again, other = (trained(seed=seed, epochs=1).fingerprint for seed in (1, 1, 2))
     assert first == again != other
@@ -86,7 +95,7 @@ def test_a_shipped_model_keeps_its_labels_and_learns_a_new_one():
 
 
 def test_character_layers_are_shared_across_languages():
-    german = trained_weights(load_model(shipped_model("de")))["convolution_weight"]
+    german = trained_weights(load_model(NETWORK))["convolution_weight"]
     ours = trained_weights(trained(characters_from="de", epochs=1))["convolution_weight"]
     assert np.corrcoef(german.ravel(), ours.ravel())[0, 1] > 0.9
     with pytest.raises(UsageError, match="character dimension"):
@@ -127,14 +136,14 @@ def test_the_parts_of_a_word_continue_its_span():
     assert retokenize([sentence], ["x"]).tags.tolist() == [1, 2, 2, *[UNKNOWN] * 4, 0]
 
 
-@pytest.mark.parametrize("language", ["de", "en"])
+@pytest.mark.parametrize("language", ["de", "en", "fr", "it"])
 def test_templates_fill_and_augmentation_keeps_their_labels(language):
     pool, random = NamePool([]), Random(1)
     for label in ("lat_species", "lat_genus", "lat_fam", f"{language}_species"):
         pool.add(label, ["Poa annua" if label == "lat_species" else "Poa"])
-    sentences = Templates(language, pool, ["yarrow"], ["Mus musculus"]).sentences(1, random)
-    assert not any("{" in words or "[" in words for words, _ in sentences)
-    augmenter = Augmenter(language, pool, ["L."], random)
+    sentences = written_sentences(language, 1, random)
+    assert not any({"{", "[", "<"} & set(words) for words, _ in sentences)
+    augmenter = Augmenter(language, pool, random)
     varied = [augmenter.vary(sentence, 0.5) for sentence in sentences]
     assert varied != sentences
     for before, after in zip(sentences, varied, strict=True):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from kgbot.cli.options import PATH, checklists_option, language_option, model_option
+from kgbot.cli.options import PATH, books_option, checklists_option, language_option, model_option
 from kgbot.errors import UsageError
 
 
@@ -35,6 +35,7 @@ from kgbot.errors import UsageError
 )
 @click.option("--errors", is_flag=True, help="List the errors too.")
 @click.option("--format", "form", type=click.Choice(["table", "json"]), default="table")
+@books_option
 @language_option
 @checklists_option
 def evaluate(
@@ -47,28 +48,38 @@ def evaluate(
     seed: int,
     errors: bool,
     form: str,
+    books: Path,
     language: str | None,
     workspace: Path | None,
 ) -> None:
     """Score a tagger on labelled data: precision, recall and F1.
 
-    Each GOLD is an IOB file or a brat folder.
+    Each GOLD is an IOB file, a brat folder, or labelled passages of books (.jsonl). Passages are
+    tagged within their whole books, and their links are scored too.
     """
     from kgbot.api import settings, stated_language
+    from kgbot.pipeline import load_pipeline
     from kgbot.training import report
     from kgbot.training.evaluation import Evaluation
     from kgbot.training.experiments import Experiment
-    from kgbot.training.labelled import read_labelled
+    from kgbot.training.passage_scores import score_passages
+    from kgbot.training.passages import Books, holds_passages, read_passages, read_sentences
 
     if sum(map(bool, (model, against, train or folds))) > 1:
         raise UsageError("Give only one of --model, --against, and --train or --folds.")
     language, workspace = stated_language(language), settings(workspace).workspace
-    sentences = [sentence for path in gold for sentence in read_labelled(path)]
-    extra = [sentence for path in train for sentence in read_labelled(path)]
+    shelf = Books(books, language)
+    if all(map(holds_passages, gold)) and not (against or train or folds):
+        passages = [passage for path in gold for passage in read_passages(path)]
+        scores = score_passages(passages, shelf, load_pipeline(settings(workspace, model)))
+        mistakes = report.passage_errors(scores, passages, shelf) if errors else []
+        report.write_passage_scores(scores, mistakes, form, sys.stdout)
+        return
+    sentences, extra = read_sentences(gold, shelf), read_sentences(train, shelf)
     experiment = Experiment(sentences, language, workspace, lambda note: click.echo(note, err=True))
     parts: list[Evaluation] = []
     if against:
-        result = experiment.of_labels(read_labelled(against))
+        result = experiment.of_labels(read_sentences([against], shelf))
     elif folds:
         result, parts = experiment.cross_validated(folds, extra, epochs, seed)
     elif train:

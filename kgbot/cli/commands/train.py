@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from kgbot.cli.options import PATH, FloatRange, checklists_option, language_option
+from kgbot.cli.options import PATH, FloatRange, books_option, checklists_option, language_option
 
 
 @click.command()
@@ -19,6 +19,7 @@ from kgbot.cli.options import PATH, FloatRange, checklists_option, language_opti
     help="The model file to write.",
 )
 @click.option("--dev", type=PATH, metavar="PATH", help="Score the result on this data.")
+@books_option
 @language_option
 @click.option("--epochs", type=click.IntRange(1), default=20, metavar="N")
 @click.option("--seed", type=click.IntRange(0, 2**32), default=1, metavar="N")
@@ -42,7 +43,9 @@ from kgbot.cli.options import PATH, FloatRange, checklists_option, language_opti
 )
 @click.option("--vectors", type=PATH, metavar="FILE.vec", help="Word vectors in fastText's format.")
 @click.option("--partial", is_flag=True, help="An unlabelled word is unknown rather than O.")
-@click.option("--from", "start", metavar="MODEL", help="Go on from a model file, or from de or en.")
+@click.option(
+    "--from", "start", metavar="MODEL", help="Go on from a model file, or from de, en, fr or it."
+)
 @click.option(
     "--characters-from", metavar="MODEL", help="Take only the character layers of that model."
 )
@@ -55,6 +58,7 @@ def train(
     data: Sequence[Path],
     out: Path,
     dev: Path | None,
+    books: Path,
     language: str | None,
     epochs: int,
     seed: int,
@@ -72,14 +76,14 @@ def train(
 ) -> None:
     """Train a tagger of any label set. `tag` and `build` take the result as --model.
 
-    Each DATA is an IOB file or a brat folder.
+    Each DATA is an IOB file, a brat folder, or labelled passages of books (.jsonl).
     """
     from kgbot.api import settings
     from kgbot.backbone.lookup import open_backbone
     from kgbot.recognize.model import Shape
     from kgbot.recognize.plants import PlantRecognizer
     from kgbot.training.evaluation import evaluate
-    from kgbot.training.labelled import read_labelled
+    from kgbot.training.passages import Books, read_sentences
     from kgbot.training.plants import Choices, check_destination, train_model
     from kgbot.training.prediction import predict
 
@@ -87,8 +91,8 @@ def train(
         click.echo(f"Epoch {epoch} of {epochs}: loss {loss:.4f}", err=True)
 
     check_destination(out)
-    sentences = [sentence for path in data for sentence in read_labelled(path)]
-    held_out = read_labelled(dev) if dev else []
+    sentences = read_sentences(data, shelf := Books(books))
+    held_out = read_sentences([dev] if dev else [], shelf)
     choices = Choices(
         language=language,
         epochs=epochs,

@@ -5,11 +5,13 @@ decision settles the doubts about its meaning, but not those about its form.
 """
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
 from kgbot.backbone.lookup import Backbone
+from kgbot.backbone.precedence import HARVESTED, RECALLED, RECALLED_FURTHER, USUAL_SENSES
 from kgbot.linking.lineage import Lineages, is_species
 from kgbot.names.scientific import scientific_key
 from kgbot.names.vernacular import is_obsolete, vernacular_key
@@ -18,9 +20,8 @@ from kgbot.publish.names.attestations import Attestation
 from kgbot.records import Taxon, Usage
 from kgbot.workspace.curation import SURE_CONFIDENCE, review_status
 
-# This table was gathered from pairs in texts, so it is no second witness to one.
-HARVESTED = "harvested"
-USUAL_SENSES = "usual-senses"
+# One was gathered from pairs in texts and the others from memory, so they are no second witness.
+_NO_WITNESS = frozenset({HARVESTED, RECALLED, RECALLED_FURTHER})
 
 _ADJECTIVE = re.compile(r"[a-zäöüß]{2,}e[mnrs]?").fullmatch
 _LATIN_ENDING = re.compile(r"(?:us|um|is|a|e|i+|os|on)$")
@@ -43,7 +44,7 @@ class Vetting:
         written, language = use.written, use.language
         if not forms.is_well_formed(written):
             return Verdict(written, "abbreviated or damaged")
-        usages = [u for u in self._backbone.vernacular(written, language) if u.source != HARVESTED]
+        usages = self._backbone.vernacular(written, language, but=_NO_WITNESS)
         listed = any(usage.taxon.key == use.taxon.key for usage in usages)
         if not is_species(use.taxon) and not use.taxon.rank.endswith(("genus", "section")):
             form = forms.group_form(written, language)
@@ -92,7 +93,7 @@ class Vetting:
         return "the name of another taxon" if senses and not listed else None
 
 
-def _doubtful_partner(use: Attestation, usages: list[Usage]) -> str | None:
+def _doubtful_partner(use: Attestation, usages: Sequence[Usage]) -> str | None:
     """The maple family's name did not pass to the Sapindaceae when these took the maples in."""
     if not (partner := use.partner):
         return None

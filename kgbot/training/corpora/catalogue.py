@@ -1,15 +1,14 @@
 """Every corpus by name, and the one way to get it: cleared of held-out text, and cached as IOB."""
 
 from collections.abc import Callable, Iterable
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 
 from kgbot.errors import UsageError
 from kgbot.publish.files import whole_text
 from kgbot.training.corpora import books, entities, wikipedia
-from kgbot.training.corpora.documents import TRAINING_BOOKS
 from kgbot.training.corpora.gold import gold_part, without_animals, without_trailing_authors
-from kgbot.training.corpora.held_out import HeldOut, development_texts, evaluation_texts
+from kgbot.training.corpora.held_out import held_out
 from kgbot.training.corpora.ppr import ppr
 from kgbot.training.corpora.s1000 import s1000
 from kgbot.training.corpora.silver import SILVER, silver
@@ -34,14 +33,10 @@ CORPORA: dict[str, Callable[[Sources], Iterable[Sentence]]] = {
         for name in names
     },
     **{f"{code}/novel": partial(books.novel, language=code) for code in SILVER},
-    **{
-        f"{code}/book-{name}": partial(books.botanical_book, language=code, name=name)
-        for code, names in TRAINING_BOOKS.items()
-        for name in names
-    },
     "de/biofid": entities.biofid,
     "de/germeval": entities.germeval,
     "de/scheuchzer": books.old_prose,
+    "it/alpine": books.italian_books,
     "en/alpine": books.alpine_books,
     "en/copious-train": entities.copious,
     "en/ppr-train": ppr,
@@ -71,27 +66,15 @@ class Corpora:
     def make(self, name: str) -> list[Sentence]:
         if name not in CORPORA:
             raise UsageError(f"There is no corpus {name!r}; choose from {', '.join(CORPORA)}.")
-        guards = [self._evaluation]
-        if not name.endswith("-dev"):
-            guards.append(self._development)
-        sentences = [
-            sentence
-            for sentence in dict.fromkeys(CORPORA[name](self._sources))
-            if _teaches(sentence) and not any(sentence in guard for guard in guards)
-        ]
+        guard = held_out(self._sources.data, development=not name.endswith("-dev"))
+        sentences = list(
+            filter(_teaches, guard.cleared(dict.fromkeys(CORPORA[name](self._sources))))
+        )
         path = self._cache / f"{name}.iob"
         path.parent.mkdir(parents=True, exist_ok=True)
         with whole_text(path) as stream:
             write_iob(sentences, stream)
         return sentences
-
-    @cached_property
-    def _evaluation(self) -> HeldOut:
-        return HeldOut(evaluation_texts(self._sources.data))
-
-    @cached_property
-    def _development(self) -> HeldOut:
-        return HeldOut(development_texts(self._sources.data))
 
 
 def _teaches(sentence: Sentence) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from kgbot.backbone.lookup import Backbone
+from kgbot.backbone.precedence import RECALLED_FURTHER
 from kgbot.training.distant.words import Hit, Word, lexicon, phrase
 
 LEXICONS = ("de", "en")
@@ -31,7 +32,10 @@ class VernacularNames:
         self._botanical = botanical
         self._words = defaultdict(frozenset, lexicon(language) if language in LEXICONS else {})
         self._species, self._family = f"{language}_species", f"{language}_fam"
-        self._listed = cache(lambda name: backbone.is_vernacular(name, language))
+        # Many folk names are everyday words too, so only a context shows them to be names.
+        self._listed = cache(
+            lambda name: bool(backbone.vernacular_sources(name, language) - {RECALLED_FURTHER})
+        )
         self._starts = cache(lambda name: backbone.starts_vernacular(name.split(), language))
         self._single = cache(self._judge_word)
 

@@ -18,6 +18,7 @@ from kgbot.extract.entities.reading import MODEL_FILE
 from kgbot.recognize.model import Model, Shape
 from kgbot.training import spacing
 from kgbot.training.corpora.documents import NOVELS, TRAINING_BOOKS, book_text, halves
+from kgbot.training.corpora.held_out import held_out
 from kgbot.training.entities.distant import agreed, taught
 from kgbot.training.entities.gold import LANGUAGES, training_parts
 from kgbot.training.entities.invented import Inventor
@@ -94,14 +95,14 @@ def running_text(data: Path, language: str) -> list[Sentence]:
     """Sentences with a capital inside, from the plant corpora and the books that may be used."""
     random, folder = Random(0), data / "botanical-ner" / language
     sources = [spacing.retokenize(read_labelled(folder / f"{name}.iob")) for name in _PLANT_CORPORA]
-    texts = [book_text(data, book) for book in TRAINING_BOOKS[language].values()]
+    texts = [book_text(data, book) for book in TRAINING_BOOKS[language]]
     texts.append(halves(book_text(data, NOVELS[language]))[0])
     sources += [label_text(text, []) for text in texts]
     chosen = []
     for source in sources:
         usable = [
             sentence
-            for sentence in source
+            for sentence in held_out(data).cleared(source)
             if len(sentence.words) <= _LONGEST_DISTANT and any(map(str.istitle, sentence.words[1:]))
         ]
         chosen += random.sample(usable, min(len(usable), _SENTENCES_A_SOURCE))

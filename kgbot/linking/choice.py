@@ -1,0 +1,174 @@
+"""Choose each mention's taxon among its candidates, or none, and say why."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kgbot.inference import Columns, Forest, Scores, load_forest
+from kgbot.linking.candidates import Candidates
+from kgbot.linking.evidence import link_evidence
+from kgbot.linking.lineage import distinct
+from kgbot.linking.readings import Origin, Readings
+from kgbot.linking.rivals import second_look
+from kgbot.linking.taxa import GENUS, SPECIES, Kinship
+from kgbot.records import Link, Match, Mention, Taxon
+from kgbot.shipped import shipped
+from kgbot.text.word_types import Indices
+
+FOREST_FILES = tuple(
+    shipped("models") / f"links-{name}.onnx" for name in ("first", "right", "true")
+)
+
+# A wrong link is worse than none, so a link must be this likely to be true. A scientific name that
+# no checklist has needs more, and one that a checklist has keeps its link with less.
+_LIKELY, _LIKELY_UNLISTED, _LIKELY_LISTED = 0.8, 0.8, 0.3
+# A link to only the genus does not get a score that stands for the very plant.
+_SUREST_GENUS = 0.85
+# Below this a taxon is not worth showing as a candidate.
+_POSSIBLE = 0.2
+_MOST_CANDIDATES = 5
+_VARIETY_HANDICAP = 0.3
+
+# The sources that are given as reasons, the most telling first, and within how many tokens.
+_REASONS: tuple[tuple[str, Match, str], ...] = (
+    ("partner", "pair", "The text gives it as a name of {other}."),
+    ("entry", "context", "It stands in the entry on {other}."),
+    ("defined", "pair", "The document gives it as a name of {taxon} elsewhere."),
+    ("scientific_after", "context", "The text names {other} just after it."),
+    ("scientific_before", "context", "The text names {other} before it."),
+    ("list_opener", "context", "It is listed with “{other}”."),
+    ("before_list", "context", "It follows “{other}”."),
+    ("previous", "context", "It follows “{other}”."),
+    ("next", "context", "It stands beside “{other}”."),
+)
+
+
+class Forests(NamedTuple):
+    """`first` and then `right` give the chance that a candidate is the very taxon that is meant.
+
+    `true` gives the chance that it is that, or the genus of the species that is meant.
+    """
+
+    first: Forest
+    right: Forest
+    true: Forest
+
+
+class Choice(NamedTuple):
+    """A mention's row among the candidates, and how likely its taxon is."""
+
+    row: int
+    score: float
+    only_genus: bool = False
+
+
+def chosen_links(
+    candidates: Candidates,
+    mentions: Sequence[Mention],
+    readings: Sequence[Readings | None],
+    forests: Forests | None = None,
+) -> Iterator[tuple[int, Link]]:
+    """The number and link of each mention that has candidates.
+
+    Of the taxa that are likely enough to be true, the one likeliest to be right is chosen.
+    """
+    if not len(candidates.mention):
+        return
+    forests = forests or Forests(*map(load_forest, FOREST_FILES))
+    evidence = link_evidence(candidates)
+    first = forests.first.probabilities(evidence, len(candidates.mention))
+    rows, columns = second_look(candidates, evidence, first)
+    right = forests.right.probabilities(columns, len(rows))
+    true = right.copy()
+    genera = np.flatnonzero(np.asarray(columns["level"]) == GENUS)
+    of_genera = {name: np.asarray(column)[genera] for name, column in columns.items()}
+    true[genera] = np.maximum(right[genera], forests.true.probabilities(of_genera, len(genera)))
+    mention = candidates.mention[rows]
+    safe = true >= _needed(columns, candidates.wording.of_any_species[mention])
+    # The forests count a variety as its species, so one needs a word for it from name or text.
+    vouched = [np.asarray(evidence[name])[rows] for name in ("default", "is_partner", "is_entry")]
+    unvouched = candidates.taxa.below_species[candidates.taxon[rows]] * ~np.any(vouched, axis=0)
+    ranked = np.lexsort((_VARIETY_HANDICAP * unvouched - right, ~safe, mention))
+    bounds = np.flatnonzero(np.diff(mention, prepend=-1, append=-1))
+    same = np.array([evidence[f"{name}_kinship"] for name, _, _ in _REASONS]) == Kinship.SAME
+    explain = _Explanation(
+        candidates, mentions, np.where(same.any(axis=0), same.argmax(axis=0), -1)
+    )
+    best = ranked[bounds[:-1]]
+    table = bounds[:-1], bounds[1:], mention[best], rows[best], safe[best], right[best], true[best]
+    for start, stop, at, row, is_safe, is_right, is_true in zip(
+        *(c.tolist() for c in table), strict=True
+    ):
+        own = readings[at]
+        assert own is not None
+        if not is_safe:
+            yield at, explain.doubt(own, rows[ranked[start:stop]], right[ranked[start:stop]])
+        elif is_right >= is_true / 2:
+            yield at, explain.link(at, own, Choice(row, max(is_right, min(is_true, _SUREST_GENUS))))
+        else:
+            yield at, explain.link(at, own, Choice(row, min(is_true, _SUREST_GENUS), True))
+
+
+def _needed(columns: Columns, of_any_species: NDArray[np.bool_]) -> Scores:
+    """How likely each row must be.
+
+    A species' scientific name is never linked to its genus, nor "oak sp." to a species.
+    """
+    rank, level = np.asarray(columns["rank"]), np.asarray(columns["level"])
+    needed = np.where(
+        rank > 0, np.where(columns["default"], _LIKELY_LISTED, _LIKELY_UNLISTED), _LIKELY
+    )
+    return np.where(np.where(level > SPECIES, rank == 1, of_any_species), 2, needed).astype(
+        np.float32
+    )
+
+
+class _Explanation:
+    """Makes the links. `sources` has for each row the first of `_REASONS` that agrees, or -1."""
+
+    def __init__(
+        self, candidates: Candidates, mentions: Sequence[Mention], sources: Indices
+    ) -> None:
+        self._candidates, self._mentions, self._sources = candidates, mentions, sources
+
+    def link(self, at: int, own: Readings, choice: Choice) -> Link:
+        candidates, score = self._candidates, round(choice.score, 2)
+        taxon, option = self._taxon(choice.row), candidates.option.item(choice.row)
+        reading = own.options[option] if option >= 0 else None
+        is_default = bool(reading and reading.origins & Origin.DEFAULT)
+        if is_default and self._mentions[at].scientific:
+            return Link(taxon, own.link.match, score, own.link.matched_name, (), own.link.reasons)
+        match: Match = "vernacular" if reading and not self._mentions[at].scientific else "context"
+        reasons: tuple[str, ...] = (reading.reason,) if reading else ()
+        source = self._sources.item(choice.row)
+        if source >= 0 and (source < 2 or not is_default):
+            name, how, wording = _REASONS[source]
+            if (other := candidates.sources[name].mentions.item(at)) != at:
+                match = how if how == "pair" or not reading else match
+                reasons = (
+                    wording.format(other=self._mentions[other].name, taxon=taxon.name),
+                    *reasons,
+                )
+        if choice.only_genus:
+            reasons = (f"The species is uncertain here, but it is one of {taxon.name}.", *reasons)
+        reasons = reasons or (f"Of its genus, the document most often names {taxon.name}.",)
+        return Link(taxon, match, score, reading.matched_name if reading else None, (), reasons)
+
+    def doubt(self, own: Readings, rows: Indices, chances: Scores) -> Link:
+        """No taxon is likely enough. `rows` are the mention's, the likeliest first."""
+        possible = [self._taxon(row) for row in rows[chances >= _POSSIBLE].tolist()]
+        reasons = () if own.link.taxon else own.link.reasons
+        if possible or own.link.taxon:
+            likeliest = self._taxon(rows.item(0)).name
+            reasons += (
+                f"The likeliest taxon here, {likeliest}, has a chance of only {chances[0]:.0%}.",
+            )
+        listed = (own.link.taxon,) if own.link.taxon else own.link.candidates
+        return Link(candidates=distinct([*possible[:_MOST_CANDIDATES], *listed]), reasons=reasons)
+
+    def _taxon(self, row: int) -> Taxon:
+        taxon: Taxon | None = self._candidates.taxa.all[self._candidates.taxon.item(row)]
+        assert taxon is not None
+        return taxon

@@ -1,0 +1,74 @@
+"""What the labelled books mean by their names, and where each well-known plant is at home."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import NamedTuple
+
+import msgspec
+from marisa_trie import BytesTrie
+
+from kgbot.shipped import shipped
+
+USAGE = shipped("models") / "usage.trie"
+
+# Where a plant is native or long at home, as bits. "cult" marks one that is widely cultivated.
+HOMES = {code: 1 << bit for bit, code in enumerate(("eu", "na", "sa", "af", "as", "au", "cult"))}
+
+
+class BookSense(NamedTuple):
+    """How one book uses a name: for each taxon, the share of the mentions that mean it."""
+
+    book: int
+    region: str | None
+    shares: Mapping[str, float]
+
+
+class Renown(NamedTuple):
+    """A taxon's `HOMES`, and the books that speak of it."""
+
+    homes: int = 0
+    books: tuple[int, ...] = ()
+
+
+class BookUsage:
+    """`without` is the number of a book to leave out, so that training does not see its answers."""
+
+    def __init__(self, trie: BytesTrie, without: int | None = None) -> None:
+        self.trie = trie
+        self._without = without
+
+    @classmethod
+    def of(
+        cls, senses: Mapping[tuple[str, str], Iterable[BookSense]], taxa: Mapping[str, Renown]
+    ) -> "BookUsage":
+        """`senses` are keyed by language and name key, and `taxa` by accepted name."""
+        items = [(f"{language} {key}", list(books)) for (language, key), books in senses.items()]
+        return cls(BytesTrie((k, msgspec.msgpack.encode(v)) for k, v in [*items, *taxa.items()]))
+
+    def shares(
+        self, language: str, key: str, region: str | None = None
+    ) -> tuple[int, dict[str, float]]:
+        """How many books use the name, and in how many of them each taxon is right for it."""
+        books, shares = 0, defaultdict[str, float](float)
+        for packed in self.trie.get(f"{language} {key}", ()):
+            for sense in _decode_senses(packed):
+                if sense.book != self._without and region in (None, sense.region):
+                    books += 1
+                    for name, share in sense.shares.items():
+                        shares[name] += share
+        return books, shares
+
+    def renown(self, accepted_name: str) -> tuple[int, int]:
+        """The taxon's `HOMES`, and in how many books it occurs."""
+        homes, books = next(map(_decode_renown, self.trie.get(accepted_name, ())), Renown())
+        return homes, len(books) - (self._without in books)
+
+
+_decode_senses = msgspec.msgpack.Decoder(list[BookSense]).decode
+_decode_renown = msgspec.msgpack.Decoder(Renown).decode
+
+
+@cache
+def shipped_usage() -> BookUsage:
+    return BookUsage(BytesTrie().mmap(str(USAGE)))

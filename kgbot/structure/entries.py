@@ -1,0 +1,105 @@
+"""The entries of a herbal, flora, field guide or dictionary: a heading, and the text below it."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from kgbot.inference import Forest, load_forest
+from kgbot.records import Span
+from kgbot.shipped import shipped
+from kgbot.structure.headings import NAME_REACH, possible_headings
+from kgbot.structure.wording import Wording
+from kgbot.text.sentences import Gap
+
+ENTRY_FOREST = shipped("models") / "entry-headings.onnx"
+OTHER_FOREST = shipped("models") / "other-headings.onnx"
+
+_LIKELY = 0.45
+_SHORT_PARAGRAPH = 30
+# A heading's names follow one another with at most so many tokens between, authors included.
+_BETWEEN_NAMES = 12
+_MOST_NAMES = 12
+
+
+class Outline(NamedTuple):
+    """An entry whose plant is not yet known. `names` are the numbers of its heading's mentions.
+
+    `span` ends at the next heading of any kind, so outlines do not nest.
+    """
+
+    span: Span
+    heading: Span
+    names: range
+
+
+def find_entries(wording: Wording, forests: Sequence[Forest] | None = None) -> list[Outline]:
+    """The entries in text order. An entry is found only if a name in its heading was.
+
+    `forests` stand in for the two shipped ones while those are trained.
+    """
+    tokens = wording.tokens
+    if not wording.mentions or tokens.gaps.max() < Gap.LINE:
+        return []
+    lines, evidence = possible_headings(wording)
+    opens, closes = (
+        forest.probabilities(evidence, len(lines.firsts))
+        for forest in forests or map(load_forest, (ENTRY_FOREST, OTHER_FOREST))
+    )
+    headings = np.flatnonzero((opens + closes >= _LIKELY) & wording.in_body(lines.firsts))
+    firsts = lines.firsts[headings]
+    bounds = np.sort(np.concatenate([firsts, wording.section_bounds, [len(tokens)]]))
+    stops = bounds[bounds.searchsorted(firsts, "right")]
+    names = _HeadingNames(wording)
+    found: list[tuple[int, int, int, range]] = []
+    for line, first, stop in zip(headings.tolist(), firsts.tolist(), stops.tolist(), strict=True):
+        own = names.between(lines.mentions.item(line), first, stop)
+        if opens[line] < closes[line] or not own:
+            continue
+        end = min(lines.paragraph_stops.item(line), stop)
+        if end - first > _SHORT_PARAGRAPH:
+            end = wording.stops.item(
+                max(own.start, names.last_before(own, first + _SHORT_PARAGRAPH))
+            )
+        if found and found[-1][2] == first and names.continue_heading(found[-1][3], own):
+            first, _, _, above = found.pop()
+            own = range(above.start, own.stop)
+        found.append((first, end, stop, own))
+    return [
+        Outline(tokens.span(first, stop), tokens.span(first, end), own)
+        for first, end, stop, own in found
+    ]
+
+
+class _HeadingNames:
+    def __init__(self, wording: Wording) -> None:
+        gaps = wording.stops[:-1], wording.firsts[1:]
+        close = (gaps[1] - gaps[0] <= _BETWEEN_NAMES) & (wording.plain(*gaps) < 2)
+        # Whether each mention goes on from the one before it, with no sentence between them.
+        self._goes_on = [False, *close.tolist(), False]
+        self._firsts = [*wording.firsts.tolist(), len(wording.tokens) + NAME_REACH]
+        self._ranks = wording.ranks.tolist()
+
+    def between(self, name: int, first: int, stop: int) -> range:
+        """The run of mentions from `name` on, if that one is near the heading's `first` token."""
+        if self._firsts[name] >= min(first + NAME_REACH, stop):
+            return range(0)
+        end = name + 1
+        while self._goes_on[end] and self._firsts[end] < stop and end < name + _MOST_NAMES:
+            end += 1
+        return range(name, end)
+
+    def last_before(self, names: range, token: int) -> int:
+        return bisect_left(self._firsts, token, names.start, names.stop) - 1
+
+    def continue_heading(self, above: range, below: range) -> bool:
+        """Whether a line belongs to the heading just above it, which nothing else follows.
+
+        It does if it gives the scientific name of a vernacular heading, or the other way round.
+        """
+        if above.stop != below.start or not self._goes_on[below.start]:
+            return False
+        return any(self._ranks[above.start : above.stop]) != any(
+            self._ranks[below.start : below.stop]
+        )

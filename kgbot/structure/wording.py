@@ -1,0 +1,155 @@
+"""A text's tokens by their kind, with its names placed among them."""
+
+import re
+from collections.abc import Sequence
+from enum import IntEnum, auto
+from functools import cached_property
+from operator import attrgetter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kgbot.records import Mention, Section
+from kgbot.text.sentences import Gap
+from kgbot.text.tokens import Tokens
+from kgbot.text.word_types import Indices, initials_of, lengths_of, looked_up, lower_case, numbered
+from kgbot.text.wordlists import word_lists
+
+
+class Kind(IntEnum):
+    """Trained forests depend on these values. Kinds that behave alike are neighbours."""
+
+    NOTHING = 0  # beyond the text
+    END_OF_CAPTION = auto()  # "]"
+    STOP = auto()
+    COLON = auto()
+    DASH = auto()
+    CLOSING = auto()
+    OPENING = auto()
+    COMMA = auto()
+    OR = auto()
+    AND = auto()
+    QUOTE = auto()
+    SIGN = auto()
+    NUMBER = auto()
+    INITIAL = auto()
+    CAPITALS = auto()
+    CAPITALISED = auto()
+    NAMING = auto()  # "called", "Namen"
+    ARTICLE = auto()
+    FILLER = auto()  # may stand within a naming phrase: "commonly", "auch"
+    WORD = auto()
+
+
+_WORDS = word_lists("kgbot.structure", "pairs")
+_LISTED = {
+    word: kind
+    for kind, words in (
+        (Kind.FILLER, _WORDS["f"] | _WORDS["a"]),
+        (Kind.ARTICLE, _WORDS["t"]),
+        (Kind.NAMING, _WORDS["k"] | _WORDS["m"] | _WORDS["="]),
+        (Kind.OR, _WORDS["o"]),
+        (Kind.AND, _WORDS["&"] | {"&"}),
+        (Kind.STOP, ".!?"),
+        (Kind.COLON, ":="),
+        (Kind.DASH, ("-", "--", "–", "—")),
+        (Kind.CLOSING, ")"),
+        (Kind.END_OF_CAPTION, "]"),
+        (Kind.OPENING, "(["),
+        (Kind.COMMA, ",;/"),
+        (Kind.QUOTE, "\"'“”‘„«»"),
+    )
+    for word in words
+}
+_IS_ROMAN = re.compile("[IVXLC]{2,8}").fullmatch
+_LABEL_RANKS = {"lat_species": 1, "lat_genus": 2}
+
+
+class Wording:
+    """Mention `i` takes the tokens from `firsts[i]` to `stops[i]`.
+
+    `ranks` is 0 for a vernacular name, and 1, 2 or 3 for the scientific name of a species, a genus
+    or a higher group. `words` numbers the tokens' words, whatever their case.
+    """
+
+    def __init__(
+        self, tokens: Tokens, mentions: Sequence[Mention], sections: Sequence[Section] = ()
+    ) -> None:
+        self.tokens, self.mentions = tokens, mentions
+        self.section_bounds = tokens.starts.searchsorted(
+            [at for s in sections for at in (s.start, s.end)]
+        )
+        self.starts = np.fromiter(map(attrgetter("start"), mentions), np.intp, len(mentions))
+        self.firsts = tokens.ends.searchsorted(self.starts, "right")
+        self.stops = tokens.starts.searchsorted([mention.end for mention in mentions])
+        self.ranks = np.array(
+            [_LABEL_RANKS.get(m.label, 3 * m.label.startswith("lat_")) for m in mentions], np.intp
+        )
+        lower = lower_case(tokens.forms)
+        self.words = numbered(lower)[0][tokens.types]
+        self.kinds = _kinds(tokens.forms, lower)[tokens.types]
+
+    def in_body(self, at: Indices) -> NDArray[np.bool_]:
+        """Whether these tokens lie outside the `sections`, such as an index."""
+        return np.asarray(self.section_bounds.searchsorted(at, "right") % 2 == 0)
+
+    def kind_at(self, at: Indices) -> NDArray[np.uint8]:
+        return np.asarray(self.kinds.take(at, mode="clip") * ((at >= 0) & (at < len(self.kinds))))
+
+    @cached_property
+    def of_any_species(self) -> NDArray[np.bool_]:
+        """The mentions that "sp." or "spp." follows."""
+        after = self.tokens.types.take(self.stops, mode="clip").tolist()
+        return np.array([self.tokens.forms[at] in ("sp", "spp") for at in after], np.bool_)
+
+    @cached_property
+    def named(self) -> "Count":
+        """Counts the tokens within names."""
+        return Count(self._in_name)
+
+    @cached_property
+    def plain(self) -> "Count":
+        """Counts the words in lower case that are neither in a name nor lead up to one."""
+        return Count((self.kinds == Kind.WORD) & ~self._in_name)
+
+    @cached_property
+    def naming(self) -> "Count":
+        return Count(self.kinds == Kind.NAMING)
+
+    @cached_property
+    def paragraphs(self) -> "Count":
+        """Counts the tokens that begin a paragraph."""
+        return Count(self.tokens.gaps == Gap.PARAGRAPH)
+
+    @cached_property
+    def _in_name(self) -> NDArray[np.bool_]:
+        steps = np.zeros(len(self.kinds) + 1, np.int8)
+        steps[self.firsts] = 1
+        steps[self.stops] -= 1
+        return steps[:-1].cumsum(dtype=np.int8) > 0
+
+
+class Count:
+    """How many of the marked tokens lie in each of many runs. A run may reach beyond the text."""
+
+    def __init__(self, marked: NDArray[np.bool_]) -> None:
+        self._before = np.zeros(len(marked) + 1, np.int32)
+        marked.cumsum(out=self._before[1:])
+
+    def __call__(self, firsts: Indices, stops: Indices) -> NDArray[np.int32]:
+        return self._before.take(stops, mode="clip") - self._before.take(firsts, mode="clip")
+
+
+def _kinds(forms: Sequence[str], lower: Sequence[str]) -> NDArray[np.uint8]:
+    initials = initials_of(forms)
+    kinds = np.full(len(forms), Kind.SIGN, np.uint8)
+    kinds[np.strings.isalpha(initials)] = Kind.WORD
+    kinds[np.strings.isdigit(initials)] = Kind.NUMBER
+    kinds[capital := np.strings.isupper(initials)] = Kind.CAPITALISED
+    upper = np.fromiter(map(str.isupper, forms), np.bool_, len(forms))
+    for at in np.flatnonzero(upper).tolist():
+        kinds[at] = Kind.NUMBER if _IS_ROMAN(forms[at]) else Kind.CAPITALS
+    listed = looked_up(_LISTED, lower)
+    kinds[listed > 0] = listed[listed > 0]
+    kinds[capital & (lengths_of(forms) == 1)] = Kind.INITIAL
+    return kinds

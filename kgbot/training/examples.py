@@ -1,0 +1,297 @@
+"""The examples from which the forests learn to weigh names, find headings and choose taxa.
+
+Each book is tagged whole, by a network that has not seen it. So that the forests also suit short
+texts, some passages and sentences are tagged again by themselves.
+"""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from kgbot.backbone.gazetteers.labelled import read_rows
+from kgbot.backbone.precedence import RECALLED
+from kgbot.inference import Columns, Forest
+from kgbot.linking.candidates import Candidates
+from kgbot.linking.derivation import in_usual_order
+from kgbot.linking.evidence import link_evidence
+from kgbot.linking.linker import Linker
+from kgbot.linking.readings import OLD_LATIN
+from kgbot.linking.rivals import second_look
+from kgbot.linking.setting import find_setting
+from kgbot.linking.taxa import GENUS
+from kgbot.linking.usage import HOMES, BookSense, BookUsage, Renown
+from kgbot.names.scientific import scientific_key
+from kgbot.names.vernacular import vernacular_key
+from kgbot.recognize.features import EVERYDAY, PHRASE, VERNACULAR
+from kgbot.recognize.plants import PlantRecognizer, Proposal
+from kgbot.records import Document, Section, Span
+from kgbot.structure.entries import find_entries
+from kgbot.structure.headings import NAME_REACH, possible_headings
+from kgbot.structure.pairs import find_pairs
+from kgbot.structure.sections import find_sections
+from kgbot.structure.wording import Wording
+from kgbot.text.folding import clean
+from kgbot.text.language import sentence_languages
+from kgbot.text.tokens import Tokens, tokenize
+from kgbot.training.forests import Examples, examples_of
+from kgbot.training.passage_scores import Accepted, overlapping, verdict
+from kgbot.training.passages import LabelledName, Passage
+from kgbot.training.sentences import Sentence
+from kgbot.training.spacing import marked_text
+from kgbot.training.written.layouts import Library
+
+# An optional name teaches less than a demanded one, and so does a passage out of its book.
+_OPTIONAL, _ALONE, _DISGUISED = 0.25, 0.4, 0.4
+
+
+class Text(NamedTuple):
+    """A book or a piece of one, as a network has tagged it. The passages' offsets count in it."""
+
+    book: str
+    tokens: Tokens
+    languages: Sequence[str]
+    proposal: Proposal
+    passages: Sequence[Passage]
+    sections: Sequence[Section]
+    weight: float = 1.0
+
+    def labelled(self, spans: Sequence[Span]) -> Iterator[tuple[int, Passage]]:
+        """The number of each of these spans that starts in a passage, with that passage."""
+        starts = [span.start for span in spans]
+        for passage in self.passages:
+            for at in range(bisect_left(starts, passage.start), bisect_left(starts, passage.end)):
+                yield at, passage
+
+
+def tagged(
+    text: str, passages: Sequence[Passage], recognizer: PlantRecognizer, weight: float = 1
+) -> Text:
+    tokens = tokenize(text)
+    languages = sentence_languages(tokens)
+    proposal = recognizer.propose(tokens, [languages])
+    return Text(
+        passages[0].book,
+        tokens,
+        languages,
+        proposal,
+        passages,
+        find_sections(Document("", text)),
+        weight,
+    )
+
+
+def pieces(book: Text, recognizer: PlantRecognizer, random: Random) -> Iterator[Text]:
+    """Every third passage by itself, and of each of the others a sentence or two."""
+    proposed = book.tokens.starts[[span.first for span in book.proposal.spans]].tolist()
+    for passage in book.passages:
+        span: Span = passage
+        if random.random() > 1 / 3:
+            tokens = book.tokens
+            cuts = tokens.starts[tokens.sentences[:-1]]
+            cuts = cuts[(cuts >= passage.start) & (cuts < passage.end)].tolist()
+            runs = [(a, b) for step in (1, 2) for a, b in zip(cuts, cuts[step:], strict=False)]
+            # Where the network proposes something, be it a name or not.
+            runs = [(a, b) for a, b in runs if bisect_left(proposed, a) < bisect_left(proposed, b)]
+            span = Span(*random.choice(runs)) if runs else passage
+        moved: dict[str, Any] = {
+            field: tuple(
+                replace(item, start=item.start - span.start, end=item.end - span.start)
+                for item in getattr(passage, field)
+                if span.start <= item.start < span.end
+            )
+            for field in ("names", "headings")
+        }
+        alone = replace(passage, start=0, end=span.end - span.start, **moved)
+        if (text := book.tokens.text[span.start : span.end]).strip():
+            yield tagged(text, [alone], recognizer, _ALONE)
+
+
+def sentences_alone(
+    sentences: Iterable[Sentence], recognizer: PlantRecognizer, weight: float = _ALONE
+) -> Iterator[Text]:
+    """The sentences of a corpus that has no taxa, each as a text of its own."""
+    for text, marks in map(marked_text, sentences):
+        names = (LabelledName(a, b, label or "", optional=not label) for a, b, label in marks)
+        yield tagged(text, [Passage(0, len(text), "", names=tuple(names))], recognizer, weight)
+
+
+def name_examples(text: Text, recognizer: PlantRecognizer) -> Examples | None:
+    """Is a proposal a name? One that has only its bounds wrong is better than none."""
+    names, evidence, _ = recognizer.candidates(text.tokens, text.languages, text.proposal)
+    if not names:
+        return None
+    spans = [text.tokens.span(name.first, name.stop) for name in names]
+    answers: list[bool | None] = [None] * len(names)
+    weights = np.full(len(names), text.weight)
+    for at, passage in text.labelled(spans):
+        labelled = overlapping(passage, spans[at])
+        answers[at] = labelled is not None
+        if labelled and labelled.optional:
+            # Pepper in a recipe is reported, but not a product's compound or a cultivar.
+            listed = text.proposal.bits[names[at].first] & (EVERYDAY | PHRASE | VERNACULAR)
+            answers[at] = bool(listed or names[at].genus) if labelled.taxon else None
+            weights[at] *= _OPTIONAL
+        elif labelled and (labelled.start, labelled.end) != (spans[at].start, spans[at].end):
+            weights[at] *= 0.5
+            answers[at] = names[at].confidence >= 0.3
+    return examples_of(evidence, answers, weights)
+
+
+def worded(text: Text, recognizer: PlantRecognizer) -> tuple[Text, Wording]:
+    mentions = recognizer.settle(text.tokens, text.languages, text.proposal)
+    return text, Wording(text.tokens, mentions, text.sections)
+
+
+def heading_examples(text: Text, wording: Wording) -> tuple[Examples, Examples]:
+    """Does a line open an entry? Is it a heading of another kind?"""
+    lines, evidence = possible_headings(wording)
+    tokens = text.tokens
+    starts = tokens.starts[lines.firsts]
+    kinds: list[int | None] = [None] * len(starts)
+    for passage in text.passages:
+        first, stop = starts.searchsorted([passage.start, passage.end]).tolist()
+        if passage.section != "body":
+            continue
+        kinds[first:stop] = [0] * (stop - first)
+        for heading in passage.headings:
+            line = starts.searchsorted(heading.start, "right").item() - 1
+            into = tokens.starts.searchsorted(heading.start) - lines.firsts[line]
+            if line >= 0 and into < NAME_REACH:
+                kinds[line] = 1 if heading.taxon or overlapping(passage, heading) else 2
+    opens, closes = ([None if k is None else k == kind for k in kinds] for kind in (1, 2))
+    return examples_of(evidence, opens, text.weight), examples_of(evidence, closes, text.weight)
+
+
+class LinkCase(NamedTuple):
+    """The candidates of one text, with each row's `verdict` (None where unknown) and weight."""
+
+    candidates: Candidates
+    evidence: Columns
+    verdicts: Sequence[str | None]
+    weights: NDArray[np.float64]
+
+    def first_examples(self) -> Examples:
+        return examples_of(
+            self.evidence,
+            [None if v is None else v == "right" for v in self.verdicts],
+            self.weights,
+        )
+
+    def second_examples(self, first: Forest) -> tuple[Examples, Examples]:
+        """Is a candidate right? Is a genus at least not wrong?"""
+        chances = first.probabilities(self.evidence, len(self.verdicts))
+        rows, columns = second_look(self.candidates, self.evidence, chances)
+        verdicts = [self.verdicts[row] for row in rows.tolist()]
+        genera = (np.asarray(columns["level"]) == GENUS).tolist()
+        right = [None if v is None else v == "right" for v in verdicts]
+        true = [
+            v != "wrong" if v and genus else None for v, genus in zip(verdicts, genera, strict=True)
+        ]
+        return examples_of(columns, right, self.weights[rows]), examples_of(
+            columns, true, self.weights[rows]
+        )
+
+
+def link_case(
+    text: Text, wording: Wording, linker: Linker, headings: Sequence[Forest], accepted: Accepted
+) -> LinkCase | None:
+    """Every taxon is wrong for a mention that is no name."""
+    if not (mentions := wording.mentions):
+        return None
+    pairs = find_pairs(text.tokens.text, mentions)
+    candidates = linker.doubts(wording, pairs, find_entries(wording, headings), None).candidates
+    if not len(candidates.mention):
+        return None
+    labels = {at: overlapping(passage, mentions[at]) for at, passage in text.labelled(mentions)}
+    labels = {at: name for at, name in labels.items() if not name or name.taxon}
+    # The hundredth "Zimmet" of a book says little more than the first.
+    repeats = Counter(mentions[at].name.lower() for at in labels)
+    verdicts: list[str | None] = [None] * len(candidates.mention)
+    weights = np.full(len(verdicts), float(text.weight))
+    for row in np.flatnonzero(np.isin(candidates.mention, list(labels))).tolist():
+        at, taxon = candidates.mention.item(row), candidates.taxa.all[candidates.taxon[row]]
+        assert taxon is not None
+        verdicts[row] = verdict(taxon.name, name := labels[at], accepted)
+        weights[row] *= repeats[mentions[at].name.lower()] ** -0.25
+        weights[row] *= 2 * _OPTIONAL if name and name.optional else 1
+    return LinkCase(candidates, link_evidence(candidates), verdicts, weights)
+
+
+def disguised(
+    text: Text, wording: Wording, libraries: Mapping[str, Library], random: Random
+) -> tuple[Text, Wording]:
+    """The text with other names in place of some, so that the forest learns to read the context.
+
+    The tables know most names of the training books, and fewer of any other book's. So some names
+    become unknown ones. Some that the text itself defines become names of other plants.
+    """
+    defined = {
+        clean(text.tokens.text[name.start : name.end]).lower(): name.taxon[0]
+        for passage in text.passages
+        for name in passage.names
+        if name.taxon
+        and (
+            name.given or any(0 <= name.start - heading.start < 60 for heading in passage.headings)
+        )
+    }
+    scientific = {mention.name for mention in wording.mentions if mention.scientific}
+
+    @cache
+    def other(name: str, language: str) -> str | None:
+        chance, library = random.random(), libraries.get(language)
+        if name in defined and library and chance < 0.45:
+            is_kin = chance < 0.25 and defined[name] in scientific and " " in defined[name]
+            return random.choice(
+                (is_kin and library.names_of_kin(defined[name])) or library.rare_names
+            )
+        return f"q{name[::-1]}q" if chance < (0.75 if name in defined else 0.15) else None
+
+    mentions = [
+        replace(mention, name=other(mention.name.lower(), mention.label[:2]) or mention.name)
+        if mention.label.endswith("_species") and not mention.scientific
+        else mention
+        for mention in wording.mentions
+    ]
+    return text._replace(weight=text.weight * _DISGUISED), Wording(
+        text.tokens, mentions, text.sections
+    )
+
+
+def book_usage(books: Sequence[Text], accepted: Accepted) -> BookUsage:
+    """What each book means by each name. The books are numbered in this order."""
+    senses: dict[tuple[str, str], list[BookSense]] = defaultdict(list)
+    spoken_of: dict[str, set[int]] = defaultdict(set)
+    for number, book in enumerate(books):
+        region = find_setting(book.tokens).region
+        meanings: dict[tuple[str, str], list[frozenset[str]]] = defaultdict(list)
+        for name in (name for passage in book.passages for name in passage.names if name.taxon):
+            printed = in_usual_order(clean(book.tokens.text[name.start : name.end]))
+            language, taxa = name.label.partition("_")[0], accepted(name.taxon)
+            for taxon in taxa:
+                spoken_of[taxon].add(number)
+            if not taxa or printed.endswith((".", "-")) or "." in printed[:4]:
+                continue
+            if language not in ("lat", OLD_LATIN):
+                meanings[language, vernacular_key(printed, language)].append(taxa)
+            elif " " not in printed or taxa != accepted((printed.capitalize(),)):
+                meanings[OLD_LATIN, scientific_key(printed)].append(taxa)
+        for key, found in meanings.items():
+            counts = Counter(taxon for taxa in found for taxon in sorted(taxa))
+            shares = {taxon: round(count / len(found), 2) for taxon, count in counts.items()}
+            senses[key].append(BookSense(number, region, shares))
+    homes = {
+        row["scientific"]: sum(HOMES[code] for code in row["home"].split())
+        for row in read_rows(RECALLED)
+    }
+    renown = {
+        name: Renown(homes.get(name, 0), tuple(sorted(spoken_of.get(name, ()))))
+        for name in sorted(homes.keys() | spoken_of.keys())
+    }
+    return BookUsage.of(senses, renown)

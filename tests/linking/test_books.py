@@ -1,0 +1,98 @@
+"""What a name means by its entry, its book, and the book's place and time."""
+
+import pytest
+
+from kgbot.linking.setting import Setting, find_setting, region_of
+from kgbot.text.tokens import tokenize
+
+PROSE = "It is common in damp places, and flowers late in the summer. The stem is round and hollow."
+GUIDE = f"""ORDER <RANUNCULACEAE>.
+
+Herbs with an acrid juice, and with many stamens. {PROSE}
+
+1. <CALTHA>.
+
+The sepals are coloured, and there are no petals. {PROSE}
+
+1. <Caltha palustris|L.> {{Meadow Lantern}}.
+
+{PROSE} The {{meadow lantern}} is often found with {{watercress}}.
+
+Local names: {{bull's-eye}}, {{cowslip}}, {{water gollan}}, {{soldier's buttons}}.
+
+2. <Caltha natans|Pall.> {{Floating Lantern}}.
+
+{PROSE}
+
+ORDER <PAPAVERACEAE>.
+
+Herbs with a milky juice. {PROSE} None is so early as the {{meadow lantern}}.
+"""
+
+
+def test_entries_nest_by_their_plants(analysed, marked):
+    text, entries = marked(GUIDE)[0], analysed(GUIDE).entries
+    plants = {entry.heading: entry.taxon.name for entry in entries}
+    assert [(entry.taxon.name, plants.get(entry.parent)) for entry in entries] == [
+        ("Ranunculaceae", None),
+        ("Caltha", "Ranunculaceae"),
+        ("Caltha palustris", "Caltha"),
+        ("Caltha natans", "Caltha"),
+        ("Papaveraceae", None),
+    ]
+    assert entries[0].end == entries[1].end == entries[3].end < entries[4].start
+    assert text[entries[2].start : entries[2].end].endswith("soldier's buttons.")
+
+
+def test_an_entry_defines_its_names_but_not_those_of_other_plants(analysed):
+    links = {m.text: m.link for m in analysed(GUIDE).mentions if not m.scientific}
+    assert links.pop("watercress").accepted_name == "Nasturtium officinale"
+    assert links.pop("Floating Lantern").accepted_name == "Caltha natans"
+    assert {link.accepted_name for link in links.values()} == {"Caltha palustris"}
+    assert all(link.reasons and 0 < link.score <= 1 for link in links.values())
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("In Yorkshire a {sycamore} shades every farm.", "Acer pseudoplatanus"),
+        ("In Indiana a {sycamore} shades every farm.", "Platanus occidentalis"),
+    ],
+)
+def test_a_word_has_the_sense_of_the_places_in_the_text(accepted, text, expected):
+    assert accepted(text) == [expected]
+
+
+def test_a_stated_region_overrides_the_texts(accepted):
+    text = "A letter from Yorkshire asks about our {sycamore}."
+    assert accepted(text, region="US") == ["Platanus occidentalis"]
+
+
+@pytest.mark.parametrize(
+    ("place", "region"),
+    [("GB", "europe"), ("Ohio", "america"), ("New Zealand", "australasia"), ("Peru", None)],
+)
+def test_a_region_is_read_as_users_write_it(place, region):
+    assert region_of(place) == region
+
+
+def test_the_period_is_stated_or_shown_by_spelling():
+    old = tokenize("It groweth in Sussex, and hath a long root.")
+    assert find_setting(old) == Setting("europe", 1700)
+    assert find_setting(old, date="1850-03") == Setting("europe", 1850)
+    assert find_setting(tokenize("It grows here.")) == Setting()
+
+
+def test_a_shared_last_part_completes_a_name(accepted):
+    assert accepted("Dort stehen {Berg-} und {Spitzahorn}.", "de") == [
+        "Acer pseudoplatanus",
+        "Acer platanoides",
+    ]
+
+
+def test_an_inverted_name_is_read_in_its_usual_order(accepted):
+    assert accepted("{Nightshade, Deadly}, 14.") == ["Atropa bella-donna"]
+
+
+def test_an_old_spelling_finds_todays_name(accepted):
+    assert accepted("Nim {Lybstoeckel} vnd koch es.", "de") == ["Levisticum officinale"]

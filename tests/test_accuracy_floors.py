@@ -1,0 +1,26 @@
+"""Floors a little under the measured figures, so that a worse product fails."""
+
+import json
+
+import pytest
+
+from benchmarks.recognition import Suite
+
+# The least `right` and span F1, and the most `wrong`.
+PASSAGE_FLOORS = {"all": (74, 91, 5), "de": (70, 88, 6.5), "en": (78, 92, 4.5), "fr": (66, 88, 7)}
+
+
+@pytest.mark.parametrize(("language", "floor"), [("de", 94), ("en", 90)])
+def test_gold_f1(data, language, floor):
+    as_published = next(Suite(data, None).gold(language, dev=False))
+    assert as_published.evaluation.overall.f1 >= floor
+
+
+def test_passages_of_books(data, cli):
+    labels = data.parent / "passages/labels.jsonl"
+    done = cli("evaluate", labels, "--books", data / "shelf", "--format", "json")
+    scores = json.loads(done.stdout)["scores"]
+    for group, (right, span_f1, wrong) in PASSAGE_FLOORS.items():
+        assert scores[group]["right"] >= right, group
+        assert scores[group]["span F1"] >= span_f1, group
+        assert scores[group]["wrong"] <= wrong, group
