@@ -23,7 +23,7 @@ from kgbot.extract.traits.stage import find_traits, read_description
 from kgbot.extract.traits.terms import Vocabulary
 from kgbot.output.columns import one_line
 from kgbot.pipeline import Settings, load_pipeline
-from kgbot.records import Document, Mention, Span, Trait
+from kgbot.records import Analysis, Document, Span, Trait
 from kgbot.training.texts import read_documents, readable_parts
 
 _BOOKS = {
@@ -101,19 +101,21 @@ def _same_name(ours: str, theirs: str) -> bool:
     return any(name in theirs for name in (ours, *_KEY_NAMES.get(ours, ())))
 
 
-def tagged(book: str) -> tuple[str, Sequence[Mention]]:
+def tagged(book: str) -> tuple[str, Analysis]:
     path = data_folder() / "documents" / "botany-en" / _BOOKS[book]
     text = "".join(readable_parts(next(iter(read_documents([path])))))
-    return text, load_pipeline(Settings()).analyse(Document(book, text)).mentions
+    return text, load_pipeline(Settings()).analyse(Document(book, text))
 
 
 def measure_books(arguments: Namespace) -> None:
     for book in _BOOKS:
-        text, mentions = tagged(book)
+        text, analysis = tagged(book)
         started = time.process_time()
-        traits = list(find_traits(text, mentions))
+        traits = list(find_traits(text, analysis.mentions, analysis.entries))
         speed = len(text.encode()) / 1000 / (time.process_time() - started)
-        unlearnt = sum(1 for _ in find_traits(text, mentions, learning=False))
+        unlearnt = sum(
+            1 for _ in find_traits(text, analysis.mentions, analysis.entries, learning=False)
+        )
         print(
             f"{book}: {len(traits):,} traits ({unlearnt:,} with the glossary alone) in"
             f" {len({trait.subject for trait in traits}):,} descriptions,"
@@ -122,8 +124,11 @@ def measure_books(arguments: Namespace) -> None:
 
 
 def print_sample(arguments: Namespace) -> None:
-    text, mentions = tagged(arguments.book)
-    traits, subjects = list(find_traits(text, mentions)), {m.start: m for m in mentions}
+    text, analysis = tagged(arguments.book)
+    traits, subjects = (
+        list(find_traits(text, analysis.mentions, analysis.entries)),
+        {m.start: m for m in analysis.mentions},
+    )
     print(f"# {arguments.book}: {len(traits)} traits found, seed {arguments.seed}")
     print("# The text runs without a gap from before the ⟦heading⟧ to after the ⟪clause⟫.\n")
     for number, trait in enumerate(Random(arguments.seed).sample(traits, arguments.count), 1):

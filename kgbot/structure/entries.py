@@ -10,6 +10,7 @@ from kgbot.inference import Forest, load_forest
 from kgbot.records import Span
 from kgbot.shipped import shipped
 from kgbot.structure.headings import NAME_REACH, possible_headings
+from kgbot.structure.treatments import find_treatments
 from kgbot.structure.wording import Wording
 from kgbot.text.sentences import Gap
 
@@ -40,13 +41,19 @@ def find_entries(wording: Wording, forests: Sequence[Forest] | None = None) -> l
     `forests` stand in for the two shipped ones while those are trained.
     """
     tokens = wording.tokens
-    if not wording.mentions or tokens.gaps.max() < Gap.LINE:
+    if not wording.mentions:
+        return []
+    formal = find_treatments(wording)
+    if not formal.headings and tokens.gaps.max() < Gap.LINE:
         return []
     lines, evidence = possible_headings(wording)
     opens, closes = (
         forest.probabilities(evidence, len(lines.firsts))
         for forest in forests or map(load_forest, (ENTRY_FOREST, OTHER_FOREST))
     )
+    is_formal = np.isin(lines.firsts, formal.headings)
+    is_open = ~is_formal & ~np.isin(lines.firsts, formal.within)
+    opens, closes = opens * is_open + is_formal, closes * is_open
     headings = np.flatnonzero((opens + closes >= _LIKELY) & wording.in_body(lines.firsts))
     firsts = lines.firsts[headings]
     bounds = np.sort(np.concatenate([firsts, wording.section_bounds, [len(tokens)]]))

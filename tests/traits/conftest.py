@@ -3,7 +3,17 @@ import re
 import pytest
 
 from kgbot.extract.traits.stage import find_traits
+from kgbot.pipeline import Settings, load_pipeline
 from kgbot.records import Mention, Span
+from kgbot.structure.entries import find_entries
+from kgbot.structure.wording import Wording
+from kgbot.text.batch import Batch
+
+
+def entries_of(text, mentions):
+    (tokens,) = Batch([text])
+    wording = Wording(tokens, mentions)
+    return load_pipeline(Settings()).linker.nested(wording, find_entries(wording), mentions)
 
 
 @pytest.fixture(scope="session")
@@ -16,9 +26,14 @@ def read():
             start, name = found.start() - 2 * number, found[1]
             label = "lat_species" if " " in name else "lat_genus"
             act = "sp. nov." if "sp. nov." in marked[found.end() :][:20] else None
+            cited = re.match(r",? ((?:L|Mill)\.|Gray|Small|Li\b)", marked[found.end() :])
             end, sentence = start + len(name), Span(0, len(text))
-            mentions.append(Mention(start, end, name, name, label, 1, "en", sentence, act=act))
-        traits = find_traits(text, mentions, **options)
+            mentions.append(
+                Mention(
+                    start, end, name, name, label, 1, "en", sentence, cited and cited[1], act=act
+                )
+            )
+        traits = find_traits(text, mentions, entries_of(text, mentions), **options)
         return [(text[trait.subject.start : trait.subject.end], trait) for trait in traits]
 
     return run

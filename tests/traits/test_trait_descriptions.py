@@ -2,7 +2,7 @@ import pytest
 
 import kgbot
 from kgbot.extract.traits.stage import find_traits
-from kgbot.records import Link, Mention, Span
+from kgbot.records import BookEntry, Link, Mention, Span
 
 ENTRIES = {
     "the habitat ends it": (
@@ -89,7 +89,8 @@ def test_traits_hang_on_the_described_taxon(read, case, line_end):
 )
 def test_a_description_of_only_a_part_of_the_taxon_is_left(fields, count):
     name = Mention(0, 3, "Aus", "Aus", "lat_genus", 1, "en", Span(0, 6), **fields)
-    assert len(list(find_traits("Aus L. Petals red.", [name]))) == count
+    entry = BookEntry(0, 18, Span(0, 6), Span(0, 3))
+    assert len(list(find_traits("Aus L. Petals red.", [name], [entry]))) == count
 
 
 def test_the_saved_query_answers_from_a_flora(cli, examples, tmp_path):

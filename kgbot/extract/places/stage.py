@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from kgbot.extract.entities.reading import Reading, model_fingerprint, read
 from kgbot.extract.places.candidates import find_candidates
 from kgbot.extract.places.elevations import find_elevations
-from kgbot.extract.places.entries import find_ranges
 from kgbot.extract.places.gazetteer import Gazetteer
 from kgbot.extract.places.grounding import Grounding, ground
 from kgbot.extract.places.index import Entry
+from kgbot.extract.places.ranges import find_ranges
 from kgbot.extract.places.referents import Referent, join_mentions
 from kgbot.extract.places.relations import find_relations
 from kgbot.extract.places.reports import find_reports
@@ -19,7 +19,7 @@ from kgbot.extract.places.sites import ungrounded_place, with_stated_countries
 from kgbot.extract.places.spotting import spot_places
 from kgbot.extract.places.statements import Placed, plant_mentions
 from kgbot.recognize.tagger import Tagged
-from kgbot.records import Analysis, Place, PlaceMention, Relation
+from kgbot.records import Analysis, BookEntry, Place, PlaceMention, Relation
 from kgbot.text.tokens import Tokens
 
 
@@ -41,7 +41,10 @@ class Stage:
             for (first, stop, *_), mention in zip(spotted, mentions, strict=True)
         ]
         plants = plant_mentions(reading)
-        relations = [*find_relations(reading, places), *_reports(reading, plants, places)]
+        relations = [
+            *find_relations(reading, places),
+            *_reports(reading, plants, places, analysis.entries),
+        ]
         return replace(
             analysis,
             places=with_stated_countries(mentions, relations),
@@ -72,9 +75,11 @@ class Stage:
         return [mentions[number] for number in range(len(spotted))]
 
 
-def _reports(reading: Reading, plants: list[Placed], places: list[Placed]) -> list[Relation]:
+def _reports(
+    reading: Reading, plants: list[Placed], places: list[Placed], entries: Sequence[BookEntry]
+) -> list[Relation]:
     """A flora's entry can state a range in a way that both finders read."""
-    reports = list(find_ranges(reading, plants, places))
+    reports = list(find_ranges(reading, plants, places, entries))
     known = {(report.subject, report.sentence) for report in reports}
     stated = find_reports(reading, plants, places)
     return reports + [report for report in stated if (report.subject, report.sentence) not in known]

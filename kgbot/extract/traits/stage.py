@@ -12,7 +12,7 @@ from kgbot.extract.traits.learning import learn
 from kgbot.extract.traits.measures import has_old_signs
 from kgbot.extract.traits.sentences import Sentence
 from kgbot.extract.traits.terms import Vocabulary
-from kgbot.records import Analysis, Mention, Span, Trait
+from kgbot.records import Analysis, BookEntry, Mention, Span, Trait
 from kgbot.text.tokens import Tokens
 
 
@@ -23,12 +23,15 @@ class Stage:
         self.fingerprint = "traits"
 
     def run(self, tokens: Tokens, languages: Sequence[str], analysis: Analysis) -> Analysis:
-        return replace(analysis, traits=tuple(find_traits(tokens.text, analysis.mentions)))
+        traits = find_traits(tokens.text, analysis.mentions, analysis.entries)
+        return replace(analysis, traits=tuple(traits))
 
 
-def find_traits(text: str, mentions: Sequence[Mention], learning: bool = True) -> Iterator[Trait]:
+def find_traits(
+    text: str, mentions: Sequence[Mention], entries: Sequence[BookEntry], learning: bool = True
+) -> Iterator[Trait]:
     vocabulary = Vocabulary(has_old_signs(text))
-    descriptions = list(find_descriptions(text, mentions, vocabulary))
+    descriptions = list(find_descriptions(text, mentions, entries, vocabulary))
     if learning:
         sentences = (sentence for found in descriptions for sentence in found.sentences)
         learn((clause.phrases for s in sentences for clause in s.clauses), vocabulary)

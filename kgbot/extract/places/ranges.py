@@ -4,28 +4,27 @@ Two layouts are read: a paragraph headed "Distribution", and the words after the
 the description, as in "...petals 5.--Rich woods, Maine to Minn."
 """
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-import numpy as np
-
 from kgbot.extract.entities.reading import Reading
-from kgbot.extract.headings import Paragraph, split_paragraphs
+from kgbot.extract.paragraphs import find_subjects
 from kgbot.extract.places.reports import Clause
 from kgbot.extract.places.statements import Placed, by_sentence, listed, phrase
-from kgbot.records import Relation
+from kgbot.records import BookEntry, Relation
 
 _LONGEST_HEADING = 6
-_MOST_PARAGRAPHS = 14
-_LONGEST_NAME_LINE = 120
+_MOST_PARAGRAPHS = 40
 _DASHES = ("--", "—")
 
 
-def find_ranges(reading: Reading, plants: list[Placed], places: list[Placed]) -> Iterator[Relation]:
+def find_ranges(
+    reading: Reading, plants: list[Placed], places: list[Placed], entries: Sequence[BookEntry]
+) -> Iterator[Relation]:
     firsts = [place.first for place in places]
     species_firsts = [plant.first for plant in plants if _is_species(plant)] + [len(reading.words)]
-    for species, first, stop in _passages(reading, plants):
+    for species, first, stop in _passages(reading, plants, entries):
         # Once another species is named, what follows may be about that one.
         stop = min(stop, species_firsts[bisect_left(species_firsts, first)])
         kept = [
@@ -52,41 +51,18 @@ def _is_species(plant: Placed) -> bool:
     return plant.kind == "lat_species"
 
 
-def _passages(reading: Reading, plants: list[Placed]) -> Iterator[tuple[Placed, int, int]]:
-    """Each species' heading, with the run of tokens that gives its range."""
-    names = [plant for plant in reading.plants if plant.scientific]
-    parts = list(split_paragraphs(reading.tokens.text, names)) if names else []
-    firsts = np.searchsorted(reading.tokens.starts, [part.start for part in parts]).tolist()
-    paragraphs = sorted({*firsts, len(reading.words)})
-    opened = set(_heading_starts(parts))
-    headings = [
-        (bisect_right(paragraphs, plant.first) - 1, plant)
-        for plant in plants
-        if plant.span.start in opened and not _runs_on(reading, plant)
-    ]
-    ends = [number for number, _ in headings[1:]] + [len(paragraphs) - 1]
-    for (number, plant), end in zip(headings, ends, strict=False):
-        entry = paragraphs[number : min(end, number + _MOST_PARAGRAPHS) + 1]
-        if not _is_species(plant) or len(entry) < 2:
-            continue
-        if run := _headed(reading, entry) or _after_dash(reading, plant.stop, entry[1]):
-            yield plant, *run
-
-
-def _heading_starts(paragraphs: list[Paragraph]) -> Iterator[int]:
-    """The names straight under a numbered heading are its synonyms."""
-    under_heading = False
-    for start, end, name, numbered in paragraphs:
-        if name and (numbered or not under_heading):
-            yield name.start
-        is_name_line = name is not None and end - start <= _LONGEST_NAME_LINE
-        under_heading = is_name_line and (numbered or under_heading)
-
-
-def _runs_on(reading: Reading, plant: Placed) -> bool:
-    """Prose after the authors: "Quercus alba L. grows beside it"."""
-    following = reading.word(plant.stop).islower() and reading.joined(plant.stop)
-    return following and reading.word(plant.stop + 1) not in ".,"
+def _passages(
+    reading: Reading, plants: list[Placed], entries: Sequence[BookEntry]
+) -> Iterator[tuple[Placed, int, int]]:
+    """The species of each entry, with the run of tokens that gives its range."""
+    species = {plant.span.start: plant for plant in plants if _is_species(plant)}
+    for name, paragraphs in find_subjects(reading.tokens.text, reading.plants, entries):
+        if plant := species.get(name.start):
+            own = paragraphs[:_MOST_PARAGRAPHS]
+            offsets = [paragraph.start for paragraph in own] + [own[-1].end]
+            entry = sorted(set(reading.tokens.starts.searchsorted(offsets).tolist()))
+            if run := _headed(reading, entry) or _after_dash(reading, plant.stop, entry[1]):
+                yield plant, *run
 
 
 def _headed(reading: Reading, entry: list[int]) -> tuple[int, int] | None:
