@@ -107,7 +107,7 @@ def link_all(
     """
     if isinstance(names, str):
         raise UsageError("link_all takes several names; for one, call link.")
-    linker = load_pipeline(settings(workspace, online=online)).linker
+    linker = load_pipeline(settings(workspace, online=online)).for_document(None).linker
     return linker.link_names(
         (n if isinstance(n, str) else "" for n in names), stated_language(lang)
     )

@@ -32,6 +32,7 @@ class Part(Record, frozen=True):
     region: str | None = None
     date: str | None = None
     sections: tuple[Section, ...] = ()
+    key: str | None = None
 
     def readable(self) -> str:
         """The text with the ignored spans blanked, which leaves every offset as it is."""
@@ -64,6 +65,7 @@ def split(document: Document, length: int = PART_LENGTH) -> Iterator[Part]:
                 for s in sections
                 if s.end > start and s.start < end
             ),
+            document.key,
         )
         start = end
 

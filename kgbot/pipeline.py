@@ -3,15 +3,18 @@
 import hashlib
 import importlib
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from functools import lru_cache
-from itertools import chain, islice, pairwise, starmap
+from itertools import chain, groupby, islice, pairwise, starmap
 from pathlib import Path
 from typing import Protocol
 
 from msgspec.structs import replace
 
 from kgbot import __version__
-from kgbot.backbone.lookup import open_backbone
+from kgbot.backbone.chosen_documents import ChosenDocuments
+from kgbot.backbone.lookup import Backbone
+from kgbot.backbone.precedence import load_precedence
 from kgbot.errors import UsageError
 from kgbot.linking.linker import Linker
 from kgbot.linking.setting import find_setting
@@ -50,13 +53,26 @@ class Stage(Protocol):
 class Pipeline:
     def __init__(self, settings: Settings) -> None:
         grow_heap()
-        self.backbone = open_backbone(settings.workspace)
-        self.recognizer = PlantRecognizer(self.backbone, settings.model)
-        self.linker = Linker(self.backbone, online=settings.online)
+        self._settings, self._chosen = settings, ChosenDocuments(settings.workspace)
+        self._load_names(without := frozenset[str]())
+        self._variants = {without: self}
         self.stages: list[Stage] = [
             importlib.import_module(f"kgbot.extract.{name}.stage").Stage(settings.workspace)
             for name in parse_stages(settings.stages)
         ]
+
+    def _load_names(self, without: frozenset[str]) -> None:
+        self.backbone = Backbone(load_precedence(self._settings.workspace, without=without))
+        self.recognizer = PlantRecognizer(self.backbone, self._settings.model)
+        self.linker = Linker(self.backbone, online=self._settings.online)
+
+    def for_document(self, key: str | None) -> "Pipeline":
+        """The same pipeline without the name tables that hold only for other documents."""
+        if (without := self._chosen.left_out(key)) not in self._variants:
+            variant = copy(self)
+            variant._load_names(without)
+            self._variants[without] = variant
+        return self._variants[without]
 
     @property
     def fingerprint(self) -> str:
@@ -70,6 +86,10 @@ class Pipeline:
         parts += map(file_fingerprint, (ENTRY_FOREST, OTHER_FOREST))
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
 
+    def fingerprint_for(self, key: str) -> str:
+        """Changes whenever the text of this document could be analysed differently."""
+        return self.for_document(key).fingerprint
+
     def analyse(self, document: Document) -> Analysis:
         return join(self.analyse_parts(split(document)))
 
@@ -80,6 +100,10 @@ class Pipeline:
 
     def analyse_parts(self, parts: Iterable[Part]) -> Iterator[Analysis]:
         """Each as if it were alone, though short ones go through the network together."""
+        for pipeline, own in groupby(parts, lambda part: self.for_document(part.key)):
+            yield from pipeline._analyse_together(own)
+
+    def _analyse_together(self, parts: Iterable[Part]) -> Iterator[Analysis]:
         for together in batched(parts, lambda part: len(part.text)):
             with collector_paused():
                 texts = Batch([part.readable() for part in together])

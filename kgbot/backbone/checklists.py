@@ -73,7 +73,7 @@ def _origin(path: Path) -> str:
     return printable(str(path.resolve()))
 
 
-def store(imported: Imported, workspace: Path) -> None:
+def store(imported: Imported, workspace: Path, documents: tuple[str, ...] = ()) -> None:
     with collector_paused():
         add_checklist(
             workspace,
@@ -81,6 +81,7 @@ def store(imported: Imported, workspace: Path) -> None:
             imported.entries,
             taxonomy=imported.taxonomy,
             origin=imported.origin,
+            documents=documents,
         )
 
 

@@ -33,7 +33,8 @@ _FOLDER_PREFIX = "checklist-"
 class Manifest(Record, frozen=True):
     """`taxonomy` tells a checklist, which decides what is accepted, from a table of names.
 
-    `origin` is the path of the file that it was read from, where that is known.
+    `origin` is the path of the file that it was read from, where that is known. A table with
+    `documents` holds only for those whose keys fit one of these patterns.
     """
 
     source: Source
@@ -41,6 +42,7 @@ class Manifest(Record, frozen=True):
     folder: str
     counts: dict[str, int]
     origin: str | None = None
+    documents: tuple[str, ...] = ()
 
 
 class _Contents(msgspec.Struct):
@@ -108,6 +110,7 @@ def add_checklist(
     *,
     taxonomy: bool = False,
     origin: str | None = None,
+    documents: tuple[str, ...] = (),
 ) -> Manifest:
     """Add the entries as the newest checklist, in the place of any of the same key.
 
@@ -121,7 +124,7 @@ def add_checklist(
         folder = Path(tempfile.mkdtemp(prefix=_FOLDER_PREFIX, dir=checklists_folder(workspace)))
         shutil.copymode(folder.parent, folder)
         counts = compile_table(_recorded(entries, folder / _ENTRIES), [source], folder / _TABLE)
-        manifest = Manifest(source, taxonomy, folder.name, counts, origin)
+        manifest = Manifest(source, taxonomy, folder.name, counts, origin, documents)
         manifests[:] = [manifest, *(old for old in manifests if old.source.key != source.key)]
         for path in folder.iterdir():
             _sync(path)

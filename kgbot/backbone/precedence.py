@@ -1,5 +1,6 @@
 """Which tables make up a backbone, and which of them wins."""
 
+from collections.abc import Container
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,9 +42,16 @@ def shipped_table(name: str) -> Table:
     return Table(path)
 
 
-def load_precedence(workspace: Path | None, name_tables: bool = True) -> Precedence:
-    """A user's name table speaks first on vernacular names, and last on what is accepted."""
+def load_precedence(
+    workspace: Path | None, name_tables: bool = True, without: Container[str] = ()
+) -> Precedence:
+    """A user's name table speaks first on vernacular names, and last on what is accepted.
+
+    One for chosen documents speaks before the others. `without` has keys of tables to leave out.
+    """
     added = installed_checklists(workspace) if workspace else []
+    added = [each for each in added if each.manifest.source.key not in without]
+    added.sort(key=lambda each: not each.manifest.documents)
     checklists = [checklist.table() for checklist in added if checklist.manifest.taxonomy]
     own = [c.table() for c in added if name_tables and not c.manifest.taxonomy]
     spine, germansl, synonyms = map(shipped_table, TAXONOMIES)

@@ -85,10 +85,10 @@ def build(
         base = options.base or DEFAULT_BASE
         offline = Settings(workspace.folder, options.model_path, options.stages)
         pipeline, settings = load_pipeline(offline), replace(offline, online=online)
-        goal = Recipe("", "", pipeline.fingerprint, online, graph_stamp(base))
+        goal = Recipe("", "", "", online, graph_stamp(base))
 
         # 2. Find the files and documents that are new, changed or outdated.
-        changes = Changes(ledger, paths, options.metadata, goal)
+        changes = Changes(ledger, paths, options.metadata, goal, pipeline.fingerprint_for)
         has_new_table = metadata is not None and bool(options.metadata)
         if has_new_table and changes.tables.fits_no_file():
             table = options.metadata[-1]

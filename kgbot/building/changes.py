@@ -3,7 +3,7 @@
 import hashlib
 import shutil
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
@@ -48,15 +48,21 @@ class Changes:
     """Compares the files under `paths` with the workspace, and stores what is new.
 
     `tables` are the paths of the metadata tables. `goal` is the recipe that every document is to
-    have, but for its content and metadata. `counts` and `problems` are for the build's report.
+    have, but for its content, its metadata, and the fingerprint that `pipeline_for` gives its key.
+    `counts` and `problems` are for the build's report.
     """
 
     def __init__(
-        self, ledger: Ledger, paths: Sequence[StrPath], tables: Sequence[str], goal: Recipe
+        self,
+        ledger: Ledger,
+        paths: Sequence[StrPath],
+        tables: Sequence[str],
+        goal: Recipe,
+        pipeline_for: Callable[[str], str],
     ) -> None:
         self._ledger = ledger
         self._workspace = ledger.workspace
-        self._goal = goal
+        self._goal, self._pipeline_for = goal, pipeline_for
         self._files = ledger.files()
         self._versions = {version.key: version for version in ledger.wanted()}
         self._settled: dict[str, tuple[str, str]] = {}
@@ -173,7 +179,8 @@ class Changes:
         document = self.tables.apply(file.key, as_read)
         metadata = self.tables.fingerprint(file.key)
         recipe = replace(self._goal, content=_content_hash(as_read), metadata=metadata)
-        recipe = replace(recipe, text=text_digest(as_read.text))
+        pipeline = self._pipeline_for(document.key)
+        recipe = replace(recipe, text=text_digest(as_read.text), pipeline=pipeline)
         return Pending(file, as_read, document, recipe, document.key not in self._versions)
 
     def _may_have_key(self, pending: Pending) -> bool:
@@ -205,7 +212,8 @@ class Changes:
     def _is_current(self, version: Version, content: str, file: str) -> bool:
         recipe = version.recipe
         return (
-            (version.file, recipe.content, recipe.pipeline) == (file, content, self._goal.pipeline)
+            (version.file, recipe.content) == (file, content)
+            and recipe.pipeline == self._pipeline_for(version.key)
             and recipe.metadata == self.tables.fingerprint(file)
             and recipe.online >= self._goal.online
         )

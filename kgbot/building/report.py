@@ -109,14 +109,14 @@ def outstanding(workspace: Workspace) -> list[str]:
         wanted, retired, files = ledger.wanted(), ledger.retired(), ledger.files().values()
     if (model := settings.model_path) and not model.exists():
         return [f"The model {model} is gone; `kgbot build` needs --model."]
-    pipeline = load_pipeline(Settings(workspace.folder, model, settings.stages)).fingerprint
+    pipeline = load_pipeline(Settings(workspace.folder, model, settings.stages))
     waiting = {v.key for v in wanted if not v.in_snapshot} | {version.key for version in retired}
     present = [(file, Path(file.path).stat()) for file in files if Path(file.path).exists()]
     changed = [f for f, now in present if (f.size, f.modified) != (now.st_size, now.st_mtime_ns)]
     backlog = {
         "Documents that a running or interrupted build has not yet put in the graph": len(waiting),
         "Documents from another model or checklist, which `kgbot build` updates": sum(
-            version.recipe.pipeline != pipeline for version in wanted
+            version.recipe.pipeline != pipeline.fingerprint_for(version.key) for version in wanted
         ),
         "Files that have changed or were read in part; give them to `kgbot build`": len(changed),
         "Files that have gone, whose documents stay until `kgbot remove`": len(files)

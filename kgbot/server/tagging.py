@@ -94,7 +94,11 @@ def run_trial(settings: Settings, submission: Submission) -> Trial:
 
 
 def link_names(settings: Settings, names: list[str], language: str | None) -> list[Link]:
-    return load_pipeline(settings).linker.link_names(names, stated_language(language))
+    return (
+        load_pipeline(settings)
+        .for_document(None)
+        .linker.link_names(names, stated_language(language))
+    )
 
 
 def _turtle(settings: Settings, results: list[tuple[Document, Analysis]], base: str) -> bytes:

@@ -91,13 +91,22 @@ def install_wikidata(
 @click.option(
     "--lang", "language", metavar="CODE", help="The language of a table's vernacular names."
 )
+@click.option(
+    "--documents",
+    multiple=True,
+    metavar="PATTERN",
+    help="Let a name table hold only for this document, folder or glob. Repeatable.",
+)
 @workspace_option
-def add(path: Path, name: str | None, language: str | None, workspace: Path) -> None:
+def add(
+    path: Path, name: str | None, language: str | None, documents: Sequence[str], workspace: Path
+) -> None:
     """Add a ColDP, Darwin Core archive, WCVP or WFO file, or your own table of names.
 
     FILE is a file, zip file or folder.
     """
     from kgbot.backbone.checklists import read_file, store
+    from kgbot.backbone.chosen_documents import document_patterns, is_chosen
     from kgbot.backbone.importing.listing import language_tag
     from kgbot.backbone.installed import installed_checklists
     from kgbot.cli.summary import build_progress
@@ -105,13 +114,22 @@ def add(path: Path, name: str | None, language: str | None, workspace: Path) -> 
 
     if language and not language_tag(language):
         raise UsageError(f"'{language}' is no language code; give one such as de or en.")
+    patterns = document_patterns(documents)
     before = {checklist.manifest.source.key for checklist in installed_checklists(workspace)}
     with build_progress() as progress:
         code = language_tag(language or "")
         imported = read_file(path, workspace, progress, name=name, language=code)
-        with Workspace.adding_to(workspace, _JOB):
-            store(imported, workspace)
+        if patterns and imported.taxonomy:
+            raise UsageError(f"{path} is a checklist; --documents is for tables of names.")
+        with Workspace.adding_to(workspace, _JOB) as opened:
+            store(imported, workspace, patterns)
+            keys = [document.key for document in opened.documents()] if patterns else []
     _print_import(imported, "Replaced" if imported.source.key in before else "Added", workspace)
+    for pattern in patterns:
+        fitting = sum(is_chosen(key, pattern) for key in keys)
+        print(
+            f"It holds for {pattern}, which fits {fitting:,} of the {len(keys):,} stored documents."
+        )
 
 
 @backbone.command("list")
@@ -125,8 +143,8 @@ def list_checklists(workspace: Path) -> None:
     if workspace != DEFAULT_WORKSPACE:
         Workspace.open(workspace)
     manifests = [checklist.manifest for checklist in installed_checklists(workspace)]
-    manifests.sort(key=lambda manifest: manifest.taxonomy)
-    rows = [("name", "kind", "names", "licence", "title")]
+    manifests.sort(key=lambda manifest: (manifest.taxonomy, not manifest.documents))
+    rows: list[tuple[str, ...]] = [("name", "kind", "names", "licence", "title")]
     listed = [
         ([m.source], "checklist" if m.taxonomy else "name table", m.counts) for m in manifests
     ]
@@ -136,6 +154,9 @@ def list_checklists(workspace: Path) -> None:
             names = f"{sum(counts.values()):,}" if source is sources[0] else "(above)"
             title = f"{source.title}, {source.version}" if source.version else source.title
             rows.append((source.key, kind, names, source.licence, " ".join(title.split())))
+    if patterns := {m.source.key: ", ".join(m.documents) for m in manifests if m.documents}:
+        rows = [(*row[:2], patterns.get(row[0], "all"), *row[2:]) for row in rows]
+        rows[0] = (*rows[0][:2], "documents", *rows[0][3:])
     widths = [max(len(row[place]) for row in rows) for place in range(len(rows[0]))]
     for row in rows:
         print("  ".join(map(str.ljust, row, widths)).rstrip())
