@@ -27,6 +27,7 @@ from kgbot.workspace.curation import (
     without_lost_facts,
 )
 from kgbot.workspace.decisions import Decision, text_digest
+from kgbot.workspace.entry_curation import around_block
 from kgbot.workspace.ledger import Ledger, Version
 from kgbot.workspace.stored import (
     Block,
@@ -58,10 +59,18 @@ def process_part(
     for start, end, found in zip(starts, ends, by_block(analysis, starts), strict=True):
         text = part.text[start - part.offset : end - part.offset]
         bare = Block(start, end, b"", b"", pack(text.encode()), pack_record(found), b"")
-        blocks.append(_with_triples(bare, Curated(replace(head, text=text), found, {}), base))
+        entries, stop = around_block(analysis.entries, start, end)
+        document = replace(head, text=part.text[start - part.offset : stop - part.offset])
+        curated = Curated(document, replace(found, entries=entries), {})
+        blocks.append(_with_triples(bare, curated, base))
     names = _count_names(Curated(head, analysis, {}), analysis)
     triples = sum(count for _, count in blocks)
-    return StoredPart([b for b, _ in blocks], triples, names, pipeline.linker.offline_fallback)
+    return StoredPart(
+        [b for b, _ in blocks],
+        triples,
+        names,
+        pipeline.for_document(head.key).linker.offline_fallback,
+    )
 
 
 def rewrite_decided(
@@ -101,12 +110,15 @@ def _rewrite(
         return
     curated = {start: _within(whole, start, end, found) for start, end, found in parts}
     head, digests = (_HEAD(whole.document), whole.withheld), {}
-    for start, _, found in parts:
+    for start, end, found in parts:
         own = curated[start]
-        is_same = head == (_HEAD(document), False) and own.analysis == found
+        plain = replace(found, entries=around_block(analysis.entries, start, end)[0])
+        is_same = head == (_HEAD(document), False) and own.analysis == plain
         if not is_same or own.decided or own.rejected or own.hidden:
             made = [(at, d.id, d.uid) for at, d in (*own.decided.items(), *own.rejected)]
-            state = msgpack.encode((head, own.analysis.mentions, made, own.hidden))
+            state = msgpack.encode(
+                (head, own.analysis.mentions, own.analysis.entries, made, own.hidden)
+            )
             digests[start] = hashlib.sha256(state).hexdigest()[:16]
     recipe = replace(
         old,
@@ -138,21 +150,22 @@ def _within(whole: Curated, start: int, end: int, found: Analysis) -> Curated:
         spans = getattr(whole.analysis, kind)
         first, last = (bisect_left(spans, at, key=attrgetter("start")) for at in (start, end))
         kinds[kind] = spans[first:last]
-    # The text runs on, since an added mention may cross the cut.
-    stop = max([end, *(mention.sentence.end for mention in kinds["mentions"][-1:])])
+    # The text runs on, since an entry or an added mention may cross the cut.
+    kinds["entries"], stop = around_block(whole.analysis.entries, start, end)
+    stop = max([stop, *(mention.sentence.end for mention in kinds["mentions"][-1:])])
     return replace(
         whole,
         document=replace(whole.document, text=whole.document.text[start:stop]),
         analysis=replace(found, **kinds),
         decided={at: decision for at, decision in whole.decided.items() if start <= at < end},
         rejected=tuple(entry for entry in whole.rejected if start <= entry[0].start < end),
-        hidden=tuple(span for span in whole.hidden if span.start < end and start < span.end),
+        hidden=tuple(span for span in whole.hidden if span.start < stop and start < span.end),
     )
 
 
 def _with_triples(block: Block, curated: Curated, base: str) -> tuple[Block, int]:
     """The block with the triples of `curated`, and the number of those that are its own."""
-    out = emit(curated, Iris(base), block.start)
+    out = emit(curated, Iris(base), block.start, block.end)
     own, shared = list(dict.fromkeys(out.own)), list(dict.fromkeys(out.shared))
     packed = {"own": pack_lines(own), "shared": pack_lines(shared)}
     return replace(block, counts=pack_record(out.counts), **packed), len(own)

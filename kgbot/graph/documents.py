@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from kgbot.backbone.lookup import Backbone
 from kgbot.graph.emission import Emission
+from kgbot.graph.entry_triples import emit_entries
 from kgbot.graph.iris import Iris
 from kgbot.graph.ntriples import Statements, fraction, literal, node, optional, term, typed
 from kgbot.graph.stages import emit_stages
@@ -14,14 +15,15 @@ from kgbot.workspace.decisions import Decision
 from kgbot.workspace.stored import DEFAULT_BASE
 
 
-def emit(curated: Curated, iris: Iris, offset: int = 0) -> Emission:
-    """The triples of a document, or of the part whose text starts at `offset`."""
+def emit(curated: Curated, iris: Iris, offset: int = 0, end: int | None = None) -> Emission:
+    """The triples of a document, or of the block from `offset` to `end`, whose text may run on."""
     out = Emission(curated.document, iris, offset)
     if not curated.withheld:
         if not offset:
             out.describe_document()
         _plants(out, curated)
         emit_stages(out, curated.analysis)
+        emit_entries(out, curated.analysis, end)
     return out
 
 

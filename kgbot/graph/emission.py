@@ -84,12 +84,17 @@ class Emission:
 
     def _quote(self, subject: str, kind: str, span: Span, language: str | None) -> None:
         """All that a sentence gets: its mentions lead to the document, and its text to its end."""
-        text = self.document.text[span.start - self.offset : span.end - self.offset]
         self.own += (
             f"{subject} {_A} {term(kind)} .",
-            f"{subject} {_TEXT} {literal(text, language)} .",
+            f"{subject} {_TEXT} {literal(self.text_of(span), language)} .",
             f'{subject} {_START} "{span.start}"^^{_INTEGER} .',
         )
+        self.page(subject, span)
+
+    def text_of(self, span: Span) -> str:
+        return self.document.text[span.start - self.offset : span.end - self.offset]
+
+    def page(self, subject: str, span: Span) -> None:
         if self.document.pages and (page := self.document.page_at(span.start)):
             pages = ("kg:pageIndex", integer(page.index)), ("kg:pageLabel", optional(page.label))
             self.own.say(subject, *pages)

@@ -13,7 +13,7 @@ from kgbot.records import Analysis, Record, Span
 # In a flora, a block has some 20,000 triples.
 BLOCK_LENGTH = 60_000
 _KINDS = Analysis.__struct_fields__
-# The kinds of mentions and facts. Entries only give a text its structure.
+# The kinds of mentions and facts. Entries only give a text its structure, and may cross a cut.
 FINDINGS = tuple(kind for kind in _KINDS if kind != "entries")
 
 

@@ -14,6 +14,7 @@ from kgbot.structure.sections import find_sections, section_at
 from kgbot.workspace.anchors import locate, whole_words
 from kgbot.workspace.blocks import FINDINGS, spans_of
 from kgbot.workspace.decisions import Decision, text_digest
+from kgbot.workspace.entry_curation import following_names
 from kgbot.workspace.stored import ReviewStatus
 from kgbot.workspace.withholding import Hidden, blacked_out, touches, withheld_names
 from kgbot.workspace.workspace import Workspace
@@ -75,7 +76,12 @@ def curate_mentions(
             desk.apply(replace(decision, taxon=taxon), decision.id in own_ids)
     result = desk.result(analysis) if desk.applied else Curated(document, analysis, {})
     names = withheld_names(decisions, backbone)
-    return _without(result, names.in_document(document, result.analysis)) if names else result
+    if names:
+        result = _without(result, names.in_document(document, result.analysis))
+    if not result.applied or not result.analysis.entries:
+        return result
+    entries = following_names(analysis.entries, result.analysis.mentions, result.decided)
+    return replace(result, analysis=replace(result.analysis, entries=entries))
 
 
 def without_lost_facts(result: Curated, before: Analysis) -> Curated:

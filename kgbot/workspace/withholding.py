@@ -19,6 +19,7 @@ from kgbot.records import Analysis, Document, Link, Span, Taxon
 from kgbot.text.folding import name_words
 from kgbot.workspace.blocks import findings, spans_of
 from kgbot.workspace.decisions import Decision
+from kgbot.workspace.entry_curation import headed_by
 from kgbot.workspace.word_forms import LATIN, Wanted, WordFinder
 
 # A checklist's name of one word that is shorter than this may be an everyday word, such as "may".
@@ -151,7 +152,12 @@ class WithheldNames:
             subject = getattr(record, "subject", None)
             if subject and (subject.start, subject.end) in subjects:
                 spans += spans_of(record)
-        return Hidden(head, decisions, tuple(passages_around(spans, document, analysis)))
+        plants = [span for span, numbers in found if numbers & self._of_plants]
+        passages = [
+            *passages_around(spans, document, analysis),
+            *headed_by(analysis.entries, plants),
+        ]
+        return Hidden(head, decisions, tuple(merged(passages)))
 
     def _mentions(self, analysis: Analysis) -> Iterator[tuple[Span, set[int]]]:
         """The mentions that mean something withheld, whatever words the text uses for it."""

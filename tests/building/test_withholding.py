@@ -23,10 +23,10 @@ ORCHID = (
 
 @pytest.fixture
 def withholding(tmp_path, kg):
-    """Build a passage and an innocent one, withhold a name, and give the graph as text."""
+    """Build an innocent passage and another, withhold a name, and give the graph as text."""
 
     def run(passage, name, file="notes.txt", metadata=None, stages="places", **options):
-        (tmp_path / file).write_text(f"{passage}\n\n{INNOCENT}\n", "utf-8")
+        (tmp_path / file).write_text(f"{INNOCENT}\n\n{passage}\n", "utf-8")
         build(tmp_path / file, kg, stages=stages, metadata=metadata, jobs=1)
         before, decisions = triples(kg), Workspace.open(kg).decisions
         decision = decisions.withhold_name(name, "Ada", **options)

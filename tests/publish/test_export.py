@@ -123,7 +123,7 @@ def test_no_text_leaks_no_run_of_words(built, tmp_path, other):
 
 def test_no_text_drops_only_the_text(built, dump):
     whole, part = kgbot.open(built).to_rdflib(), dump(profiles=["no-text"])
-    assert {predicate for _, predicate, _ in whole - part} == {KG.text}
+    assert {predicate for _, predicate, _ in whole - part} == {KG.text, KG.heading}
     assert "kg:text" not in word_lists("kgbot.publish", "profiles")["unquoted"]
 
 

@@ -11,6 +11,7 @@ from pyoxigraph import RdfFormat, Store
 
 import kgbot
 from kgbot.backbone.lookup import open_backbone
+from kgbot.building.build import build
 from kgbot.graph.documents import document_graph
 from kgbot.graph.saved import saved_queries
 from kgbot.records import Document, Page, Span, Trait
@@ -99,6 +100,19 @@ def test_trait_table(copy_workspace, serving):
         ["length", "3-9 cm"],
         ["stem", "pubescence", "not glabrous"],
     ]
+
+
+def test_a_taxons_entries_lead_to_their_place(tmp_path, serving):
+    text = "Preface.\n\n1. Bellis perennis L.\n\nLeaves <b>spatulate</b>; rays white."
+    (tmp_path / "flora.txt").write_text(text, "utf-8")
+    build(tmp_path / "flora.txt", tmp_path / "kg", jobs=1)
+    with serving(tmp_path / "kg") as server:
+        page = lxml.html.fromstring(server.page("/taxon/Plantae/species/Bellis_perennis").text)
+        [link] = page.xpath("//*[@id='entries']//a")
+        assert link.text_content() == "1. Bellis perennis L."
+        assert "Leaves <b>spatulate</b>; rays white." in link.getparent().text_content()
+        document = lxml.html.fromstring(server.page(link.get("href")).text)
+    assert document.get_element_by_id(link.get("href").partition("#")[2]).text == "1. "
 
 
 def test_a_graph_without_them_shows_none(server):

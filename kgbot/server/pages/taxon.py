@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from itertools import filterfalse
+from textwrap import shorten
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -26,6 +27,7 @@ _COMPANIONS = """SELECT ?other (COUNT(DISTINCT ?sentence) AS ?sentences) {
 } GROUP BY ?other ORDER BY DESC(?sentences) ?other LIMIT 10"""
 # Each mention costs several look-ups, so a common taxon's companions come from an even sample.
 _SAMPLE = 200
+_OPENING = 160
 _TRAIT_FIELDS = ("structure", "partOf", "character", "value", "modifier", "negated")
 
 
@@ -52,6 +54,15 @@ class Statement(NamedTuple):
     evidence: Occurrence
 
 
+class Treatment(NamedTuple):
+    """A book's entry on the taxon. `opening` is the start of its text after the heading."""
+
+    heading: str
+    opening: str
+    page: str | None
+    place: Occurrence
+
+
 def taxon_page(request: Request, corpus: Corpus, key: str) -> Response:
     graph, tree, iri = corpus.graph, corpus.tree, corpus.iris.taxon(key)
     if successor := graph.value(iri, "dcterms:isReplacedBy"):
@@ -76,6 +87,7 @@ def taxon_page(request: Request, corpus: Corpus, key: str) -> Response:
             for other, count in graph.select(_COMPANIONS, taxon=iri, mentions=sample)
         ],
         sampled=len(sample),
+        entries=_entries(corpus, iri),
         traits=_traits(corpus, iri),
         places=sorted(places, key=lambda place: place.name),
         map=draw_places(places),
@@ -116,6 +128,18 @@ def _name(corpus: Corpus, spellings: list[str]) -> Name:
     form = max(counts, key=lambda form: (not form.isupper(), counts[form]))
     users = [(author, graph.value(author, "rdfs:label")) for author in sorted(authors)]
     return Name(form, sum(counts.values()), users)
+
+
+def _entries(corpus: Corpus, taxon: str) -> list[Treatment]:
+    graph, stem = corpus.graph, f"{corpus.iris.base}entry/"
+    found = (iri for iri in graph.subjects("kg:about", taxon) if iri.startswith(stem))
+    treatments = []
+    for entry in occurrences(corpus, found):
+        text = graph.value(entry.iri, "kg:text")[entry.end - entry.start :][: 4 * _OPENING]
+        opening = shorten(text.replace("_", "").lstrip(".,:;) "), _OPENING, placeholder=" …")
+        page = graph.value(entry.iri, "kg:pageLabel") or graph.value(entry.iri, "kg:pageIndex")
+        treatments.append(Treatment(graph.value(entry.iri, "kg:heading"), opening, page, entry))
+    return treatments
 
 
 def _traits(corpus: Corpus, taxon: str) -> dict[str, list[Statement]]:
