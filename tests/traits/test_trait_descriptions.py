@@ -98,3 +98,14 @@ def test_the_saved_query_answers_from_a_flora(cli, examples, tmp_path):
     assert built.returncode == 0, built.stderr
     answer = kgbot.open(tmp_path / "kg").query("plants-by-traits")
     assert [(row["plant"], row["leaf_mm"]) for row in answer] == [("Ranunculus acris", 100)]
+
+
+@pytest.mark.parametrize(
+    ("lead", "count"),
+    [("Tribe I. ", 1), ("SUBORDER I. ", 0), ("§ 2. ", 0), ("[+] 6. ", 0), ("6. E. ", 0)],
+)
+def test_a_name_that_heads_only_a_part_of_its_taxon_is_not_described(lead, count):
+    text, name = f"{lead}Aus L. Petals red.", Span(len(lead), len(lead) + 3)
+    mention = Mention(name.start, name.end, "Aus", "Aus", "lat_genus", 1, "en", Span(0, len(text)))
+    entry = BookEntry(0, len(text), Span(0, name.end), name)
+    assert len(list(find_traits(text, [mention], [entry]))) == count
