@@ -22,6 +22,8 @@ _SHORT_PARAGRAPH = 30
 # A heading's names follow one another with at most so many tokens between, authors included.
 _BETWEEN_NAMES = 12
 _MOST_NAMES = 12
+# No entry goes on for so many tokens without a word of its heading.
+_UNNAMED_FOR = 2000
 
 
 class Outline(NamedTuple):
@@ -74,9 +76,26 @@ def find_entries(wording: Wording, forests: Sequence[Forest] | None = None) -> l
             own = range(above.start, own.stop)
         found.append((first, end, stop, own))
     return [
-        Outline(tokens.span(first, stop), tokens.span(first, end), own)
+        Outline(
+            tokens.span(first, _last_of_subject(wording, own, stop)), tokens.span(first, end), own
+        )
         for first, end, stop, own in found
     ]
+
+
+def _last_of_subject(wording: Wording, names: range, stop: int) -> int:
+    """Where an entry ends. If the next heading was missed, the book stops naming its plant."""
+    start = wording.stops.item(names[-1])
+    if stop - start <= _UNNAMED_FOR:
+        return stop
+    heads = wording.words[[*wording.firsts[names], *(wording.stops[names] - 1)]]
+    named = np.append(0, np.flatnonzero(np.isin(wording.words[start:stop], heads))) + start
+    silent = np.flatnonzero(np.diff(named, append=stop) > _UNNAMED_FOR)
+    if not len(silent):
+        return stop
+    last = named.item(silent[0]) + _UNNAMED_FOR // 2
+    breaks = np.flatnonzero(wording.tokens.gaps[last:stop] == Gap.PARAGRAPH)
+    return last + int(breaks[0]) if len(breaks) else stop
 
 
 class _HeadingNames:
