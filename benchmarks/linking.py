@@ -21,6 +21,7 @@ from kgbot.names.parser import ParsedName, read_name
 from kgbot.parts import Part
 from kgbot.pipeline import link_names_in
 from kgbot.records import Mention, Span, Taxon
+from kgbot.structure.wording import Wording
 from kgbot.text.folding import clean
 from kgbot.text.tokens import tokenize
 from kgbot.training.corpora.gold import botanical_ner
@@ -41,7 +42,7 @@ def link_spans(
     mentions = [
         _mention(text, *span, limit, language) for span, limit in zip(ordered, limits, strict=False)
     ]
-    return list(link_names_in(linker, Part(0, text), tokenize(text), mentions).mentions)
+    return list(link_names_in(linker, Part(0, text), Wording(tokenize(text), mentions)).mentions)
 
 
 def _mention(text: str, start: int, end: int, label: str, limit: int, language: str) -> Mention:

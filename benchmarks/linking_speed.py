@@ -14,6 +14,7 @@ from kgbot.parts import Part
 from kgbot.pipeline import Settings, link_names_in, load_pipeline
 from kgbot.read.decoding import decode
 from kgbot.records import Document, Mention
+from kgbot.structure.wording import Wording
 from kgbot.text.tokens import tokenize
 
 _LIST_LINE = "Quercus robur, oak (Q. ilex), hemlock, also called yarrow, Bellis perennis L.\n"
@@ -21,7 +22,7 @@ _LIST_LINE = "Quercus robur, oak (Q. ilex), hemlock, also called yarrow, Bellis 
 
 def seconds(linker: Linker, text: str, mentions: Sequence[Mention]) -> float:
     tokens, started = tokenize(text), time.process_time()
-    link_names_in(linker, Part(0, text), tokens, mentions)
+    link_names_in(linker, Part(0, text), Wording(tokens, mentions))
     return time.process_time() - started
 
 

@@ -16,12 +16,13 @@ from kgbot.backbone.chosen_documents import ChosenDocuments
 from kgbot.backbone.lookup import Backbone
 from kgbot.backbone.precedence import load_precedence
 from kgbot.errors import UsageError
+from kgbot.extract import folk_names
 from kgbot.linking.linker import Linker
 from kgbot.linking.setting import find_setting
 from kgbot.memory import collector_paused, grow_heap
 from kgbot.parts import Part, batched, join, restore, split
 from kgbot.recognize.plants import PlantRecognizer, Proposal
-from kgbot.records import Analysis, Document, Mention, Record
+from kgbot.records import Analysis, Document, Record
 from kgbot.shipped import file_fingerprint, source_digest
 from kgbot.structure.entries import ENTRY_FOREST, OTHER_FOREST, find_entries
 from kgbot.structure.pairs import find_pairs
@@ -83,7 +84,7 @@ class Pipeline:
             __version__,
             source_digest("text", "names", "backbone", "recognize", "structure", "extract"),
         ]
-        parts += map(file_fingerprint, (ENTRY_FOREST, OTHER_FOREST))
+        parts += map(file_fingerprint, (ENTRY_FOREST, OTHER_FOREST, *folk_names.FOREST_FILES))
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
 
     def fingerprint_for(self, key: str) -> str:
@@ -116,18 +117,19 @@ class Pipeline:
     def _analyse(
         self, part: Part, tokens: Tokens, languages: Sequence[str], proposal: Proposal
     ) -> Analysis:
-        mentions = self.recognizer.settle(tokens, languages, proposal)
-        analysis = link_names_in(self.linker, part, tokens, mentions) if mentions else Analysis()
+        analysis = Analysis()
+        if mentions := self.recognizer.settle(tokens, languages, proposal):
+            wording = Wording(tokens, mentions, part.sections)
+            analysis = link_names_in(self.linker, part, wording)
+            analysis = folk_names.with_folk_names(wording, analysis, self.backbone)
         for stage in self.stages:
             analysis = stage.run(tokens, languages, analysis)
         return restore(analysis, part)
 
 
-def link_names_in(
-    linker: Linker, part: Part, tokens: Tokens, mentions: Sequence[Mention]
-) -> Analysis:
+def link_names_in(linker: Linker, part: Part, wording: Wording) -> Analysis:
     """What the mentions mean in this text, with the entries and name pairs that show it."""
-    wording = Wording(tokens, mentions, part.sections)
+    tokens, mentions = wording.tokens, wording.mentions
     outlines = find_entries(wording)
     pairs = find_pairs(tokens.text, mentions)
     setting = find_setting(tokens, part.region, part.date)

@@ -6,6 +6,7 @@ never by list position, so that filtering or joining lists breaks nothing.
 
 import os
 from bisect import bisect_right
+from collections.abc import Container
 from operator import attrgetter
 from typing import Literal
 
@@ -25,6 +26,8 @@ Match = Literal[
     "online",
     "curated",
 ]
+# A folk name is cited for its taxon alone, so its link must be surer than others need be.
+FOLK_NAME_SCORE = 0.9
 
 
 class Record(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -146,6 +149,7 @@ class Mention(Span, frozen=True):
     and inner authors. `language` is that of the sentence. `qualifier` is "cf.", "aff.", "agg.",
     "spp." and the like; `act` is a nomenclatural act such as "sp. nov.". `section` is the part of
     the book in which it stands; only those in the body count as what the book says.
+    `foreign` is the language of a vernacular name that is not in its sentence's; "und" if unknown.
     """
 
     text: str
@@ -160,6 +164,12 @@ class Mention(Span, frozen=True):
     act: str | None = None
     link: Link = Link()
     section: SectionKind = "body"
+    foreign: str | None = None
+
+    @property
+    def name_language(self) -> str:
+        """The language of a vernacular name."""
+        return self.foreign or self.label.partition("_")[0]
 
     @property
     def scientific(self) -> bool:
@@ -177,6 +187,16 @@ class NamePair(Record, frozen=True):
     other: Span
     kind: str
     evidence: Span
+
+
+class FolkName(Span, frozen=True):
+    """The words in which a text gives the mention at `subject` as a name of its plant.
+
+    `region` is the region or the people that uses the name, as printed.
+    """
+
+    subject: Span
+    region: str | None = None
 
 
 class BookEntry(Span, frozen=True):
@@ -271,3 +291,17 @@ class Analysis(Record, frozen=True):
     elevations: tuple[Elevation, ...] = ()
     traits: tuple[Trait, ...] = ()
     entries: tuple[BookEntry, ...] = ()
+    folk_names: tuple[FolkName, ...] = ()
+
+    def linked_folk_names(self, decided: Container[int] = ()) -> list[tuple[FolkName, Mention]]:
+        """The folk names whose taxon is sure enough to cite, each with its mention.
+
+        `decided` has the starts of the mentions for which a curator vouches, whatever their score.
+        """
+        mentions = {m.start: m for m in self.mentions} if self.folk_names else {}
+        found = ((each, mentions.get(each.subject.start)) for each in self.folk_names)
+        return [
+            (each, m)
+            for each, m in found
+            if m and m.link.taxon and (m.link.score >= FOLK_NAME_SCORE or m.start in decided)
+        ]

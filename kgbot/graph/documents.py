@@ -3,14 +3,16 @@
 from typing import NamedTuple
 
 from kgbot.backbone.lookup import Backbone
+from kgbot.extract.folk_names import is_description
 from kgbot.graph.emission import Emission
 from kgbot.graph.entry_triples import emit_entries
+from kgbot.graph.folk_names import emit_folk_names
 from kgbot.graph.iris import Iris
 from kgbot.graph.ntriples import Statements, fraction, literal, node, optional, term, typed
 from kgbot.graph.stages import emit_stages
 from kgbot.graph.taxa import TaxonEmitter, alternative_name, outside_matches, with_ancestors
 from kgbot.records import Analysis, Document, Mention, NamePair, Taxon
-from kgbot.workspace.curation import Curated, review_status
+from kgbot.workspace.curation import Curated, review_status, vouches_for
 from kgbot.workspace.decisions import Decision
 from kgbot.workspace.stored import DEFAULT_BASE
 
@@ -22,6 +24,7 @@ def emit(curated: Curated, iris: Iris, offset: int = 0, end: int | None = None) 
         if not offset:
             out.describe_document()
         _plants(out, curated)
+        emit_folk_names(out, curated)
         emit_stages(out, curated.analysis)
         emit_entries(out, curated.analysis, end)
     return out
@@ -41,7 +44,7 @@ def document_graph(
 
 
 class _Meaning(NamedTuple):
-    """What all mentions with one name, label, link and section state, each less its subject.
+    """What all mentions with one name, label, link, section and language state, less their subject.
 
     `concept` and `attested` are the taxon and the name toward whose counts they go.
     """
@@ -54,12 +57,12 @@ class _Meaning(NamedTuple):
 def _plants(out: Emission, curated: Curated) -> None:
     mentions = curated.analysis.mentions
     names: dict[int, str] = {}
-    meanings: dict[tuple[str, str, int, str], _Meaning] = {}
+    meanings: dict[tuple[str, str, int, str, str | None], _Meaning] = {}
     for mention in mentions:
         decision = curated.decided.get(mention.start)
         subject = _mention(out, mention, decision)
         # A name's mentions mostly share one link, and comparing records by value is slow.
-        alike = mention.name, mention.label, id(mention.link), mention.section
+        alike = mention.name, mention.label, id(mention.link), mention.section, mention.foreign
         if not (meaning := meanings.get(alike)):
             meaning = meanings[alike] = _meaning(out, mention)
         out.own += map(subject.__add__, meaning.statements)
@@ -125,9 +128,13 @@ def _meaning(out: Emission, mention: Mention) -> _Meaning:
 
 
 def _attested_name(out: Emission, mention: Mention, taxon: Taxon) -> str | None:
-    """The vernacular name in its base form, unless the text only abbreviates it."""
-    form, language = mention.link.matched_name or mention.name, mention.label.partition("_")[0]
+    """The vernacular name in its base form, unless the text only abbreviates or describes it."""
+    # The listed name that a foreign one resembles is in another language.
+    listed = None if mention.foreign else mention.link.matched_name
+    form, language = listed or mention.name, mention.name_language
     if form.endswith((".", "-")) or form.startswith("-") or form == taxon.name:
+        return None
+    if is_description(mention):
         return None
     name = node(out.iris.name(form, language, taxon.key))
     if out.count(name, "kg:attestedIn", times=0):
@@ -148,7 +155,7 @@ def _attested_name(out: Emission, mention: Mention, taxon: Taxon) -> str | None:
 def _pair(out: Emission, pair: NamePair, starts: dict[int, Mention], names: dict[int, str]) -> None:
     out.own.say(out.mention_node(pair.name), ("kg:pairedWith", out.mention_node(pair.other)))
     first, other = starts[pair.name.start], starts[pair.other.start]
-    if first.start in names and other.scientific and other.link.taxon == first.link.taxon:
+    if first.start in names and vouches_for(other, first):
         _evidence(out, names[first.start], first, "paired")
 
 

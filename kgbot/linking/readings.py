@@ -195,7 +195,9 @@ class NameReadings:
             if usage.taxon in kept:
                 source = self._titles.get(usage.source, usage.source)
                 reason = f"{lead}“{usage.name}” is listed for {usage.taxon.name} in {source}."
-                found.add(usage.taxon, how | origin, reason, usage.name)
+                # Another language's name is not this one's base form.
+                matched = None if how & Origin.FOREIGN else usage.name
+                found.add(usage.taxon, how | origin, reason, matched)
 
     def _add_other_forms(self, found: _Collected, name: str, language: str) -> None:
         backbone = self._backbone

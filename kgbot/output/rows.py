@@ -1,6 +1,6 @@
 """Mentions and links as the plain rows of JSON Lines, CSV and the JSON API."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from heapq import merge
 from operator import attrgetter, itemgetter
 from typing import Any
@@ -74,7 +74,7 @@ def mention_rows(document: Document, analysis: Analysis) -> Iterator[Row]:
     key = document.key
     described = {m.start: m for m in analysis.mentions} if analysis.traits else {}
     rows = merge(
-        _plant_rows(key, analysis.mentions),
+        _plant_rows(document, analysis),
         (_person_row(key, mention) for mention in analysis.people),
         (_place_row(key, mention) for mention in analysis.places),
         (_trait_row(document, trait, described[trait.subject.start]) for trait in analysis.traits),
@@ -105,16 +105,25 @@ def _row(key: str, span: Span, text: str, label: str, confidence: float | None, 
     }
 
 
-def _plant_rows(key: str, mentions: Iterable[Mention]) -> Iterator[Row]:
+def _plant_rows(document: Document, analysis: Analysis) -> Iterator[Row]:
+    key, given = document.key, {m.start: each for each, m in analysis.linked_folk_names()}
     # A name's mentions mostly share one record, and comparing records by value is slow.
     links: dict[int, Row] = {}
-    for mention in mentions:
+    for mention in analysis.mentions:
         if not (link := links.get(id(mention.link))):
             link = links[id(mention.link)] = link_fields(mention.link)
         row = _row(key, mention, mention.text, mention.label, mention.confidence, link)
         row["section"] = mention.section
         if any(values := _further_values(mention)):
             row.update(pair for pair in zip(_FURTHER_FIELDS, values, strict=True) if pair[1])
+        if mention.foreign:
+            row["foreign"] = mention.foreign
+        if folk_name := given.get(mention.start):
+            row["folk_name"] = {
+                "language": mention.name_language,
+                "region": folk_name.region,
+                "quotation": document.text[folk_name.start : folk_name.end],
+            }
         yield row
 
 

@@ -167,7 +167,8 @@ def _with_ancestors(contribution: Contribution) -> dict[str, Taxon]:
 
 def _remarks(use: Attestation, quotes: bool) -> str:
     parts = [use.page and f"p. {one_line(use.page)}", quotes and f"“{use.quote}”"]
-    return ": ".join(str(part) for part in parts if part)
+    remarks = ": ".join(str(part) for part in parts if part)
+    return "; ".join(filter(None, [use.region and f"region or people: {use.region}", remarks]))
 
 
 def _description(contribution: Contribution, taxa: Iterable[Taxon]) -> str:

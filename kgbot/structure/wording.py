@@ -69,7 +69,8 @@ class Wording:
     """Mention `i` takes the tokens from `firsts[i]` to `stops[i]`.
 
     `ranks` is 0 for a vernacular name, and 1, 2 or 3 for the scientific name of a species, a genus
-    or a higher group. `words` numbers the tokens' words, whatever their case.
+    or a higher group. `words` numbers the tokens' words, whatever their case, and
+    `lower` has the tokens' forms in lower case.
     """
 
     def __init__(
@@ -85,7 +86,7 @@ class Wording:
         self.ranks = np.array(
             [_LABEL_RANKS.get(m.label, 3 * m.label.startswith("lat_")) for m in mentions], np.intp
         )
-        lower = lower_case(tokens.forms)
+        self.lower = lower = lower_case(tokens.forms)
         self.words = numbered(lower)[0][tokens.types]
         self.kinds = _kinds(tokens.forms, lower)[tokens.types]
 

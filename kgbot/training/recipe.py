@@ -52,6 +52,7 @@ from kgbot.training.examples import (
     tagged,
     worded,
 )
+from kgbot.training.folk_names import train_folk_name_forests
 from kgbot.training.forests import joined, train_forest
 from kgbot.training.layout import bare
 from kgbot.training.mixture import Mixture, table_names
@@ -147,6 +148,8 @@ class Recipe:
         forests = train_link_forests(link_cases(books, made_up, headings, self.libraries))
         for path, forest in zip(choice.FOREST_FILES, forests, strict=True):
             _written(path, forest)
+        settings = SETTINGS["forests"]["folk_names"]
+        train_folk_name_forests(chain(*books), held_out(self.data), settings)
 
     def made_up_books(self) -> list[tuple[Text, Wording]]:
         settings, random = SETTINGS["forests"], Random(2)

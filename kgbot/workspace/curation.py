@@ -20,7 +20,8 @@ from kgbot.workspace.withholding import Hidden, blacked_out, touches, withheld_n
 from kgbot.workspace.workspace import Workspace
 
 SURE_CONFIDENCE = 0.8
-SURE_SCORE = 0.7
+# A link's score is the chance that it is right, and the linker leaves most under 0.7 unlinked.
+SURE_SCORE = 0.8
 _SENTENCE_REACH = 500
 MENTION_KINDS = ("mentions", "people", "places")
 _START, _END = attrgetter("start"), attrgetter("end")
@@ -138,6 +139,16 @@ def review_status(mention: Mention) -> ReviewStatus | None:
         return "ambiguous" if link.candidates else "unlinked"
     doubtful = mention.confidence < SURE_CONFIDENCE or link.score < SURE_SCORE
     return "unsure" if doubtful or link.match == "fuzzy" else None
+
+
+def vouches_for(partner: Mention, name: Mention) -> bool:
+    """Whether the `partner` that a text pairs a name with is a scientific name of its taxon.
+
+    One that is linked only through its surroundings may owe its taxon to that very name.
+    """
+    link = partner.link
+    is_its_own = partner.scientific and link.match not in ("pair", "context")
+    return is_its_own and link.taxon is not None and link.taxon == name.link.taxon
 
 
 class _Desk:

@@ -7,6 +7,7 @@ from kgbot.linking.linker import Linker
 from kgbot.parts import Part
 from kgbot.pipeline import link_names_in
 from kgbot.records import Mention, Span
+from kgbot.structure.wording import Wording
 from kgbot.text.tokens import tokenize
 
 _MARK = re.compile(r"([<{])(.+?)(?:\|(.+?))?[>}]", re.DOTALL)
@@ -57,7 +58,7 @@ def analysed(linker, marked):
 
     def analyse(markup, language="en", linker=linker, **metadata):
         text, mentions = marked(markup, language)
-        return link_names_in(linker, Part(0, text, **metadata), tokenize(text), mentions)
+        return link_names_in(linker, Part(0, text, **metadata), Wording(tokenize(text), mentions))
 
     return analyse
 

@@ -10,7 +10,8 @@ from kgbot.backbone.lookup import open_backbone
 from kgbot.publish.names.attestations import Attestation
 from kgbot.publish.names.proposals import gather
 from kgbot.publish.names.vetting import Vetting
-from kgbot.records import Link, Mention, Span
+from kgbot.records import FolkName, Link, Mention, Span
+from kgbot.workspace.curation import vouches_for
 from kgbot.workspace.workspace import Workspace
 
 NEW = {"Tausendblattkraut", "Zauberglöckchenkraut"}
@@ -155,3 +156,36 @@ def test_an_archive_does_not_replace_a_book(herb_book_built, cli):
     book = herb_book_built.parent / "herbs.txt"
     done = cli("enrich", "dwca", "-w", herb_book_built, "-o", book)
     assert (done.returncode, book.read_bytes()[:4]) == (2, b"Das ")
+
+
+@pytest.mark.parametrize(
+    ("name", "foreign", "region", "doubt"),
+    [
+        ("stinking clove", None, "Devon", None),
+        ("bawang", "tl", None, None),
+        ("bawang", "und", None, "a foreign name of unknown language"),
+        ("thum", "ar", "Arabs", "a transcription from another script"),
+        ("stinking clove", None, "Germans", "a translation of another people's name"),
+        ("real garlic", None, None, "a description"),
+    ],
+)
+def test_a_folk_name_needs_no_partner_but_its_own_language(name, foreign, region, doubt):
+    backbone, span = open_backbone(), Span(0, 1)
+    taxon = backbone.scientific("Allium sativum")[0].taxon
+    link = Link(taxon, "context", 0.95)
+    mention = Mention(0, 1, name, name, "en_species", 0.99, "en", span, link=link, foreign=foreign)
+    record = FolkName(0, 1, span, region)
+    use = Attestation(mention, taxon, "given", None, None, None, "", "", record)
+    assert Vetting(backbone).judge(use).doubt == doubt
+
+
+@pytest.mark.parametrize(
+    ("match", "vouches"), [("synonym", True), ("context", False), ("pair", False)]
+)
+def test_a_scientific_name_that_is_linked_by_its_surroundings_vouches_for_none(match, vouches):
+    link, span = Link(open_backbone().scientific("Allium sativum")[0].taxon, match, 0.9), Span(0, 1)
+    name, partner = (
+        Mention(0, 1, "", "", label, 1, "en", span, link=link)
+        for label in ("en_species", "lat_species")
+    )
+    assert vouches_for(partner, name) == vouches

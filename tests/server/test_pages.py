@@ -212,3 +212,16 @@ def test_pages_count_only_the_body_and_the_api_gives_the_section(serving, tmp_pa
         assert re.search(r"\b1 (plant )?mention\b", server.page("/document/flora.txt").text)
         rows = server.post("/api/tag", json={"text": text}).json()
         assert [row["section"] for row in rows] == ["body", "index", "index", "index"]
+
+
+def test_the_taxon_page_lists_folk_names(serving, tmp_path):
+    text = "In Devon the foxglove (Digitalis purpurea) is called fairy thimbles by <script> people."
+    (tmp_path / "lore.txt").write_text(text, "utf-8")
+    kgbot.build(tmp_path / "lore.txt", tmp_path / "kg")
+    with serving(tmp_path / "kg") as own:
+        page = lxml.html.fromstring(own.page("/taxon/Plantae/species/Digitalis_purpurea").text)
+        [row] = page.xpath("//section[@id='folk-names']//tbody/tr")
+        name, language, region, quotation, _ = (cell.text_content() for cell in row)
+        assert (name, language, region) == ("fairy thimbles", "English", "Devon")
+        assert quotation.endswith("fairy thimbles by <script> people.")
+        assert own.page(row.xpath(".//a/@href")[0]).ok

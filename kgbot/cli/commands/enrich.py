@@ -27,8 +27,8 @@ _proposal_options = together(
         "--evidence",
         type=click.Choice(["curated", "paired", "any"]),
         default="paired",
-        help="The least that a name needs: a curator's decision, a pair with its scientific name "
-        "in the text, or any linked mention.",
+        help="The least that a name needs: a curator's decision; a text that pairs it with its "
+        "scientific name or gives it as a name of the plant; or any linked mention.",
     ),
     click.option("--no-text", is_flag=True, help="Leave out the quotations."),
 )

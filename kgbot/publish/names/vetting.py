@@ -12,6 +12,8 @@ from rapidfuzz.distance import Levenshtein
 
 from kgbot.backbone.lookup import Backbone
 from kgbot.backbone.precedence import HARVESTED, RECALLED, RECALLED_FURTHER, USUAL_SENSES
+from kgbot.extract.folk_names import is_description
+from kgbot.extract.speakers import UNKNOWN, is_transcribed, language_of_people
 from kgbot.linking.lineage import Lineages, is_species
 from kgbot.names.scientific import scientific_key
 from kgbot.names.vernacular import is_obsolete, vernacular_key
@@ -24,6 +26,7 @@ from kgbot.workspace.curation import SURE_CONFIDENCE, review_status
 _NO_WITNESS = frozenset({HARVESTED, RECALLED, RECALLED_FURTHER})
 
 _ADJECTIVE = re.compile(r"[a-zäöüß]{2,}e[mnrs]?").fullmatch
+_LATIN_LETTER = re.compile("[A-Za-z]")
 _LATIN_ENDING = re.compile(r"(?:us|um|is|a|e|i+|os|on)$")
 
 
@@ -44,6 +47,8 @@ class Vetting:
         written, language = use.written, use.language
         if not forms.is_well_formed(written):
             return Verdict(written, "abbreviated or damaged")
+        if doubt := _doubtful_language(use):
+            return Verdict(written, doubt)
         usages = self._backbone.vernacular(written, language, but=_NO_WITNESS)
         listed = any(usage.taxon.key == use.taxon.key for usage in usages)
         if not is_species(use.taxon) and not use.taxon.rank.endswith(("genus", "section")):
@@ -61,6 +66,8 @@ class Vetting:
             return Verdict(form, "a scientific name")
         if use.basis == "curated":
             return Verdict(form, None, listed)
+        if is_description(use.mention):
+            return Verdict(form, "a description")
         usual = [usage.taxon for usage in usages if usage.source == USUAL_SENSES]
         senses = usual or [usage.taxon for usage in usages]
         doubt = self._other_sense(use.taxon, senses, listed) or _doubtful_partner(use, usages)
@@ -93,6 +100,16 @@ class Vetting:
         return "the name of another taxon" if senses and not listed else None
 
 
+def _doubtful_language(use: Attestation) -> str | None:
+    """Others file a name under its language, and expect it in that language's script."""
+    if use.language == UNKNOWN:
+        return "a foreign name of unknown language"
+    if is_transcribed(use.language) and _LATIN_LETTER.search(use.written):
+        return "a transcription from another script"
+    spoken = language_of_people(use.region or "")
+    return "a translation of another people's name" if spoken not in (None, use.language) else None
+
+
 def _doubtful_partner(use: Attestation, usages: Sequence[Usage]) -> str | None:
     """The maple family's name did not pass to the Sapindaceae when these took the maples in."""
     if not (partner := use.partner):
@@ -110,7 +127,7 @@ def _doubtful_partner(use: Attestation, usages: Sequence[Usage]) -> str | None:
 def _unsupported(use: Attestation, form: str) -> str | None:
     """The doubts about a name that rests on the text alone."""
     language = use.language
-    if use.partner is None or use.mention.confidence < SURE_CONFIDENCE:
+    if not (use.partner or use.folk_name) or use.mention.confidence < SURE_CONFIDENCE:
         return "not surely a name of this taxon"
     if form.lower().endswith(forms.endings("things", language)):
         return "a part or product"

@@ -86,14 +86,14 @@ def _reference(use: Attestation, quotes: bool) -> Iterator[Sequence[str]]:
             yield "S356", _string(work.doi.upper())
         elif work.url:
             yield "S854", _string(work.url)
-        yield "S1476", _string(work.title, use.document.declared_language or use.language)
+        yield "S1476", _string(work.title, use.document.declared_language or use.mention.language)
         yield from (("S2093", _string(author)) for author in work.authors)
         if work.year:
             yield "S577", f"+{work.year}-00-00T00:00:00Z/9"
     if use.page:
         yield "S304", _string(use.page)
     if quotes:
-        yield "S1683", _string(use.quote, use.language)
+        yield "S1683", _string(use.quote, use.mention.language)
 
 
 def _string(text: str, language: str | None = None) -> str:

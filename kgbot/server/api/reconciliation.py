@@ -14,7 +14,6 @@ from kgbot.server.api.names import LONGEST_NAME, Typed
 from kgbot.server.corpus.corpus import Corpus
 from kgbot.server.guard import MANIFEST, PROPERTIES, may_read
 from kgbot.server.site import CorpusDependency, Site, SiteDependency
-from kgbot.workspace.curation import SURE_SCORE
 
 T = TypeVar("T")
 Json = dict[str, Any]
@@ -141,6 +140,10 @@ async def _match(request: Request, site: Site, questions: dict[str, Question]) -
     }
 
 
+# With no document around a name, its score ranks the kinds of evidence and is no probability.
+_SURE_BY_ITSELF = 0.7
+
+
 def _candidates(corpus: Corpus, name: str, link: Link) -> list[Json]:
     """A match is claimed only where neither the checklists nor the corpus offer a rival."""
     attested = corpus.names.attested(name)
@@ -151,7 +154,7 @@ def _candidates(corpus: Corpus, name: str, link: Link) -> list[Json]:
         best.setdefault(taxon.key, (taxon, score))
     if link.taxon:
         agreed = all(taxon.key == link.taxon.key for taxon in attested)
-        sure = agreed and link.score >= SURE_SCORE and link.match != "fuzzy"
+        sure = agreed and link.score >= _SURE_BY_ITSELF and link.match != "fuzzy"
     else:
         sure = len(best) == len(attested) == 1
     return [

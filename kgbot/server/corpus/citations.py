@@ -44,6 +44,10 @@ def occurrences(corpus: Corpus, iris: Iterable[str]) -> list[Occurrence]:
     return sorted(found, key=lambda each: (each.work.order, each.start))
 
 
+def without_emphasis(text: str) -> str:
+    return _EMPHASIS.sub("", text)
+
+
 def by_year(found: Iterable[Occurrence]) -> Counter[int]:
     return Counter(each.work.year for each in found if each.work.year is not None)
 
@@ -60,12 +64,12 @@ def cite(corpus: Corpus, first: Occurrence, *others: Occurrence) -> Citation:
     [literal], offset = graph.terms(sentence, "kg:text"), graph.value(sentence, "kg:start")
     names, done = [], 0
     for each in together:
-        before = _EMPHASIS.sub("", literal.value[done : max(each.start - offset, 0)])
+        before = without_emphasis(literal.value[done : max(each.start - offset, 0)])
         if len(before) > _CONTEXT:
             before = " … " + before[-_CONTEXT:].split(" ", 1)[-1]
         names.append((before, graph.value(each.iri, "kg:text")))
         done = each.end - offset
-    after = _EMPHASIS.sub("", literal.value[done:])
+    after = without_emphasis(literal.value[done:])
     if len(after) > _CONTEXT:
         after = after[:_CONTEXT].rsplit(" ", 1)[0] + " …"
     return Citation(

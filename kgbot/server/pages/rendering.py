@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from kgbot import __version__
+from kgbot.extract.speakers import language_name
 from kgbot.graph.vocabulary import PREFIXES
 from kgbot.server import addresses
 
@@ -58,6 +59,7 @@ _templates.filters.update(
     number="{:,}".format, counted=_counted, verbatim=_verbatim, prefixed=_prefixed, unquote=unquote
 )
 _templates.globals.update(
+    language_name=language_name,
     version=__version__,
     taxon_page=addresses.taxon_page,
     document_page=addresses.document_page,

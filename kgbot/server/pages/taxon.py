@@ -14,6 +14,7 @@ from kgbot.graph.vocabulary import ID_ADDRESSES
 from kgbot.records import Taxon
 from kgbot.server.corpus.citations import Occurrence, occurrences
 from kgbot.server.corpus.corpus import Corpus
+from kgbot.server.pages.folk_names import folk_names
 from kgbot.server.pages.mapping import draw_places
 from kgbot.server.pages.paging import mention_section
 from kgbot.server.pages.rendering import render
@@ -82,6 +83,7 @@ def taxon_page(request: Request, corpus: Corpus, key: str) -> Response:
         below=tree.below(key),
         links=_links_out(taxon),
         languages=_names(corpus, iri, pointing),
+        folk_names=folk_names(corpus, iri),
         companions=[
             (tree.taxa[tree.keys[other]], count)
             for other, count in graph.select(_COMPANIONS, taxon=iri, mentions=sample)
