@@ -121,6 +121,7 @@ class NameReadings:
         self._titles = {source.key: source.title for source in backbone.sources}
         self._of_vernacular = lru_cache(_CACHED)(self._gather)
         self._taxon = lru_cache(_CACHED)(self._accepted)
+        self._family = lru_cache(_CACHED)(self._family_key)
 
     def of_vernacular(self, name: str, language: str, setting: Setting) -> Readings:
         regional = regional_sense(vernacular_key(name, language), language, setting)
@@ -260,7 +261,7 @@ class NameReadings:
                     reason = f"It is taken as a slip for {genus.capitalize()} {near}."
                     found.add(taxon, Origin.RESPELT, reason)
 
-    def _family(self, genus: str) -> str | None:
+    def _family_key(self, genus: str) -> str | None:
         taxon = self._taxon(genus)
         family = taxon and self._lineages.at_rank(taxon, "family")
         return family.key if family else None
