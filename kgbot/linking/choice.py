@@ -21,9 +21,10 @@ FOREST_FILES = tuple(
     shipped("models") / f"links-{name}.onnx" for name in ("first", "right", "true")
 )
 
-# A wrong link is worse than none, so a link must be this likely to be true. A scientific name that
-# no checklist has needs more, and one that a checklist has keeps its link with less.
-_LIKELY, _LIKELY_UNLISTED, _LIKELY_LISTED = 0.8, 0.8, 0.3
+# A wrong link is worse than none, so a link must be this likely to be true. Less will do for the
+# standard sense of a word that is surely a name, and for a name that a checklist has.
+_LIKELY, _LIKELY_STANDARD, _LIKELY_LISTED = 0.8, 0.65, 0.3
+_SURELY_A_NAME = 0.75
 # A link to only the genus does not get a score that stands for the very plant.
 _SUREST_GENUS = 0.85
 # Below this a taxon is not worth showing as a candidate.
@@ -86,7 +87,8 @@ def chosen_links(
     of_genera = {name: np.asarray(column)[genera] for name, column in columns.items()}
     true[genera] = np.maximum(right[genera], forests.true.probabilities(of_genera, len(genera)))
     mention = candidates.mention[rows]
-    safe = true >= _needed(columns, candidates.wording.of_any_species[mention])
+    standard = np.any([np.asarray(evidence[name])[rows] for name in ("usual", "standard")], axis=0)
+    safe = true >= _needed(columns, standard, candidates.wording.of_any_species[mention])
     # The forests count a variety as its species, so one needs a word for it from name or text.
     vouched = [np.asarray(evidence[name])[rows] for name in ("default", "is_partner", "is_entry")]
     unvouched = candidates.taxa.below_species[candidates.taxon[rows]] * ~np.any(vouched, axis=0)
@@ -111,14 +113,18 @@ def chosen_links(
             yield at, explain.link(at, own, Choice(row, min(is_true, _SUREST_GENUS), True))
 
 
-def _needed(columns: Columns, of_any_species: NDArray[np.bool_]) -> Scores:
+def _needed(
+    columns: Columns, standard: NDArray[np.bool_], of_any_species: NDArray[np.bool_]
+) -> Scores:
     """How likely each row must be.
 
     A species' scientific name is never linked to its genus, nor "oak sp." to a species.
     """
     rank, level = np.asarray(columns["rank"]), np.asarray(columns["level"])
-    needed = np.where(
-        rank > 0, np.where(columns["default"], _LIKELY_LISTED, _LIKELY_UNLISTED), _LIKELY
+    default = np.asarray(columns["default"]) > 0
+    standard = standard & (np.asarray(columns["confidence"]) >= _SURELY_A_NAME)
+    needed = np.select(
+        [default & (rank > 0), default & standard], [_LIKELY_LISTED, _LIKELY_STANDARD], _LIKELY
     )
     return np.where(np.where(level > SPECIES, rank == 1, of_any_species), 2, needed).astype(
         np.float32

@@ -24,7 +24,7 @@ from kgbot.recognize.features import (
     runs,
     unhyphenated,
 )
-from kgbot.recognize.names import SPECIES
+from kgbot.recognize.names import GENUS_LABEL, SPECIES
 from kgbot.recognize.spans import covered, filled, overlaid
 from kgbot.recognize.tagger import Bits, Tagged
 from kgbot.text.tokens import Tokens
@@ -35,6 +35,7 @@ _TABLE_CONFIDENCE = 0.97
 _SHORT_CONFIDENCE = 0.7
 _AUTHORS_LENGTH = 30
 _SHORTEST_NAME = 3
+_UNNAMED_SPECIES = frozenset({"sp", "spp", "species"})
 
 
 def with_binomials(spans: Sequence[Tagged], bits: Bits) -> Sequence[Tagged]:
@@ -73,6 +74,17 @@ def compared(tokens: Tokens, bits: Bits) -> Iterator[Tagged]:
     for at, marker in zip(genera.tolist(), tokens.types[genera + 1].tolist(), strict=True):
         if shape(tokens.forms[marker]) == "q" and bits[at + 3] & (LATIN | EPITHET):
             yield Tagged(at, at + 1, SPECIES, _TABLE_CONFIDENCE)
+
+
+def with_species_unnamed(spans: Sequence[Tagged], tokens: Tokens, bits: Bits) -> Iterator[Tagged]:
+    """A proposed word that the tables list is a name before "sp.", "spp." or "species"."""
+    following = tokens.types.take([span.stop for span in spans], mode="clip").tolist()
+    for (first, stop, label, _), after in zip(spans, following, strict=True):
+        if tokens.forms[after] in _UNNAMED_SPECIES and stop == first + 1 < len(tokens):
+            if bits.item(first) & (GENUS | CAPITAL) == GENUS | CAPITAL:
+                yield Tagged(first, stop, GENUS_LABEL, _TABLE_CONFIDENCE)
+            elif bits.item(first) & VERNACULAR:
+                yield Tagged(first, stop, label, _TABLE_CONFIDENCE)
 
 
 def newly_described(tokens: Tokens, bits: Bits) -> Iterator[Tagged]:

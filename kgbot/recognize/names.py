@@ -82,7 +82,7 @@ class NameReader:
             if span.first < taken:
                 continue
             if span.label.startswith("lat_") or (
-                self._bits.item(span.first) & GENUS and self._has_subgenus(span)
+                self._bits.item(span.first) & GENUS and self._reads_on(span)
             ):
                 free = self._next_name(spans, at)
                 language = self._languages[sentences[at]]
@@ -98,10 +98,11 @@ class NameReader:
             taken = names[-1].extent if names else 0
         return names
 
-    def _has_subgenus(self, span: Tagged) -> bool:
-        """In "Anemone (Pulsatilla) vernalis", the first word is no vernacular name."""
+    def _reads_on(self, span: Tagged) -> bool:
+        """In "Anemone (Pulsatilla) vernalis" and "Iris x robusta", the first word is a genus."""
         words = self._tokens.words(span.first, span.first + _LONGEST_HEAD)
-        return words[1:2] == ["("] and bool(self._untagged_epithet(words, span.first))
+        is_marked = len(words) > 1 and words[1] in ("(", *_HYBRID_SIGNS)
+        return is_marked and bool(self._untagged_epithet(words, span.first))
 
     def _next_name(self, spans: Sequence[Tagged], at: int) -> int:
         """Where the next name starts. A doubtful single word may yet be this one's author."""

@@ -27,7 +27,13 @@ from kgbot.recognize.features import (
     positions_by_language,
     table_languages,
 )
-from kgbot.recognize.listed import compared, newly_described, own_names, with_binomials
+from kgbot.recognize.listed import (
+    compared,
+    newly_described,
+    own_names,
+    with_binomials,
+    with_species_unnamed,
+)
 from kgbot.recognize.model import SUFFIX, Model, load_model
 from kgbot.recognize.names import SPECIES, Name, NameReader, marked_names
 from kgbot.recognize.scope import Scope
@@ -45,7 +51,7 @@ ANY_LANGUAGE = f"{UNDETERMINED}_"
 
 # The network proposes words that are this likely to be a name, and the forest reports a name that
 # is this likely to be right.
-_PROPOSED, _REPORTED = 0.04, 0.4
+_PROPOSED, _REPORTED = 0.04, 0.45
 # From this confidence on, a span counts as evidence for the others.
 _LIKELY = 0.3
 _FIRST = attrgetter("first")
@@ -182,7 +188,7 @@ class PlantRecognizer:
     def _spans(
         self, tokens: Tokens, languages: Sequence[str], proposal: Proposal
     ) -> tuple[Sequence[Tagged], Sequence[Tagged], frozenset[int]]:
-        """The likely spans, the possible ones, and where those start that the user vouches for."""
+        """The likely spans, the possible ones, and where those start that need no check."""
         spans, bits = proposal
         known = _in_known_languages(spans, tokens, languages)
         owned: list[Tagged] = []
@@ -191,7 +197,9 @@ class PlantRecognizer:
             sentences = tokens.sentence_of(np.array([span.first for span in spans], np.intp))
             owned = list(compress(spans, (self._own_tagger(spoken[at]) for at in sentences)))
         spans = filled(owned, known) if owned else known
-        certain = {span.first for span in owned}
+        unnamed = list(with_species_unnamed(spans, tokens, bits))
+        spans = overlaid(spans, unnamed)
+        certain = {span.first for span in chain(owned, unnamed)}
         likely: Sequence[Tagged] = [
             s for s in spans if s.confidence >= _LIKELY or s.first in certain
         ]
