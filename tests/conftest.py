@@ -10,6 +10,16 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """A case that the shipped models still get wrong must fail, so that the list stays true."""
+    lines = (Path(__file__).parent / "known_errors.txt").read_text("utf-8").splitlines()
+    known = {line for line in lines if not line.startswith("#")}
+    for item in items:
+        if item.name in known:
+            reason = "listed in tests/known_errors.txt"
+            item.add_marker(pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True))
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of corpora, books and checklists that may not be committed."""

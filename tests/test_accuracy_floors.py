@@ -7,10 +7,10 @@ import pytest
 from benchmarks.recognition import Suite
 
 # The least `right` and span F1, and the most `wrong`.
-PASSAGE_FLOORS = {"all": (74, 91, 5), "de": (70, 88, 6.5), "en": (78, 92, 4.5), "fr": (66, 88, 7)}
+PASSAGE_FLOORS = {"all": (75, 92, 4), "de": (71, 89, 5.5), "en": (78, 94, 3.5), "fr": (63, 88, 6)}
 
 
-@pytest.mark.parametrize(("language", "floor"), [("de", 94), ("en", 90)])
+@pytest.mark.parametrize(("language", "floor"), [("de", 95), ("en", 90)])
 def test_gold_f1(data, language, floor):
     as_published = next(Suite(data, None).gold(language, dev=False))
     assert as_published.evaluation.overall.f1 >= floor

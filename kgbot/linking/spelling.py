@@ -158,7 +158,10 @@ class Speller:
     def _is_epithet(self, epithet: str, forms: Sequence[str]) -> bool:
         # A plural in "-ae" names a series of species: Crataegus Coccineae.
         singular = epithet[:-1] if epithet.endswith("ae") else epithet
-        return any(map(self._backbone.genera_with, dict.fromkeys((epithet, singular, *forms))))
+        # Older authors took the names of genera as epithets.
+        return bool(self.epithets(epithet)) or any(
+            map(self._backbone.genera_with, dict.fromkeys((epithet, singular, *forms)))
+        )
 
     def _genera(self, genus: str, epithet: str) -> list[tuple[float, str]]:
         budget = _budget(genus) if len(genus) > 5 else SLIP

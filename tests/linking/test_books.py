@@ -96,3 +96,7 @@ def test_an_inverted_name_is_read_in_its_usual_order(accepted):
 
 def test_an_old_spelling_finds_todays_name(accepted):
     assert accepted("Nim {Lybstoeckel} vnd koch es.", "de") == ["Levisticum officinale"]
+
+
+def test_a_genus_that_serves_as_an_epithet_is_no_misspelling(accepted):
+    assert accepted("It is named <Taraxacum leontodon>.") != ["Taraxacum leptodon"]

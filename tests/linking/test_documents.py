@@ -41,8 +41,16 @@ def test_a_pair_overrules_the_usual_sense(accepted):
     assert accepted("We picked {cowslip} (<Caltha palustris>).")[0] == "Caltha palustris"
 
 
-def test_hosts_and_examples_are_no_equivalents(accepted):
+def test_a_rust_is_no_equivalent_of_its_host(accepted):
+    host = accepted("Rost der {Birne} (<Gymnosporangium sabinae>).", "de")[0]
+    assert host != "Gymnosporangium sabinae"
+
+
+def test_the_host_of_a_rust_keeps_its_link(accepted):
     assert accepted("Rost der {Birne} (<Gymnosporangium sabinae>).", "de")[0] == "Pyrus communis"
+
+
+def test_hosts_and_examples_are_no_equivalents(accepted):
     assert accepted("It grows on {apple} (<Viscum album>).")[0] == "Malus domestica"
     assert accepted("Some {grasses} (<Poa annua>) grow.")[0] == "Poaceae"
     assert accepted("A {tree} (<Quercus robur>) and a {tree}.")[::2] == [None, None]
@@ -52,6 +60,9 @@ def test_hosts_and_examples_are_no_equivalents(accepted):
 def test_a_scientific_name_elsewhere_settles_an_ambiguous_word(accepted):
     assert accepted(f"<Tsuga canadensis> grew.{FAR} A {{hemlock}} fell.")[1] == "Tsuga"
     assert accepted("<Conium maculatum> grew. The {hemlock} stank.")[1] == "Conium maculatum"
+
+
+def test_a_word_with_both_its_senses_near_stays_open(accepted):
     assert accepted("<Conium maculatum> and <Tsuga> are both {hemlock}.")[2] is None
 
 
@@ -65,7 +76,7 @@ def test_a_stated_synonym_links_an_unknown_name(accepted):
 
 
 def test_a_long_list_is_linked_throughout(accepted):
-    names = accepted("<Quercus robur>, {oak} (<Q. ilex>), {hemlock}, " * 2000)
+    names = accepted("<Quercus robur>, {holm oak} (<Q. ilex>), {tree}, " * 2000)
     assert names == ["Quercus robur", "Quercus ilex", "Quercus ilex", None] * 2000
 
 

@@ -22,8 +22,8 @@ def test_a_subject_is_put_in_its_base_form(harvested):
 
 
 def test_an_abbreviated_name_takes_the_noun_of_its_genus(harvested):
-    text = "1. <Populus|L.>, {Pappel}. XXII.\n\n{Flatter-P.}, <P. tremula|L.>\n"
-    assert harvested(text) == {"Flatter-Pappel": "Populus tremula"}
+    text = "1. <Populus|L.>, {Pappel}. XXII.\n\n{Schlotter-P.}, <P. tremula|L.>\n"
+    assert harvested(text) == {"Schlotter-Pappel": "Populus tremula"}
 
 
 @pytest.mark.parametrize(
