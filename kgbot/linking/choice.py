@@ -32,7 +32,7 @@ _POSSIBLE = 0.2
 _MOST_CANDIDATES = 5
 _VARIETY_HANDICAP = 0.3
 
-# The sources that are given as reasons, the most telling first, and within how many tokens.
+# The sources that are given as reasons, the most telling first.
 _REASONS: tuple[tuple[str, Match, str], ...] = (
     ("partner", "pair", "The text gives it as a name of {other}."),
     ("entry", "context", "It stands in the entry on {other}."),

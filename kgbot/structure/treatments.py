@@ -20,12 +20,12 @@ _WORDS = {
     key: f"(?:{'|'.join(sorted(words))})"
     for key, words in word_lists(__package__, "treatments").items()
 }
-_MARKS = r"[\s_*#\[]*"
+MARKS = r"[\s_*#\[]*"
 DESCRIPTION = re.compile(
-    rf"{_MARKS}{_WORDS['description']}[_*]*(?:[.:][\s_*—-]*|\s*[—–]\s*|\s*\n\s*|\s*\Z)", re.I
+    rf"{MARKS}{_WORDS['description']}[_*]*(?:[.:][\s_*—-]*|\s*[—–]\s*|\s*\n\s*|\s*\Z)", re.I
 )
-FIGURE = re.compile(rf"{_MARKS}{_WORDS['figures']}\b", re.I)
-LABEL = re.compile(rf"{_MARKS}{_WORDS['others']}\b", re.I)
+FIGURE = re.compile(rf"{MARKS}{_WORDS['figures']}\b", re.I)
+LABEL = re.compile(rf"{MARKS}{_WORDS['others']}\b", re.I)
 _NUMBER = r"(?:\d{1,4}[a-z]?|[IVXLC]{1,7}|[a-h](?=\.))"
 NUMBERING = re.compile(rf"[\s_*#]*(?:(?i:{_WORDS['ranks']})\s+)?\(?{_NUMBER}(?:\.\d+)*[.)]?[\s_*]+")
 CELL_BREAK = " | "

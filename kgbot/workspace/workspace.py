@@ -218,12 +218,6 @@ class Workspace:
         record = self.database.value("SELECT record FROM taxa WHERE key = ?", key)
         return None if record is None else msgpack.decode(record, type=Taxon)
 
-    def documents_naming(self, name: str) -> list[str]:
-        """The keys of the documents with a mention of this `Mention.name`."""
-        sql = """SELECT DISTINCT key FROM names JOIN documents ON id = document
-                 WHERE published AND name = ? AND mentions ORDER BY key"""
-        return [key for (key,) in self.database.rows(sql, name)]
-
     def review_groups(
         self, status: ReviewStatus | None = None, limit: int = 50, offset: int = 0
     ) -> list[ReviewGroup]:

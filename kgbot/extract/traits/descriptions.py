@@ -20,20 +20,20 @@ from kgbot.structure.treatments import (
     DESCRIPTION,
     FIGURE,
     LABEL,
+    MARKS,
     NUMBERING,
     YEAR,
     bare_label,
 )
 
-_MARKS = r"[\s_*#\[]*"
 _INFRASPECIFIC = any_of(lists("grammar")["infraspecific"])
 _LOWER_RANK = re.compile(rf"\b{_INFRASPECIFIC}\b|\bf\. [a-z]{{4}}", re.I)
 # Before a name, these show that the entry is not on all of its taxon: a section or suborder, a
 # group in a key, another choice of genus, or an initial whose epithet was taken for a genus.
 _SECTION = re.compile(rf"[§\[]|\b(?:or|suborder|{_INFRASPECIFIC})\b|\d\. [A-Z]\. \Z", re.I)
-_NAME_FIRST = re.compile(rf"{_MARKS}[×†]?\s?{TAXON_MARK}")
+_NAME_FIRST = re.compile(rf"{MARKS}[×†]?\s?{TAXON_MARK}")
 _LIKE_A_HEADING = re.compile(
-    rf"{_MARKS}[A-Z][a-z]*\.? [a-z-]+[_*,]* \(?[A-Z]|.{{0,150}}\bnov\b", re.S
+    rf"{MARKS}[A-Z][a-z]*\.? [a-z-]+[_*,]* \(?[A-Z]|.{{0,150}}\bnov\b", re.S
 )
 _SYNONYM = re.compile(r"\s*[_≡=]")
 _KEY_LEAD = re.compile(rf"\.\s?\.\s?\.\s?\.|…| \| |\t|[\d.]\s+[_*]*{TAXON_MARK}[^a-z]*\Z")
