@@ -7,7 +7,9 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from typing import TYPE_CHECKING, Any, Self, TypeVar
+from weakref import WeakSet
 
 from kgbot.errors import KgbotError
 
@@ -50,6 +52,7 @@ class Pool:
         self._prepare = prepare
         self._method = "spawn" if fresh or sys.platform != "linux" else "fork"
         self._pool: ProcessPool | None = None
+        self._processes = WeakSet[Any]()
         self._stopped = False
         self._lock = threading.Lock()
 
@@ -105,13 +108,24 @@ class Pool:
         from pebble import CONSTS, ProcessPool
 
         CONSTS.sleep_unit = _POLL_SECONDS
-        context: Any = multiprocessing.get_context(self._method)
+        context: Any = copy(multiprocessing.get_context(self._method))
+        new_process = context.Process
+
+        def remembered(*arguments: object, **options: object) -> object:
+            self._processes.add(process := new_process(*arguments, **options))
+            return process
+
+        context.Process = remembered
         arguments = [os.getpid(), self._prepare]
         return ProcessPool(self.count, initializer=_begin, initargs=arguments, context=context)
 
     def _end_processes(self) -> None:
         if self._pool:
             self._pool.stop()  # type: ignore[no-untyped-call]
+            # Pebble deletes its locks first, and a fresh process that is still starting needs them.
+            for process in list(self._processes) if self._method == "spawn" else ():
+                if process.is_alive():
+                    process.terminate()
             self._pool.join()
             self._pool = None
 
