@@ -27,6 +27,8 @@ from kgbot.text.wordlists import data_table, word_lists
 DOT = "[.!]"
 
 _LISTS = word_lists("kgbot.names", "grammar")
+# After a genus or a vernacular name, these say that the species is left open.
+UNNAMED_SPECIES = _LISTS["unnamed"] | {"species"}
 _AUTHORS = data_table("kgbot.names", "authors")
 _LOWER_CASE = {
     word: shape

@@ -7,7 +7,7 @@ import numpy as np
 
 from kgbot.backbone.lookup import Backbone
 from kgbot.names.parser import read_name
-from kgbot.names.shapes import shape
+from kgbot.names.shapes import UNNAMED_SPECIES, shape
 from kgbot.recognize.features import (
     ABBREVIATED,
     BINOMIAL,
@@ -35,7 +35,6 @@ _TABLE_CONFIDENCE = 0.97
 _SHORT_CONFIDENCE = 0.7
 _AUTHORS_LENGTH = 30
 _SHORTEST_NAME = 3
-_UNNAMED_SPECIES = frozenset({"sp", "spp", "species"})
 
 
 def with_binomials(spans: Sequence[Tagged], bits: Bits) -> Sequence[Tagged]:
@@ -80,7 +79,7 @@ def with_species_unnamed(spans: Sequence[Tagged], tokens: Tokens, bits: Bits) ->
     """A proposed word that the tables list is a name before "sp.", "spp." or "species"."""
     following = tokens.types.take([span.stop for span in spans], mode="clip").tolist()
     for (first, stop, label, _), after in zip(spans, following, strict=True):
-        if tokens.forms[after] in _UNNAMED_SPECIES and stop == first + 1 < len(tokens):
+        if tokens.forms[after] in UNNAMED_SPECIES and stop == first + 1 < len(tokens):
             if bits.item(first) & (GENUS | CAPITAL) == GENUS | CAPITAL:
                 yield Tagged(first, stop, GENUS_LABEL, _TABLE_CONFIDENCE)
             elif bits.item(first) & VERNACULAR:

@@ -9,6 +9,7 @@ from operator import attrgetter
 import numpy as np
 from numpy.typing import NDArray
 
+from kgbot.names.shapes import UNNAMED_SPECIES
 from kgbot.records import Mention, Section
 from kgbot.text.sentences import Gap
 from kgbot.text.tokens import Tokens
@@ -99,9 +100,9 @@ class Wording:
 
     @cached_property
     def of_any_species(self) -> NDArray[np.bool_]:
-        """The mentions that "sp." or "spp." follows."""
+        """The mentions that "sp.", "spp." or "species" follows."""
         after = self.tokens.types.take(self.stops, mode="clip").tolist()
-        return np.array([self.tokens.forms[at] in ("sp", "spp") for at in after], np.bool_)
+        return np.array([self.tokens.forms[at] in UNNAMED_SPECIES for at in after], np.bool_)
 
     @cached_property
     def named(self) -> "Count":
