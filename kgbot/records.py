@@ -15,6 +15,7 @@ from msgspec import Struct
 StrPath = str | os.PathLike[str]
 Status = Literal["accepted", "synonym", "misapplied", "vernacular"]
 SectionKind = Literal["body", "index", "contents", "bibliography", "front", "back"]
+RangeStatus = Literal["native", "cultivated", "introduced", "collected"]
 Match = Literal[
     "exact",
     "synonym",
@@ -192,11 +193,13 @@ class NamePair(Record, frozen=True):
 class FolkName(Span, frozen=True):
     """The words in which a text gives the mention at `subject` as a name of its plant.
 
-    `region` is the region or the people that uses the name, as printed.
+    `region` is the region or the people that uses the name, as printed. `authority` is the mention
+    of the person on whose word the text gives it.
     """
 
     subject: Span
     region: str | None = None
+    authority: Span | None = None
 
 
 class BookEntry(Span, frozen=True):
@@ -213,7 +216,10 @@ class BookEntry(Span, frozen=True):
 
 
 class PersonMention(Span, frozen=True):
-    """A person in a text. `name` is the document's fullest form, which all variants share."""
+    """A person in a text. `name` is the document's fullest form, which all variants share.
+
+    A `well_known` person, such as Dioscorides, has the same `name` in every document.
+    """
 
     text: str
     name: str
@@ -221,10 +227,14 @@ class PersonMention(Span, frozen=True):
     language: str
     sentence: Span
     title: str | None = None
+    well_known: bool = False
 
 
 class Place(Record, frozen=True):
-    """A place, grounded where `geonames_id` is set. `elevation` is in metres."""
+    """A place, grounded where it has a `source`: the list that gives its position.
+
+    An area or a river has a point in its middle. `elevation` is in metres.
+    """
 
     name: str
     kind: str | None = None
@@ -233,6 +243,7 @@ class Place(Record, frozen=True):
     longitude: float | None = None
     country: str | None = None
     elevation: float | None = None
+    source: str | None = None
 
 
 class PlaceMention(Span, frozen=True):
@@ -245,12 +256,16 @@ class PlaceMention(Span, frozen=True):
 
 
 class Relation(Record, frozen=True):
-    """What the text states of a plant or place mention and one or more place mentions."""
+    """What the text states of a plant or place mention and one or more place mentions.
+
+    The kind "reported_from" gives a plant's range, and `status` says how the plant is there.
+    """
 
     subject: Span
     kind: str
     places: tuple[Span, ...]
     sentence: Span
+    status: RangeStatus | None = None
 
 
 class Elevation(Span, frozen=True):

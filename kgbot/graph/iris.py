@@ -58,7 +58,9 @@ class Iris:
         if place.geonames_id is not None:
             return f"{self.base}place/{place.geonames_id}"
         kind = _segment(place.kind or "place")
-        return f"{self.base}place/{kind}/{_segment(place.name)}/{_path(document)}"
+        # Listed places of one name and kind differ in their position.
+        scope = f"{place.latitude},{place.longitude}" if place.source else _path(document)
+        return f"{self.base}place/{kind}/{_segment(place.name)}/{scope}"
 
     def decision(self, number: int) -> str:
         return f"{self.base}decision/{number}"

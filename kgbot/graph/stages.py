@@ -23,9 +23,9 @@ def emit_stages(out: Emission, analysis: Analysis) -> None:
 
 
 def _person(out: Emission, mention: PersonMention) -> None:
-    """A surname alone names somebody only within its document."""
+    """A surname alone names somebody only within its document, unless it is a famous one."""
     subject = _mention(out, "person", mention)
-    scope = None if " " in mention.name else out.document.key
+    scope = None if mention.well_known or " " in mention.name else out.document.key
     person = node(out.iris.person(mention.name, scope))
     out.own.say(subject, ("kg:person", person), ("kg:title", optional(mention.title)))
     if out.count(person):
@@ -47,6 +47,7 @@ def _place(out: Emission, mention: PlaceMention) -> str:
             ("geo:lat", decimal(place.latitude)),
             ("geo:long", decimal(place.longitude)),
             ("geo:alt", decimal(place.elevation)),
+            ("dwc:georeferenceSources", optional(place.source)),
             ("owl:sameAs", f"<{_GEONAMES}{place.geonames_id}/>" if place.geonames_id else None),
         )
     out.shared.say(subject, ("kg:lookupName", literal(lookup_form(mention.text))))
@@ -78,6 +79,7 @@ class _Facts:
             subject,
             ("a", term("kg:Report" if is_report else "kg:SpatialRelation")),
             ("kg:relation", None if is_report else literal(relation.kind)),
+            ("kg:rangeStatus", optional(relation.status)),
             ("kg:document", out.node),
             ("kg:sentence", out.sentence(relation.sentence)),
             *about,
