@@ -74,19 +74,22 @@ def reached(
     alike = [each for each in decisions if each.alike and each.name and each.action != "withhold"]
     found |= ledger.naming(each.name or "" for each in alike) if alike else set()
     if added := [each.name or "" for each in alike if each.action == "add"]:
-        for version, text in ledger.texts():
-            if any(next(whole_words(text, name), None) for name in added):
-                found.add(version)
+        for version in versions:
+            texts = ledger.texts(version.id)
+            if any(next(whole_words(text, name), None) for text in texts for name in added):
+                found.add(version.id)
     if names := withheld_names(decisions, backbone):
         keys = {*_by_head(ledger.workspace, names)}
         # kgbot 0.1, which stored no hash of the text, did not list people and places either.
         found |= {v.id for v in versions if v.key in keys or not v.recipe.text}
-        found |= {*_by_text(ledger, names), *_by_mention(ledger, names)}
+        found.update(_by_mention(ledger, names))
+        found |= {*_by_text(ledger, names, [v.id for v in versions if v.id not in found])}
     return [version for version in versions if version.id in found]
 
 
-def _by_text(ledger: Ledger, names: WithheldNames) -> Iterator[int]:
-    for batch in batched(ledger.texts(), lambda block: len(block[1])):
+def _by_text(ledger: Ledger, names: WithheldNames, versions: Sequence[int]) -> Iterator[int]:
+    blocks = ((version, text) for version in versions for text in ledger.texts(version))
+    for batch in batched(blocks, lambda block: len(block[1])):
         holding = names.among(text for _, text in batch)
         yield from (version for version, text in batch if text in holding)
 

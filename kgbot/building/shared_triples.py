@@ -4,10 +4,9 @@ Each has one or more claimants, and leaves the graph with the last of them.
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
-from itertools import chain
 
 from msgspec import msgpack
 from msgspec.structs import asdict
@@ -56,6 +55,7 @@ class SharedTriples:
         self._draft = draft
         self._withheld = withheld
         self._given_up: set[bytes] = set()
+        self._mentions, self._documents = Counter[str](), Counter[str]()
         self._stored_taxa = lru_cache(maxsize=1)(self._taxa_of)
         self._workers: Pool | None = None
         self._started: list[tuple[list[Lineage], Callable[[], list[bytes]]]] = []
@@ -109,12 +109,15 @@ class SharedTriples:
             self._given_up -= lines
         self._draft.add(triples)
 
-    def update_totals(self, retired: Sequence[Version], fresh: Sequence[Version]) -> None:
-        mentions, documents = Counter[str](), Counter[str]()
-        for sign, version in chain(((-1, v) for v in retired), ((1, v) for v in fresh)):
+    def count(self, versions: Iterable[Version], sign: int) -> None:
+        """Add what the versions mention to the next totals, or with -1 take it off."""
+        for version in versions:
             for resource, count in self._ledger.counts(version.id).items():
-                mentions[resource] += sign * count
-                documents[resource] += sign
+                self._mentions[resource] += sign * count
+                self._documents[resource] += sign
+
+    def update_totals(self) -> None:
+        mentions, documents = self._mentions, self._documents
         changed = [resource for resource in mentions if mentions[resource] or documents[resource]]
         before, after, rows = Statements(), Statements(), []
         any_stored = self._database.value("SELECT 1 FROM totals LIMIT 1")
@@ -127,7 +130,7 @@ class SharedTriples:
         self._database.run_many("INSERT OR REPLACE INTO totals VALUES (?, ?, ?)", sorted(rows))
         empty = [row[:1] for row in rows if not row[2]]
         self._database.run_many("DELETE FROM totals WHERE resource = ?", empty)
-        self._draft.remove(line.encode() for line in set(before).difference(after))
+        self._draft.remove(Statements(set(before).difference(after)).encoded())
         self._draft.add(after.encoded())
 
     def update_taxa(self) -> None:
@@ -182,9 +185,9 @@ class SharedTriples:
                 out += replaced_taxon(former, successor, self._iris)
         return out
 
-    def drop_unclaimed(self, fresh: Sequence[Version]) -> None:
+    def drop_unclaimed(self, changed: Sequence[Version]) -> None:
         """Once the ledger is settled, remove what was given up and is stated by nobody else."""
-        for version in fresh if self._given_up else ():
+        for version in changed if self._given_up else ():
             for triples in self._ledger.shared_triples(version.id):
                 self._given_up.difference_update(triples.splitlines())
         # No other document states anything of this one, or of the dataset. Mostly that is all.
@@ -196,7 +199,7 @@ class SharedTriples:
             if not self._given_up:
                 break
             self._given_up.difference_update(triples.splitlines())
-        self._draft.remove(self._given_up | sure)
+        self._draft.remove(b"\n".join([*self._given_up, *sure, b""]))
 
     def _standing_claims(self) -> Iterator[bytes]:
         yield from self._ledger.shared_by_all()

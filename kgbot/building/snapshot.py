@@ -1,15 +1,17 @@
 """Turn the wanted documents into the next snapshot, and switch every reader to it at once."""
 
+import io
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import chain, repeat
 
 from msgspec.structs import replace
 
 from kgbot.backbone.lookup import Backbone, open_backbone
 from kgbot.building.following import follow_texts
 from kgbot.building.shared_triples import SharedTriples, taxa_to_relabel
-from kgbot.building.triples import graph_stamp, rewrite_decided
+from kgbot.building.triples import graph_stamp, rewrite, to_rewrite
 from kgbot.errors import WorkspaceError
 from kgbot.graph.description import describe_build, describe_dataset
 from kgbot.graph.iris import Iris
@@ -54,12 +56,12 @@ def write_snapshot(ledger: Ledger, backbone: Backbone, workers: Pool) -> None:
         decisions = follow_texts(ledger, in_force(log))
         # Other checklists give a withheld taxon other names, and a decided one another key.
         is_recheck = previous is not None and previous.taxa != info.taxa
-        rewrite_decided(ledger, decisions, backbone, info.base, is_recheck)
+        due = to_rewrite(ledger, decisions, backbone, info.base, is_recheck)
         wanted, retired = ledger.wanted(), ledger.retired()
         fresh = [version for version in wanted if not version.in_snapshot]
         origin = _origin(workspace, info, wanted, retired)
         relabelled = taxa_to_relabel(ledger, decisions, backbone) if origin else set()
-        if previous and origin and not (retired or fresh or relabelled):
+        if previous and origin and not (retired or fresh or due or relabelled):
             ledger.settle()
             info = replace(previous, decided=info.decided)
         else:
@@ -72,17 +74,26 @@ def write_snapshot(ledger: Ledger, backbone: Backbone, workers: Pool) -> None:
                 else:
                     shared.start_afresh()
                     retired, fresh = [], wanted
+                revised = {version for version in due if origin and version.in_snapshot}
+                shared.count(revised, -1)
+                for version in due:
+                    for old, new in rewrite(ledger, version, decisions, backbone, info.base):
+                        if version in revised:
+                            _swap_block(old, new, draft, shared)
                 if workers.running:
                     shared.describe_ahead(workers)
                 # They may go on while a small graph is loaded; a large one may need their memory.
                 if sum(version.triples for version in wanted) > _FEW_TRIPLES:
                     shared.wait_for_workers()
                 _exchange(ledger, retired, fresh, draft, shared)
+                shared.count(retired, -1)
+                shared.count([*revised, *fresh], 1)
+                shared.update_totals()
                 shared.update_taxa()
                 ledger.settle()
                 info = _described(workspace, info, shared)
                 shared.claim(info.description)
-                shared.drop_unclaimed(fresh)
+                shared.drop_unclaimed([*revised, *fresh])
         ledger.set_applied(Applied(tuple(decisions), info.decided))
         ledger.set_fact("publication", info)
         ledger.set_fact("snapshot", info.number)
@@ -115,8 +126,7 @@ def _origin(
     previous, folder = workspace.snapshot_info, workspace.snapshot
     if not previous or not folder or previous.taxa != info.taxa:
         return None
-    successors = {version.key: version for version in wanted if not version.in_snapshot}
-    leaving = sum(v.triples for v in retired if not _differs_little(v, successors.get(v.key)))
+    leaving = sum(version.triples for version in retired)
     if leaving > _SHARE_TO_START_AFRESH * sum(version.triples for version in wanted):
         return None
     with suppress(WorkspaceError):
@@ -124,10 +134,20 @@ def _origin(
     return None
 
 
-def _differs_little(old: Version, new: Version | None) -> bool:
-    """Whether only decisions part the two."""
-    undecided = {"decisions": (), "decided_blocks": ()}
-    return new is not None and replace(new.recipe, **undecided) == replace(old.recipe, **undecided)
+def _swap_block(old: Block, new: Block, draft: Draft, shared: SharedTriples) -> None:
+    """Bring the draft from one state of a block to another."""
+    leaving, coming = _difference(old.own, new.own)
+    draft.remove(leaving)
+    draft.add(coming)
+    leaving, coming = _difference(old.shared, new.shared)
+    shared.give_up(leaving)
+    shared.claim(coming)
+
+
+def _difference(old: bytes, new: bytes) -> tuple[bytes, bytes]:
+    """The lines that only the first of two packed texts has, and those that only the second has."""
+    before, after = (set(io.BytesIO(unpack(packed))) for packed in (old, new))
+    return b"".join(before - after), b"".join(after - before)
 
 
 def _exchange(
@@ -141,25 +161,23 @@ def _exchange(
     successors = {version.key: version.id for version in fresh}
     predecessors = {version.key: version.id for version in retired}
 
-    def lines_only_in(own: Block, theirs: Block | None) -> set[bytes]:
-        lines = set(unpack(own.own).splitlines())
-        return lines.difference(unpack(theirs.own).splitlines()) if theirs else lines
+    def differing(version: int, other: int | None) -> Iterator[tuple[Block, Block | None]]:
+        theirs = chain(ledger.blocks(other) if other else (), repeat(None))
+        pairs = zip(ledger.blocks(version), theirs, strict=False)
+        return ((block, twin) for block, twin in pairs if block != twin)
 
+    # An edit may move a triple to another block, so all removals come first.
     for version in retired:
-        for old, new in ledger.differing_blocks(version.id, successors.get(version.key)):
-            draft.remove(lines_only_in(old, new))
+        for old, new in differing(version.id, successors.get(version.key)):
+            draft.remove(_difference(old.own, new.own)[0] if new else unpack(old.own))
             shared.give_up(unpack(old.shared))
     for version in fresh:
         claims: dict[bytes, None] = {}
-        for block, earlier in ledger.differing_blocks(version.id, predecessors.get(version.key)):
-            if earlier:
-                draft.add(b"".join(line + b"\n" for line in lines_only_in(block, earlier)))
-            else:
-                for triples in unpack_lines(block.own):
-                    draft.add(triples)
-            claims.update(dict.fromkeys(unpack(block.shared).splitlines(keepends=True)))
+        for new, old in differing(version.id, predecessors.get(version.key)):
+            for triples in [_difference(old.own, new.own)[1]] if old else unpack_lines(new.own):
+                draft.add(triples)
+            claims.update(dict.fromkeys(io.BytesIO(unpack(new.shared))))
         shared.claim(b"".join(claims))
-    shared.update_totals(retired, fresh)
 
 
 def _described(workspace: Workspace, info: SnapshotInfo, shared: SharedTriples) -> SnapshotInfo:

@@ -3,7 +3,7 @@
 import hashlib
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from operator import attrgetter
 
@@ -18,7 +18,7 @@ from kgbot.parts import Part, join
 from kgbot.pipeline import Pipeline
 from kgbot.records import Analysis, Document
 from kgbot.shipped import source_digest
-from kgbot.workspace.blocks import block_starts, by_block
+from kgbot.workspace.blocks import around_block, block_starts, by_block
 from kgbot.workspace.curation import (
     MENTION_KINDS,
     Curated,
@@ -27,7 +27,6 @@ from kgbot.workspace.curation import (
     without_lost_facts,
 )
 from kgbot.workspace.decisions import Decision, text_digest
-from kgbot.workspace.entry_curation import around_block
 from kgbot.workspace.ledger import Ledger, Version
 from kgbot.workspace.stored import (
     Block,
@@ -37,7 +36,7 @@ from kgbot.workspace.stored import (
     pack,
     pack_lines,
     pack_record,
-    unpack_lines,
+    unpack,
 )
 
 # What a withholding may change of a document, besides its text.
@@ -73,10 +72,10 @@ def process_part(
     )
 
 
-def rewrite_decided(
+def to_rewrite(
     ledger: Ledger, decisions: Sequence[Decision], backbone: Backbone, base: str, is_recheck: bool
-) -> None:
-    """Make anew the triples that the decisions in force, or another base, have changed.
+) -> list[Version]:
+    """The wanted versions whose triples the decisions in force, or another base, may change.
 
     With `is_recheck`, the decisions that the current snapshot reflects are looked at again too.
     """
@@ -85,23 +84,24 @@ def rewrite_decided(
     ended = {each.id for each in (applied if is_recheck else applied.difference(decisions))}
     stamp = graph_stamp(base)
     settled = [each for each in wanted if each.in_snapshot and each.recipe.graph == stamp]
-    due = set(reached(ledger, recent, settled, backbone))
+    touched = set(reached(ledger, recent, settled, backbone))
     keys = {each.document for each in decisions}
     digests = {digest for each in decisions for digest in each.digests}
     on_any_text = any(each.alike and each.name for each in decisions)
-    for version in wanted:
+
+    def is_due(version: Version) -> bool:
         if version.in_snapshot:
-            is_due = version in due or not ended.isdisjoint(version.recipe.decisions)
-        else:  # Workers know nothing of decisions.
-            is_due = on_any_text or version.key in keys or version.recipe.text in digests
-        if is_due or version.recipe.graph != stamp:
-            _rewrite(ledger, version, decisions, backbone, base)
+            return version in touched or not ended.isdisjoint(version.recipe.decisions)
+        # Workers know nothing of decisions.
+        return on_any_text or version.key in keys or version.recipe.text in digests
+
+    return [version for version in wanted if version.recipe.graph != stamp or is_due(version)]
 
 
-def _rewrite(
+def rewrite(
     ledger: Ledger, version: Version, decisions: Sequence[Decision], backbone: Backbone, base: str
-) -> None:
-    """Store another version, with new triples for those of its blocks that differ."""
+) -> Iterator[tuple[Block, Block]]:
+    """Store new triples for the blocks that differ, and give each as it was and as it is."""
     document, parts = ledger.workspace.document_version(version.id), ledger.analyses(version.id)
     analysis = join(found for _, _, found in parts)
     whole, old = curate_mentions(document, analysis, decisions, backbone), version.recipe
@@ -129,16 +129,15 @@ def _rewrite(
     )
     if recipe == old:
         return
-    blocks, triples, earlier = [], version.triples, dict(old.decided_blocks)
+    added, earlier = 0, dict(old.decided_blocks)
     for start, _, found in parts:
         if is_all_new or digests.get(start) != earlier.get(start):
-            block = ledger.block(version.id, start)
-            triples -= sum(lines.count(b"\n") for lines in unpack_lines(block.own))
-            block, count = _with_triples(block, without_lost_facts(curated[start], found), base)
-            blocks.append(block)
-            triples += count
-    changed = StoredPart(blocks, triples, _count_names(whole, analysis))
-    ledger.revise(version, recipe, changed, whole.withheld)
+            before = ledger.block(version.id, start)
+            after, count = _with_triples(before, without_lost_facts(curated[start], found), base)
+            ledger.put_blocks(version.id, [after])
+            added += count - unpack(before.own).count(b"\n")
+            yield before, after
+    ledger.revise(version.id, recipe, _count_names(whole, analysis), added, whole.withheld)
 
 
 def _within(whole: Curated, start: int, end: int, found: Analysis) -> Curated:

@@ -4,7 +4,6 @@ import os
 import shutil
 import sqlite3
 from collections import deque
-from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from functools import cached_property
@@ -114,9 +113,9 @@ class Draft:
             self._send()
         self._batch += triples[done:]
 
-    def remove(self, lines: Iterable[bytes]) -> None:
-        """Remove triples, none of which is among those added so far."""
-        self._removed += b"\n".join([*lines, b""])
+    def remove(self, triples: bytes) -> None:
+        """Remove whole lines of N-Triples, none of which is among those added so far."""
+        self._removed += triples
         if len(self._removed) > _BULK_BYTES:
             self._remove()
 

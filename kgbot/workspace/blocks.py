@@ -1,17 +1,19 @@
 """A long document is stored in blocks, so that a decision rewrites only the block that it is in."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain
+from operator import attrgetter
 from typing import Any, get_args
 
 from msgspec.structs import fields
 
-from kgbot.records import Analysis, Record, Span
+from kgbot.records import Analysis, BookEntry, Record, Span
 
 # In a flora, a block has some 20,000 triples.
 BLOCK_LENGTH = 60_000
+_START = attrgetter("start")
 _KINDS = Analysis.__struct_fields__
 # The kinds of mentions and facts. Entries only give a text its structure, and may cross a cut.
 FINDINGS = tuple(kind for kind in _KINDS if kind != "entries")
@@ -69,3 +71,20 @@ def by_block(analysis: Analysis, starts: Sequence[int]) -> list[Analysis]:
             start = (span if isinstance(span, Span) else spans_of(record)[0]).start
             blocks[bisect_right(starts, start) - 1][kind].append(record)
     return [Analysis(**{kind: tuple(block[kind]) for kind in _KINDS}) for block in blocks]
+
+
+def around_block(
+    entries: Sequence[BookEntry], start: int, end: int
+) -> tuple[tuple[BookEntry, ...], int]:
+    """The entries that bear on a block's triples, and how far on their text is needed.
+
+    Those are the ones that begin in the block, all nested in them, and those around its start.
+    """
+    first, last = (bisect_left(entries, at, key=_START) for at in (start, end))
+    stop = max([end, *(entry.end for entry in entries[first:last])])
+    outer, at = [], first - 1
+    while at >= 0:
+        entry = entries[at]
+        outer += [entry] if entry.end > start else []
+        at = bisect_left(entries, entry.parent.start, key=_START) if entry.parent else -1
+    return (*outer[::-1], *entries[first : bisect_left(entries, stop, key=_START)]), stop

@@ -2,19 +2,18 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
 from operator import attrgetter
 
 from msgspec.structs import replace
 
 from kgbot.backbone.lookup import Backbone, open_backbone
-from kgbot.records import Analysis, Document, Link, Mention, Record, Section, Span
+from kgbot.records import Analysis, BookEntry, Document, Link, Mention, Record, Section, Span
 from kgbot.structure.sections import find_sections, section_at
 from kgbot.workspace.anchors import locate, whole_words
 from kgbot.workspace.blocks import FINDINGS, spans_of
 from kgbot.workspace.decisions import Decision, text_digest
-from kgbot.workspace.entry_curation import following_names
 from kgbot.workspace.stored import ReviewStatus
 from kgbot.workspace.withholding import Hidden, blacked_out, touches, withheld_names
 from kgbot.workspace.workspace import Workspace
@@ -81,7 +80,7 @@ def curate_mentions(
         result = _without(result, names.in_document(document, result.analysis))
     if not result.applied or not result.analysis.entries:
         return result
-    entries = following_names(analysis.entries, result.analysis.mentions, result.decided)
+    entries = _following_names(analysis.entries, result.analysis.mentions, result.decided)
     return replace(result, analysis=replace(result.analysis, entries=entries))
 
 
@@ -132,6 +131,42 @@ def _without(result: Curated, hidden: Hidden) -> Curated:
     )
 
 
+def _following_names(
+    entries: Sequence[BookEntry], mentions: Sequence[Mention], decided: Container[int]
+) -> tuple[BookEntry, ...]:
+    """The entries with the plants that their headings' names have now.
+
+    `decided` has the starts of the mentions on which a curator has decided. One of those stands in
+    for a name that is unlinked or gone. An entry that is left without a name is no entry any more,
+    and its text belongs to its parent.
+    """
+    kept: list[BookEntry] = []
+    # The heading of each entry that went, and that of the nearest one around it that stays.
+    instead: dict[Span | None, Span | None] = {}
+    by_start = {mention.start: mention for mention in mentions}
+    for entry in entries:
+        parent = instead.get(entry.parent, entry.parent)
+        own = by_start.get(entry.name.start)
+        if own and own.end == entry.name.end and own.link.taxon:
+            names = [own]  # As nearly always, which spares the searches below.
+        else:
+            names = [mentions[at] for at in _overlapping(mentions, entry.name)[:1]]
+            in_heading = (mentions[at] for at in _overlapping(mentions, entry.heading))
+            names += [mention for mention in in_heading if mention.start in decided]
+        if names:
+            name = next((name for name in names if name.link.taxon), names[0])
+            span = Span(name.start, name.end)
+            kept.append(replace(entry, name=span, taxon=name.link.taxon, parent=parent))
+        else:
+            instead[entry.heading] = parent
+    return tuple(kept)
+
+
+def _overlapping(mentions: Sequence[Mention], span: Span) -> range:
+    first = bisect_right(mentions, span.start, key=_END)
+    return range(first, max(first, bisect_left(mentions, span.end, key=_START)))
+
+
 def review_status(mention: Mention) -> ReviewStatus | None:
     """Why a mention that nobody has decided on wants a curator's eye."""
     link = mention.link
@@ -168,12 +203,12 @@ class _Desk:
         text = self.document.text
         if decision.alike:
             for span in self._named[decision.name]:
-                for index in self._overlapping(span):
+                for index in _overlapping(self.mentions, span):
                     if decision.covers(self.mentions[index]) and not self._spared(index, decision):
                         self._decide(index, decision)
         if decision.alike and decision.action == "add" and decision.name:
             for span in whole_words(text, decision.name):
-                if not self._overlapping(span):
+                if not _overlapping(self.mentions, span):
                     self._insert(span, decision)
         if is_own and decision.anchor and (anchored := locate(decision.anchor, text)):
             self.applied.add(decision.id)
@@ -202,7 +237,7 @@ class _Desk:
 
     def _decide_at(self, span: Span, decision: Decision) -> None:
         """The curator's span holds, also where a later model draws another or none."""
-        overlapping = self._overlapping(span)
+        overlapping = _overlapping(self.mentions, span)
         for index in overlapping:
             if (self.mentions[index].start, self.mentions[index].end) == (span.start, span.end):
                 self._decide(index, decision)
@@ -217,7 +252,7 @@ class _Desk:
         name = decision.name or text
         mention = Mention(span.start, span.end, text, name, label, 1.0, language, sentence)
         mention = replace(mention, section=section_at(self._sections, span.start))
-        replaced = self._overlapping(span)
+        replaced = _overlapping(self.mentions, span)
         self.mentions[replaced.start : replaced.stop] = [mention]
         self._named[name].append(span)
         self._decide(replaced.start, decision)
@@ -239,15 +274,11 @@ class _Desk:
             link = Link(decision.taxon, "curated", 1.0, base_form, (), ("a curator's decision",))
         self.mentions[index] = replace(mention, link=link)
 
-    def _overlapping(self, span: Span) -> range:
-        first = bisect_right(self.mentions, span.start, key=_END)
-        return range(first, max(first, bisect_left(self.mentions, span.end, key=_START)))
-
     def _sentence_around(self, span: Span, label: str) -> tuple[Span, str]:
         from kgbot.text.language import sentence_languages
         from kgbot.text.tokens import tokenize
 
-        at = self._overlapping(span).start
+        at = _overlapping(self.mentions, span).start
         for mention in self.mentions[max(at - 1, 0) : at + 1]:
             if mention.sentence.start <= span.start and span.end <= mention.sentence.end:
                 return mention.sentence, mention.language

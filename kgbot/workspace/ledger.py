@@ -3,8 +3,7 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain, repeat
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import msgpack
 from msgspec.structs import astuple, replace
@@ -15,6 +14,7 @@ from kgbot.workspace.decisions import Applied, text_digest
 from kgbot.workspace.stored import (
     Block,
     DocumentEntry,
+    NameCount,
     Recipe,
     StoredPart,
     unpack,
@@ -24,6 +24,8 @@ from kgbot.workspace.stored import (
 from kgbot.workspace.workspace import APPLIED, APPLIED_STAMP, Workspace
 
 _DIGEST = "digest of "
+_BLOCKS = f"SELECT {', '.join(Block.__struct_fields__)} FROM parts WHERE document = ?"
+_ADD_NAME = "INSERT INTO names VALUES (?, ?, ?, ?, ?, ?)"
 
 
 class Version(Record, frozen=True):
@@ -52,8 +54,6 @@ class Ledger:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self._database = workspace.database
-        # From `revise` until `settle`, the version that has taken over another's unchanged blocks.
-        self._heirs: dict[int, int] = {}
 
     def files(self) -> dict[str, KnownFile]:
         rows = self._database.rows("SELECT key, path, size, modified FROM files")
@@ -115,7 +115,8 @@ class Ledger:
             head = msgpack.encode(replace(as_read, text=""))
             database.run("INSERT INTO heads VALUES (?, ?)", version, head)
             for part in parts:
-                self._insert_part(version, part)
+                self.put_blocks(version, part.blocks)
+                database.run_many(_ADD_NAME, ((version, *astuple(name)) for name in part.names))
                 mentions += sum(name.mentions for name in part.names)
                 linked += sum(name.mentions for name in part.names if name.taxon)
                 triples += part.triples
@@ -129,32 +130,31 @@ class Ledger:
             database.run(sql, msgpack.encode(entry), msgpack.encode(recipe), triples, version)
         return recipe
 
-    def revise(self, old: Version, recipe: Recipe, part: StoredPart, withheld: bool) -> None:
-        """Store a version that has other triples than `old` in the blocks of `part`.
-
-        The remaining blocks pass to it uncopied, so `settle` must follow in the same transaction.
-        """
+    def revise(
+        self, version: int, recipe: Recipe, names: Sequence[NameCount], triples: int, withheld: bool
+    ) -> None:
+        """Note what decisions have made of a version. `triples` is the change in their number."""
         database = self._database
-        packed = database.value("SELECT entry FROM documents WHERE id = ?", old.id)
+        packed = database.value("SELECT entry FROM documents WHERE id = ?", version)
         entry = replace(
             msgpack.decode(packed, type=DocumentEntry),
-            mentions=sum(name.mentions for name in part.names),
-            linked=sum(name.mentions for name in part.names if name.taxon),
+            mentions=sum(name.mentions for name in names),
+            linked=sum(name.mentions for name in names if name.taxon),
             withheld=withheld,
         )
-        sql = "INSERT INTO documents (key, file, entry, recipe, triples) VALUES (?, ?, ?, ?, ?)"
-        row = old.key, old.file, msgpack.encode(entry), msgpack.encode(recipe), part.triples
-        self._heirs[old.id] = new = database.run(sql, *row)
-        database.run("INSERT INTO heads SELECT ?, head FROM heads WHERE document = ?", new, old.id)
-        self._insert_part(new, part)
-        database.run("UPDATE OR IGNORE parts SET document = ? WHERE document = ?", new, old.id)
-        self.retire([old.id])
+        sql = "UPDATE documents SET entry = ?, recipe = ?, triples = triples + ? WHERE id = ?"
+        database.run(sql, msgpack.encode(entry), msgpack.encode(recipe), triples, version)
+        # A flora has thousands of names, and a decision changes few of them.
+        missing = dict.fromkeys(map(astuple, names), True)
+        sql = "SELECT rowid, name, taxon, status, mentions, example FROM names WHERE document = ?"
+        stale = [row[:1] for row in database.all(sql, version) if not missing.pop(row[1:], False)]
+        database.run_many("DELETE FROM names WHERE rowid = ?", stale)
+        database.run_many(_ADD_NAME, ((version, *name) for name in missing))
 
-    def _insert_part(self, version: int, part: StoredPart) -> None:
-        blocks = ((version, *astuple(block)) for block in part.blocks)
-        self._database.run_many("INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?, ?, ?)", blocks)
-        names = ((version, *astuple(name)) for name in part.names)
-        self._database.run_many("INSERT INTO names VALUES (?, ?, ?, ?, ?, ?)", names)
+    def put_blocks(self, version: int, blocks: Iterable[Block]) -> None:
+        rows = ((version, *astuple(block)) for block in blocks)
+        sql = "INSERT OR REPLACE INTO parts VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+        self._database.run_many(sql, rows)
 
     def retire(self, versions: Iterable[int]) -> None:
         for version in versions:
@@ -163,7 +163,6 @@ class Ledger:
 
     def settle(self) -> None:
         """Make the wanted versions those of the current snapshot."""
-        self._heirs.clear()
         self._database.run("DELETE FROM documents WHERE NOT wanted")
         self._database.run("UPDATE documents SET published = 1 WHERE NOT published")
         self._database.run("DELETE FROM files WHERE key NOT IN (SELECT file FROM documents)")
@@ -177,42 +176,22 @@ class Ledger:
         return [(start, end, unpack_record(packed, Analysis)) for start, end, packed in rows]
 
     def block(self, version: int, start: int) -> Block:
-        sql = f"SELECT {', '.join(Block.__struct_fields__)} FROM parts WHERE document = ?"
-        return Block(*self._database.all(f"{sql} AND start = ?", version, start)[0])
+        return Block(*self._database.all(f"{_BLOCKS} AND start = ?", version, start)[0])
 
-    def differing_blocks(
-        self, version: int, other: int | None
-    ) -> Iterator[tuple[Block, Block | None]]:
-        """The blocks that differ from another version's in their place, each with that one."""
-
-        def starts(of: int | None) -> list[int]:
-            sql = "SELECT start FROM parts WHERE document = ? ORDER BY start"
-            return [start for (start,) in self._database.rows(sql, of)]
-
-        own, theirs = starts(version), starts(other)
-        if other and self._heirs.get(other) == version:
-            own = theirs
-        elif other and self._heirs.get(version) == other:
-            theirs = own
-        for start, other_start in zip(own, chain(theirs, repeat(None)), strict=False):
-            block = self.block(version, start)
-            twin = self.block(other, other_start) if other and other_start is not None else None
-            if block != twin:
-                yield block, twin
+    def blocks(self, version: int) -> Iterator[Block]:
+        return (Block(*row) for row in self._database.rows(f"{_BLOCKS} ORDER BY start", version))
 
     def counts(self, version: int) -> Counter[str]:
         """How often a version mentions each taxon, name, person and place."""
-        sql = """SELECT counts FROM parts WHERE document = ?1 OR document = ?2
-                 AND start NOT IN (SELECT start FROM parts WHERE document = ?1)"""
-        total = Counter[str]()
-        for (packed,) in self._database.rows(sql, version, self._heirs.get(version)):
+        total, sql = Counter[str](), "SELECT counts FROM parts WHERE document = ?"
+        for (packed,) in self._database.rows(sql, version):
             total.update(msgpack.decode(unpack(packed)))
         return total
 
-    def texts(self) -> Iterator[tuple[int, str]]:
-        """The text of each block of every stored version, with the version's id."""
-        rows = self._database.rows("SELECT document, text FROM parts")
-        return ((version, unpack(packed).decode()) for version, packed in rows)
+    def texts(self, version: int) -> Iterator[str]:
+        """The text of each block."""
+        sql = "SELECT text FROM parts WHERE document = ? ORDER BY start"
+        return (unpack(packed).decode() for (packed,) in self._database.rows(sql, version))
 
     def shared_triples(self, version: int) -> Iterator[bytes]:
         """The triples of each block of a version that others may state too."""

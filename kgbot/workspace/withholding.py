@@ -15,11 +15,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from kgbot.backbone.lookup import Backbone
-from kgbot.records import Analysis, Document, Link, Span, Taxon
+from kgbot.records import Analysis, BookEntry, Document, Link, Span, Taxon
 from kgbot.text.folding import name_words
 from kgbot.workspace.blocks import findings, spans_of
 from kgbot.workspace.decisions import Decision
-from kgbot.workspace.entry_curation import headed_by
 from kgbot.workspace.word_forms import LATIN, Wanted, WordFinder
 
 # A checklist's name of one word that is shorter than this may be an everyday word, such as "may".
@@ -155,7 +154,7 @@ class WithheldNames:
         plants = [span for span, numbers in found if numbers & self._of_plants]
         passages = [
             *passages_around(spans, document, analysis),
-            *headed_by(analysis.entries, plants),
+            *_headed_by(analysis.entries, plants),
         ]
         return Hidden(head, decisions, tuple(merged(passages)))
 
@@ -205,6 +204,12 @@ def passages_around(spans: Sequence[Span], document: Document, analysis: Analysi
             last = next((at for at in range(last + 1, len(ends)) if not is_furniture(at)), last)
         passages.append(Span(starts[first], ends[last]))
     return merged(passages)
+
+
+def _headed_by(entries: Sequence[BookEntry], names: Sequence[Span]) -> list[BookEntry]:
+    """The entries in whose headings one of these names begins."""
+    starts = sorted(name.start for name in names)
+    return [e for e in entries if bisect_left(starts, e.start) < bisect_left(starts, e.heading.end)]
 
 
 def identifying_words(document: Document) -> list[str]:
