@@ -151,6 +151,7 @@ class Mention(Span, frozen=True):
     "spp." and the like; `act` is a nomenclatural act such as "sp. nov.". `section` is the part of
     the book in which it stands; only those in the body count as what the book says.
     `foreign` is the language of a vernacular name that is not in its sentence's; "und" if unknown.
+    `spelt_out` is the name with its abbreviated genus in full, where that is sure.
     """
 
     text: str
@@ -166,6 +167,11 @@ class Mention(Span, frozen=True):
     link: Link = Link()
     section: SectionKind = "body"
     foreign: str | None = None
+    spelt_out: str | None = None
+
+    @property
+    def full_name(self) -> str:
+        return self.spelt_out or self.name
 
     @property
     def name_language(self) -> str:

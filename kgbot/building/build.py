@@ -19,6 +19,7 @@ from kgbot.building.snapshot import write_snapshot
 from kgbot.building.triples import graph_stamp, process_part
 from kgbot.errors import InputError, UsageError
 from kgbot.graph.iris import check_base
+from kgbot.graph.licences import licence_address
 from kgbot.pipeline import Settings, load_pipeline, parse_stages
 from kgbot.records import StrPath
 from kgbot.workers.analysing import LocalWorkers, Workers, through_workers
@@ -43,6 +44,7 @@ def build(
     stages: str | Iterable[str] | None = None,
     model: StrPath | None = None,
     metadata: StrPath | None = None,
+    licence: str | None = None,
     online: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -61,17 +63,21 @@ def build(
         stages: Any of "people", "places" and "traits".
         model: A tagger from `kgbot train`, in place of the shipped one.
         metadata: A table with each file's title, author, date, language and region.
+        licence: The graph's own licence: its address, or "CC0", "CC-BY" and the like.
         online: Whether to ask ChecklistBank about scientific names.
         jobs: The number of worker processes; by default, one a core.
         scheduler: The address of a Dask scheduler whose workers are to analyse the texts.
         read_timeout: The seconds after which the reading of a file is given up.
         progress: Called with what is going on, and how much of it is done of how much.
 
-    `base`, `stages`, `model` and `metadata` are remembered; "none" takes the last three back.
+    `base`, `stages`, `model`, `metadata` and `licence` are remembered; "none" takes back any of
+    them but `base`.
     Files that cannot be used are named in the report's `problems`, and the rest is built.
     """
     paths, progress = _listed(paths), progress or (lambda *_: None)
-    choose = partial(_options, base=base, stages=stages, model=model, metadata=metadata)
+    choose = partial(
+        _options, base=base, stages=stages, model=model, metadata=metadata, licence=licence
+    )
     choose(BuildSettings())  # A wrong call must not leave a new workspace behind.
     if paths and not any(map(os.path.exists, paths)):
         raise InputError(f"There is no file or folder {paths[0]}.")
@@ -85,7 +91,7 @@ def build(
         base = options.base or DEFAULT_BASE
         offline = Settings(workspace.folder, options.model_path, options.stages)
         pipeline, settings = load_pipeline(offline), replace(offline, online=online)
-        goal = Recipe("", "", "", online, graph_stamp(base))
+        goal = Recipe("", "", "", online, graph_stamp(base, pipeline.backbone))
 
         # 2. Find the files and documents that are new, changed or outdated.
         changes = Changes(ledger, paths, options.metadata, goal, pipeline.fingerprint_for)
@@ -180,6 +186,7 @@ def _options(
     stages: str | Iterable[str] | None,
     model: StrPath | None,
     metadata: StrPath | None,
+    licence: str | None,
 ) -> BuildSettings:
     """An option that is not given stays as it was, and "none" takes it back."""
     if stages is not None:
@@ -198,6 +205,11 @@ def _options(
         earlier.stages if stages is None else tuple(stages),
         earlier.model if model is None else _existing(model, "model"),
         tables,
+        earlier.licence
+        if licence is None
+        else None
+        if licence == NONE
+        else licence_address(licence),
     )
 
 

@@ -84,6 +84,7 @@ def reached(
         found |= {v.id for v in versions if v.key in keys or not v.recipe.text}
         found.update(_by_mention(ledger, names))
         found |= {*_by_text(ledger, names, [v.id for v in versions if v.id not in found])}
+        found |= {v.id for v in versions if v.id not in found and _by_link(ledger, names, v)}
     return [version for version in versions if version.id in found]
 
 
@@ -98,7 +99,13 @@ def _by_mention(ledger: Ledger, names: WithheldNames) -> Iterator[int]:
     yield from ledger.naming(names.among(ledger.names(), plant_names=True))
     if names.taxon_keys:
         yield from ledger.mentioning(names.taxon_keys)
-        yield from (version for version, each in ledger.ambiguous() if names.of_link(each.link))
+
+
+def _by_link(ledger: Ledger, names: WithheldNames, version: Version) -> bool:
+    """Whether a link's candidates or reasons, or a name's author, show something withheld."""
+    mentions = [each for _, _, found in ledger.analyses(version.id) for each in found.mentions]
+    links = (mention.link for mention in mentions if mention.link.candidates)
+    return any(map(names.of_link, links)) or bool(names.among(names.remarks_on(mentions)))
 
 
 def _by_head(workspace: Workspace, names: WithheldNames) -> Iterator[str]:

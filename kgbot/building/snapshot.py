@@ -61,7 +61,8 @@ def write_snapshot(ledger: Ledger, backbone: Backbone, workers: Pool) -> None:
         fresh = [version for version in wanted if not version.in_snapshot]
         origin = _origin(workspace, info, wanted, retired)
         relabelled = taxa_to_relabel(ledger, decisions, backbone) if origin else set()
-        if previous and origin and not (retired or fresh or due or relabelled):
+        is_same = not (retired or fresh or due or relabelled)
+        if previous and origin and is_same and previous.licence == info.licence:
             ledger.settle()
             info = replace(previous, decided=info.decided)
         else:
@@ -112,10 +113,11 @@ def _next_info(workspace: Workspace, backbone: Backbone, log: list[Decision]) ->
         number=previous.number + 1 if previous else 1,
         base=base,
         time=timestamp(),
-        taxa=repr((graph_stamp(base), backbone.fingerprint, Linker(backbone).fingerprint)),
+        taxa=repr((graph_stamp(base, backbone), Linker(backbone).fingerprint)),
         decided=max(log[-1].id if log else 0, previous.decided if previous else 0),
         sources=(*backbone.sources, GEONAMES) if "places" in settings.stages else backbone.sources,
         description=b"",
+        licence=settings.licence,
     )
 
 
@@ -189,7 +191,7 @@ def _described(workspace: Workspace, info: SnapshotInfo, shared: SharedTriples) 
         "dwc:Taxon": len(shared.parents),
     }
     model = workspace.fact("model", str) or ""
-    out = describe_dataset(iris, info.sources, sizes)
+    out = describe_dataset(iris, info.sources, sizes, info.licence)
     out += describe_build(iris, info.time, model, workspace.settings.stages)
     out += shared.replaced_taxa()
     return replace(info, description=out.encoded())

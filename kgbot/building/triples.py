@@ -4,7 +4,6 @@ import hashlib
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
 from operator import attrgetter
 
 from msgspec import msgpack
@@ -43,10 +42,9 @@ from kgbot.workspace.stored import (
 _HEAD = attrgetter("title", "authors", "region")
 
 
-@cache
-def graph_stamp(base: str) -> str:
+def graph_stamp(base: str, backbone: Backbone) -> str:
     """Changes whenever the same analysis would give other triples."""
-    return f"{source_digest('graph')} {base}"
+    return f"{source_digest('graph')} {backbone.fingerprint} {base}"
 
 
 def process_part(
@@ -61,7 +59,7 @@ def process_part(
         entries, stop = around_block(analysis.entries, start, end)
         document = replace(head, text=part.text[start - part.offset : stop - part.offset])
         curated = Curated(document, replace(found, entries=entries), {})
-        blocks.append(_with_triples(bare, curated, base))
+        blocks.append(_with_triples(bare, curated, pipeline.backbone, base))
     names = _count_names(Curated(head, analysis, {}), analysis)
     triples = sum(count for _, count in blocks)
     return StoredPart(
@@ -82,7 +80,7 @@ def to_rewrite(
     wanted, applied = ledger.wanted(), set(ledger.workspace.decisions.applied())
     recent = [each for each in decisions if is_recheck or each not in applied]
     ended = {each.id for each in (applied if is_recheck else applied.difference(decisions))}
-    stamp = graph_stamp(base)
+    stamp = graph_stamp(base, backbone)
     settled = [each for each in wanted if each.in_snapshot and each.recipe.graph == stamp]
     touched = set(reached(ledger, recent, settled, backbone))
     keys = {each.document for each in decisions}
@@ -105,7 +103,7 @@ def rewrite(
     document, parts = ledger.workspace.document_version(version.id), ledger.analyses(version.id)
     analysis = join(found for _, _, found in parts)
     whole, old = curate_mentions(document, analysis, decisions, backbone), version.recipe
-    is_all_new = old.graph != graph_stamp(base)
+    is_all_new = old.graph != graph_stamp(base, backbone)
     if not (whole.applied or old.decisions or is_all_new):
         return
     curated = {start: _within(whole, start, end, found) for start, end, found in parts}
@@ -114,15 +112,16 @@ def rewrite(
         own = curated[start]
         plain = replace(found, entries=around_block(analysis.entries, start, end)[0])
         is_same = head == (_HEAD(document), False) and own.analysis == plain
-        if not is_same or own.decided or own.rejected or own.hidden:
+        if not is_same or own.decided or own.rejected or own.hidden or own.withheld_authors:
             made = [(at, d.id, d.uid) for at, d in (*own.decided.items(), *own.rejected)]
+            hidden = own.hidden, sorted(own.withheld_authors)
             state = msgpack.encode(
-                (head, own.analysis.mentions, own.analysis.entries, made, own.hidden)
+                (head, own.analysis.mentions, own.analysis.entries, made, hidden)
             )
             digests[start] = hashlib.sha256(state).hexdigest()[:16]
     recipe = replace(
         old,
-        graph=graph_stamp(base),
+        graph=graph_stamp(base, backbone),
         decisions=whole.applied,
         decided_blocks=tuple(digests.items()),
         text=old.text or text_digest(document.text),
@@ -133,7 +132,8 @@ def rewrite(
     for start, _, found in parts:
         if is_all_new or digests.get(start) != earlier.get(start):
             before = ledger.block(version.id, start)
-            after, count = _with_triples(before, without_lost_facts(curated[start], found), base)
+            own = without_lost_facts(curated[start], found)
+            after, count = _with_triples(before, own, backbone, base)
             ledger.put_blocks(version.id, [after])
             added += count - unpack(before.own).count(b"\n")
             yield before, after
@@ -162,9 +162,11 @@ def _within(whole: Curated, start: int, end: int, found: Analysis) -> Curated:
     )
 
 
-def _with_triples(block: Block, curated: Curated, base: str) -> tuple[Block, int]:
+def _with_triples(
+    block: Block, curated: Curated, backbone: Backbone, base: str
+) -> tuple[Block, int]:
     """The block with the triples of `curated`, and the number of those that are its own."""
-    out = emit(curated, Iris(base), block.start, block.end)
+    out = emit(curated, backbone, Iris(base), block.start, block.end)
     own, shared = list(dict.fromkeys(out.own)), list(dict.fromkeys(out.shared))
     packed = {"own": pack_lines(own), "shared": pack_lines(shared)}
     return replace(block, counts=pack_record(out.counts), **packed), len(own)

@@ -8,17 +8,20 @@ from kgbot.graph.ntriples import Statements, address, integer, literal, node, op
 from kgbot.graph.vocabulary import PREFIXES
 from kgbot.records import Source
 
-_VOCABULARIES = ("kg", "skos", "skosxl", "dwc", "dcterms", "prov")
+_VOCABULARIES = ("kg", "skos", "skosxl", "dwc", "dcterms", "bibo", "prov")
 
 
-def describe_dataset(iris: Iris, sources: Iterable[Source], sizes: Mapping[str, int]) -> Statements:
-    """`sizes` gives the number of resources of some classes."""
+def describe_dataset(
+    iris: Iris, sources: Iterable[Source], sizes: Mapping[str, int], licence: str | None = None
+) -> Statements:
+    """`sizes` gives the number of resources of some classes. `licence` is an address."""
     out, dataset = Statements(), node(iris.dataset)
     out.say(
         dataset,
         ("a", term("void:Dataset")),
         ("a", term("prov:Entity")),
         ("dcterms:title", literal("Plants mentioned in a collection of documents", "en")),
+        ("dcterms:license", address(licence)),
         ("void:uriSpace", literal(iris.base)),
         ("void:rootResource", node(iris.scheme)),
         ("prov:wasGeneratedBy", node(iris.build)),

@@ -1,29 +1,34 @@
-"""One document as triples: its plant mentions, the names they attest, and decisions on them."""
+"""One document as triples: its plant mentions, their links, and decisions on them."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from kgbot.backbone.lookup import Backbone
-from kgbot.extract.folk_names import is_description
 from kgbot.graph.emission import Emission
 from kgbot.graph.entry_triples import emit_entries
 from kgbot.graph.folk_names import emit_folk_names
 from kgbot.graph.iris import Iris
+from kgbot.graph.names import NameEmitter
 from kgbot.graph.ntriples import Statements, fraction, literal, node, optional, term, typed
 from kgbot.graph.stages import emit_stages
 from kgbot.graph.taxa import TaxonEmitter, alternative_name, outside_matches, with_ancestors
-from kgbot.records import Analysis, Document, Mention, NamePair, Taxon
+from kgbot.records import Analysis, Document, Link, Mention, NamePair
 from kgbot.workspace.curation import Curated, review_status, vouches_for
 from kgbot.workspace.decisions import Decision
 from kgbot.workspace.stored import DEFAULT_BASE
 
+_SCORE, _REASON = term("kg:score"), term("kg:reason")
 
-def emit(curated: Curated, iris: Iris, offset: int = 0, end: int | None = None) -> Emission:
+
+def emit(
+    curated: Curated, backbone: Backbone, iris: Iris, offset: int = 0, end: int | None = None
+) -> Emission:
     """The triples of a document, or of the block from `offset` to `end`, whose text may run on."""
     out = Emission(curated.document, iris, offset)
     if not curated.withheld:
         if not offset:
             out.describe_document()
-        _plants(out, curated)
+        _plants(out, curated, backbone)
         emit_folk_names(out, curated)
         emit_stages(out, curated.analysis)
         emit_entries(out, curated.analysis, end)
@@ -35,8 +40,8 @@ def document_graph(
 ) -> bytes:
     """The N-Triples of one document and its taxa, without a workspace."""
     iris = Iris(base)
-    out, emitter = emit(Curated(document, analysis, {}), iris), TaxonEmitter(backbone, iris)
-    lines = [*out.own, *out.shared]
+    out = emit(Curated(document, analysis, {}), backbone, iris)
+    lines, emitter = [*out.own, *out.shared], TaxonEmitter(backbone, iris)
     taxa = dict.fromkeys(m.link.taxon for m in analysis.mentions if m.link.taxon)
     for lineage in with_ancestors(taxa, backbone):
         lines += emitter.describe(*lineage)
@@ -44,38 +49,44 @@ def document_graph(
 
 
 class _Meaning(NamedTuple):
-    """What all mentions with one name, label, link, section and language state, less their subject.
+    """What all mentions with one name, sense and section state, less their subject.
 
-    `concept` and `attested` are the taxon and the name toward whose counts they go.
+    `concept` and `name` are the taxon and the name toward whose counts they go. `is_label` says
+    that the name is a vernacular one of the taxon.
     """
 
     statements: Statements
-    concept: str | None
-    attested: str | None
+    concept: str | None = None
+    name: str | None = None
+    is_label: bool = False
 
 
-def _plants(out: Emission, curated: Curated) -> None:
-    mentions = curated.analysis.mentions
-    names: dict[int, str] = {}
-    meanings: dict[tuple[str, str, int, str, str | None], _Meaning] = {}
+def _plants(out: Emission, curated: Curated, backbone: Backbone) -> None:
+    mentions, names = curated.analysis.mentions, NameEmitter(out, curated, backbone)
+    labels: dict[int, str] = {}
+    meanings: dict[tuple[object, ...], _Meaning] = {}
     for mention in mentions:
-        decision = curated.decided.get(mention.start)
+        link, decision = mention.link, curated.decided.get(mention.start)
         subject = _mention(out, mention, decision)
-        # A name's mentions mostly share one link, and comparing records by value is slow.
-        alike = mention.name, mention.label, id(mention.link), mention.section, mention.foreign
+        sense = link.taxon and link.taxon.key, link.match, link.matched_name
+        alike = mention.full_name, mention.label, mention.section, mention.foreign, sense
         if not (meaning := meanings.get(alike)):
-            meaning = meanings[alike] = _meaning(out, mention)
+            meaning = meanings[alike] = _meaning(out, mention, names)
         out.own += map(subject.__add__, meaning.statements)
+        _grounds(out, subject, link)
         if meaning.concept:
             out.counts[meaning.concept] += 1
-        if meaning.attested:
-            out.counts[meaning.attested] += 1
-            names[mention.start] = meaning.attested
-            if decision:
-                _evidence(out, meaning.attested, mention, "curated")
+        if name := meaning.name:
+            out.counts[name] += 1
+            if mention.authorship or mention.act:
+                names.cite(name, mention)
+            if meaning.is_label:
+                labels[mention.start] = name
+                if decision:
+                    _evidence(out, name, mention, "curated")
     starts = {mention.start: mention for mention in mentions} if curated.analysis.pairs else {}
     for pair in curated.analysis.pairs:
-        _pair(out, pair, starts, names)
+        _pair(out, pair, starts, labels)
     for mention, decision in curated.rejected:
         rejection = ("kg:rejectedName", literal(mention.name)), ("kg:document", out.node)
         out.shared.say(_decision(out, decision), *rejection)
@@ -103,53 +114,50 @@ def _mention(out: Emission, mention: Mention, decision: Decision | None) -> str:
     return subject
 
 
-def _meaning(out: Emission, mention: Mention) -> _Meaning:
+def _meaning(out: Emission, mention: Mention, names: NameEmitter) -> _Meaning:
     link, statements, in_body = mention.link, Statements(), mention.section == "body"
-    section = None if in_body else literal(mention.section)
-    statements.say("", ("kg:label", literal(mention.label)), ("kg:section", section))
+    name, is_label = names.name(mention) if in_body else (None, False)
+    statements.say(
+        "",
+        ("kg:label", literal(mention.label)),
+        ("kg:section", None if in_body else literal(mention.section)),
+        ("kg:usesName", name),
+    )
     if not (taxon := link.taxon):
-        return _Meaning(statements, None, None)
+        return _Meaning(statements, None, name)
     concept = node(out.iris.taxon(taxon.key))
     if not in_body or out.count(concept, times=0):
         # The online matcher adds ids that the taxon's own description lacks.
         out.shared.say(concept, *outside_matches(taxon, only="col"))
     if link.matched_name and link.match == "synonym":
         out.shared.say(concept, *alternative_name(taxon, link.matched_name, None))
-    name = _attested_name(out, mention, taxon) if in_body and not mention.scientific else None
     statements.say(
         "",
         ("kg:taxon", concept),
         ("kg:match", f'"{link.match}"'),
-        ("kg:score", fraction(link.score)),
         ("kg:matchedName", optional(link.matched_name)),
-        ("kg:attests", name),
+        ("kg:attests", name if is_label else None),
     )
-    return _Meaning(statements, concept if in_body else None, name)
+    return _Meaning(statements, concept if in_body else None, name, is_label)
 
 
-def _attested_name(out: Emission, mention: Mention, taxon: Taxon) -> str | None:
-    """The vernacular name in its base form, unless the text only abbreviates or describes it."""
-    # The listed name that a foreign one resembles is in another language.
-    listed = None if mention.foreign else mention.link.matched_name
-    form, language = listed or mention.name, mention.name_language
-    if form.endswith((".", "-")) or form.startswith("-") or form == taxon.name:
-        return None
-    if is_description(mention):
-        return None
-    name = node(out.iris.name(form, language, taxon.key))
-    if out.count(name, "kg:attestedIn", times=0):
-        concept = node(out.iris.taxon(taxon.key))
-        out.shared.say(
-            name,
-            ("a", term("skosxl:Label")),
-            ("skosxl:literalForm", literal(form, language)),
-            ("kg:hasScientificName", literal(taxon.name)),
-            ("kg:taxon", concept),
-        )
-        out.shared.say(concept, *alternative_name(taxon, form, language))
-        for author in out.authors:
-            out.shared.say(author, ("kg:usesVernacularName", name))
-    return name
+def _grounds(out: Emission, subject: str, link: Link) -> None:
+    """How sure the link is and why, or between which taxa it stays open."""
+    if link.taxon:
+        out.own.append(f"{subject} {_SCORE} {fraction(link.score)} .")
+    if link.reasons:
+        out.own.append(f"{subject} {_REASON} {_sentences(link.reasons)} .")
+    for taxon in link.candidates:
+        candidate = node(out.iris.taxon(taxon.key))
+        out.own.say(subject, ("kg:candidate", candidate))
+        # The graph describes only the taxa that are linked to.
+        out.shared.say(candidate, ("dwc:scientificName", literal(taxon.name)))
+
+
+@lru_cache(maxsize=1 << 12)
+def _sentences(reasons: tuple[str, ...]) -> str:
+    """As one text, since the values of a property have no order."""
+    return literal(" ".join(reasons))
 
 
 def _pair(out: Emission, pair: NamePair, starts: dict[int, Mention], names: dict[int, str]) -> None:

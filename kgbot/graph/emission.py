@@ -2,9 +2,20 @@
 
 import re
 from collections import Counter
+from urllib.parse import quote
 
 from kgbot.graph.iris import Iris
-from kgbot.graph.ntriples import Statements, fraction, integer, literal, node, optional, term
+from kgbot.graph.ntriples import (
+    Statements,
+    address,
+    fraction,
+    integer,
+    literal,
+    node,
+    optional,
+    term,
+)
+from kgbot.read.fields import find_doi
 from kgbot.records import Document, Span
 
 _YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
@@ -44,10 +55,16 @@ class Emission:
             ("dcterms:date", optional(document.date)),
             ("kg:year", integer(int(year[0])) if year else None),
             ("dcterms:identifier", optional(document.identifier)),
+            ("dcterms:source", _identified(document.identifier)),
             ("dcterms:language", optional(document.language or document.declared_language)),
             ("dcterms:coverage", optional(document.region)),
             *(("dcterms:creator", author) for author in self.authors),
         )
+        if self.authors:
+            in_order = node(self.iris.authors(document.key))
+            self.own.say(self.node, ("bibo:authorList", in_order))
+            places = ((f"rdf:_{place}", author) for place, author in enumerate(self.authors, 1))
+            self.own.say(in_order, ("a", term("rdf:Seq")), *places)
         for author, name in zip(self.authors, document.authors, strict=True):
             self.describe_person(author, name)
 
@@ -105,3 +122,9 @@ class Emission:
             self.shared.say(subject, (relation, self.node))
         self.counts[subject] += times
         return first
+
+
+def _identified(identifier: str | None) -> str | None:
+    """The IRI of a DOI or a URL; None for any other identifier."""
+    doi = find_doi(identifier)
+    return address(f"https://doi.org/{quote(doi, safe='/:;()')}" if doi else identifier)

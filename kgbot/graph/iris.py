@@ -8,7 +8,7 @@ from kgbot.errors import UsageError
 from kgbot.records import Place, Span
 
 _BASE = re.compile(r"https?://[A-Za-z0-9.-]+(:\d+)?(/([\w.~!$&'()*+,;=:@/-]|%[0-9A-Fa-f]{2})*)?")
-_PASSAGE = re.compile(r"(?!document/)[a-z-]+/(.+)/(\d{1,12})-(\d{1,12})(?:\.\d+)?")
+_PASSAGE = re.compile(r"(?!document/|authors/|name/)[a-z-]+/(.+)/(\d{1,12})-(\d{1,12})(?:\.\d+)?")
 
 
 def check_base(base: str) -> str:
@@ -45,9 +45,14 @@ class Iris:
     def sentence(self, document: str, span: Span) -> str:
         return f"{self.within('sentence', document)}{span.start}-{span.end}"
 
-    def name(self, form: str, language: str, taxon: str) -> str:
-        """One vernacular name for one taxon."""
-        return f"{self.base}name/{_segment(language)}/{_segment(form)}/{_path(taxon)}"
+    def authors(self, document: str) -> str:
+        """The list of a document's authors."""
+        return f"{self.base}authors/{_path(document)}"
+
+    def name(self, form: str, language: str | None, taxon: str | None) -> str:
+        """One name for one taxon, or for none. A scientific name has no language."""
+        stem = f"{self.base}name/{_segment(language or 'scientific')}/{_segment(form)}"
+        return f"{stem}/{_path(taxon)}" if taxon else stem
 
     def person(self, name: str, document: str | None = None) -> str:
         """With `document`, a person who is not taken for a namesake in any other."""

@@ -42,6 +42,7 @@ class TaxonEmitter:
             ("skos:inScheme", node(iris.scheme)),
             ("skos:prefLabel", name),
             ("kg:hasScientificName", name),
+            ("dwc:scientificName", name),
             ("kg:lookupName", literal(lookup_form(taxon.name))),
             ("dwc:taxonRank", literal(taxon.rank)),
             ("dwc:scientificNameAuthorship", optional(taxon.authorship)),

@@ -4,6 +4,7 @@ KG = "https://w3id.org/kgbot/ontology#"
 
 PREFIXES = {
     "kg": KG,
+    "bibo": "http://purl.org/ontology/bibo/",
     "dcterms": "http://purl.org/dc/terms/",
     "dwc": "http://rs.tdwg.org/dwc/terms/",
     "geo": "http://www.w3.org/2003/01/geo/wgs84_pos#",

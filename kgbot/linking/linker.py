@@ -37,11 +37,15 @@ _EMPTY = Link()
 
 
 class Doubts(NamedTuple):
-    """Each mention's link by itself, the readings of those in doubt, and their candidates."""
+    """Each mention's link by itself, the readings of those in doubt, and their candidates.
+
+    `spelt_out` has abbreviated names in full, by the number of their mention.
+    """
 
     links: list[Link]
     readings: list[Readings | None]
     candidates: Candidates
+    spelt_out: dict[int, str]
 
 
 class Linker:
@@ -91,15 +95,21 @@ class Linker:
         """The mentions of `wording`, each with its link. The `setting` is inferred unless given."""
         if not (mentions := wording.mentions):
             return []
-        links, readings, candidates = self.doubts(wording, pairs, outlines, setting)
+        links, readings, candidates, spelt_out = self.doubts(wording, pairs, outlines, setting)
         for at, link in chosen_links(candidates, mentions, readings):
             links[at] = link
         if self._online:
             links = self._online.add_ids(links)
-        return [
+        linked = [
             replace(mention, link=qualified(link, mention.qualifier) if mention.qualifier else link)
             for mention, link in zip(mentions, links, strict=True)
         ]
+        printed = {mention.name for mention in mentions} if spelt_out else set()
+        for at, name in spelt_out.items():
+            # A genus that neither a checklist nor the text confirms would make up a name.
+            if name in printed or links[at].match == "abbreviation":
+                linked[at] = replace(linked[at], spelt_out=name)
+        return linked
 
     def doubts(
         self,
@@ -110,7 +120,7 @@ class Linker:
     ) -> Doubts:
         """All that the forest needs to choose."""
         mentions, setting = wording.mentions, setting or find_setting(wording.tokens)
-        links = self._scientific_links(wording, pairs)
+        links, spelt_out = self._scientific_links(wording, pairs)
         new = {mention.name for mention in mentions if mention.act}
         cut_short = may_be_cut_short(wording)
         readings: list[Readings | None] = []
@@ -134,7 +144,7 @@ class Linker:
                 )
             readings.append(found)
         candidates = Candidates(wording, links, readings, pairs, outlines, setting, self._facts)
-        return Doubts(links, readings, candidates)
+        return Doubts(links, readings, candidates, spelt_out)
 
     def nested(
         self, wording: Wording, outlines: Sequence[Outline], mentions: Sequence[Mention]
@@ -175,8 +185,13 @@ class Linker:
             return outer is not None and not is_species(outer)
         return outer != inner and self._lineages.contains(outer, inner)
 
-    def _scientific_links(self, wording: Wording, pairs: Sequence[NamePair]) -> list[Link]:
-        """What the checklists make of the scientific names. The others get an empty link."""
+    def _scientific_links(
+        self, wording: Wording, pairs: Sequence[NamePair]
+    ) -> tuple[list[Link], dict[int, str]]:
+        """What the checklists make of the scientific names, and the abbreviated ones in full.
+
+        The other names get an empty link.
+        """
         mentions, links = wording.mentions, [_EMPTY] * len(wording.mentions)
         citations: dict[int, tuple[str, str | None]] = {}
         for at in np.flatnonzero(wording.ranks).tolist():
@@ -199,7 +214,7 @@ class Linker:
                     if links[other].taxon and not links[name].taxon:
                         reason = f"The text equates it with {mentions[other].name}."
                         links[name] = revised(links[other], "pair", 0.9, reason)
-        return links
+        return links, {at: name for at, (name, _) in citations.items() if name != mentions[at].name}
 
     def link_offline(self, name: str, language: str | None = None) -> Link:
         return self._bare.link(name, language)

@@ -27,6 +27,8 @@ _YEAR = re.compile(r"(?:,y(?![a-z]))?")
 _AFTER_AUTHORS = re.compile(rf",?{ACT}|r{DOT}|(?<=y)")
 _LIKE_AN_AUTHOR = re.compile(r"C(?:![,)#Q]|\.[a-z(])")
 _LONE_WORD = re.compile(rf"C(?:{DOT}|(?=[,)(s#Q]|$))")
+# Up to "sp. nov.", names of any form are authors, such as "Bo Li", unless a sentence ends there.
+_UP_TO_ACT = re.compile(rf"(?!,)(?:(?![^I]\.[CS])[CSAIlp&.!,()'-])+?(?<!\()(?=,?{ACT})")
 _ALL_THE_REST = re.compile(
     rf",?(?:\([^()]+\))?(?:(?!r{DOT}?[ewCK]|f{DOT}e|,?{ACT}|[xvau]|(?<![Ilp])'C|(?<!Q)Q[CKS][^Q,()&]{{0,6}}Q(?!Q)|m{DOT}?[ew]).)*"
 )
@@ -53,6 +55,8 @@ def authorship_end(line: str, at: int, setting: str) -> int:
     """
     if setting == "bare":
         return _end(_ALL_THE_REST, line, at)
+    if "n" in line and (authors := _UP_TO_ACT.match(line, at)):
+        return authors.end()
     if line.startswith("(", at):
         return _combination_end(line, at)
     if line.startswith(",", at):

@@ -86,7 +86,7 @@ class View:
         yield from self._description()
 
     def _annotations(self) -> Iterator[Resource]:
-        cited = "dwc:Taxon", "skos:ConceptScheme", "kg:Document", "kg:Person", "kg:Place"
+        cited = "dwc:Taxon", "skos:ConceptScheme", "kg:Document", "rdf:Seq", "kg:Person", "kg:Place"
         for resource in self.of_class(*MENTIONS, *cited):
             if resource.is_a(*MENTIONS):
                 sentence = describe(self.store, resource.first("kg:sentence"))

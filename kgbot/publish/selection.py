@@ -15,7 +15,7 @@ from kgbot.graph.ntriples import lookup_form
 from kgbot.publish.resources import Resource, Term, describe, iri, subjects
 from kgbot.text.wordlists import word_lists
 
-_COUNTED = ("kg:taxon", "kg:person", "kg:place", "kg:attests")
+_COUNTED = ("kg:taxon", "kg:person", "kg:place", "kg:usesName")
 MENTIONS = ("kg:Mention", "kg:PersonMention", "kg:PlaceMention")
 
 
@@ -78,6 +78,8 @@ class Selection:
     ) -> None:
         self._store, self._base = store, iris.base
         self._kept: dict[Term, None] = {}
+        self._candidates: dict[Term, None] = {}
+        self._cited: set[tuple[Term, Term]] = set()
         self._counts: defaultdict[Term, Counter[Term]] = defaultdict(Counter)
         self._reported: defaultdict[Term, set[Term]] = defaultdict(set)
         self._evidence: set[tuple[Term, str]] = set()
@@ -99,10 +101,14 @@ class Selection:
     def resources(self, among: Iterable[Term] | None = None) -> Iterator[Resource]:
         for node in self._kept if among is None else filter(self._kept.__contains__, among):
             resource = describe(self._store, node)
-            for name, terms in resource.values.items():
-                resource.values[name] = [term for term in terms if not self._left_out(term)]
+            for name in resource.values.keys() - {iri("kg:candidate")}:
+                resource.values[name] = [t for t in resource.values[name] if not self._left_out(t)]
             self._restate(resource)
             yield resource
+        for node in self._candidates if among is None else ():
+            if node not in self._kept:
+                name = describe(self._store, node).all("dwc:scientificName")
+                yield Resource(node, {iri("dwc:scientificName"): name})
 
     def _keep_mentions(self, taxon: Term, documents: set[Term] | None) -> None:
         for node in subjects(self._store, "kg:taxon", taxon):
@@ -124,11 +130,14 @@ class Selection:
 
     def _tally(self, resource: Resource) -> None:
         document = resource.first("kg:document")
+        self._candidates.update(dict.fromkeys(resource.all("kg:candidate")))
         if resource.is_a(*MENTIONS) and not resource.all("kg:section"):
             for name in _COUNTED:
                 for counted in resource.all(name):
                     self._counts[counted][document] += 1
             self._counts[document][document] += resource.is_a("kg:Mention")
+            for printed in resource.all("kg:authorship") + resource.all("kg:act"):
+                self._cited.add((resource.first("kg:usesName"), printed))
             if name_node := resource.first("kg:attests"):
                 for link, basis in (("kg:pairedWith", "paired"), ("kg:decision", "curated")):
                     if resource.all(link):
@@ -150,9 +159,11 @@ class Selection:
             return
         resource.set("kg:mentionCount", counts.total() or None)
         resource.set("kg:documentCount", len(counts) or None)
-        resource.set(
-            "kg:attestedIn" if resource.is_a("skosxl:Label") else "kg:mentionedIn", *counts
-        )
+        resource.set("kg:attestedIn" if resource.is_a("kg:Name") else "kg:mentionedIn", *counts)
         resource.set("kg:reportedFrom", *self._reported.get(node, ()))
+        for name in ("kg:citedAuthorship", "kg:nomenclaturalAct"):
+            resource.set(
+                name, *(each for each in resource.all(name) if (node, each) in self._cited)
+            )
         bases = resource.all("kg:basis") if resource.all("kg:evidence") else []
         resource.set("kg:basis", *(b for b in bases if (node, b.value) in self._evidence))

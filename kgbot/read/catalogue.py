@@ -21,6 +21,7 @@ class CatalogueRecord(Record, frozen=True):
     identifier: str | None = None
     doi: str | None = None
     region: str | None = None
+    url: str | None = None
 
     @classmethod
     def parse(cls, values: Mapping[str, str]) -> "CatalogueRecord":
@@ -38,6 +39,7 @@ class CatalogueRecord(Record, frozen=True):
             fields.find_doi(identifier) or fields.filled(identifier),
             fields.find_doi(values.get("doi")),
             fields.filled(values.get("region")),
+            fields.filled(values.get("url")),
         )
 
     @property
@@ -52,7 +54,7 @@ class CatalogueRecord(Record, frozen=True):
             authors=self.authors,
             date=self.date,
             language=self.language,
-            identifier=self.doi or self.identifier,
+            identifier=self.doi or self.identifier or self.url,
             region=self.region,
         )
 

@@ -31,7 +31,7 @@ class Curated(Record, frozen=True):
 
     The `hidden` passages are blacked out in the text, which keeps its length. `decided` has the
     decision on each remaining mention, by its start. `applied` lists the decisions that found their
-    passage or name here.
+    passage or name here. `withheld_authors` are those of its plant names that may not be shown.
     """
 
     document: Document
@@ -41,6 +41,7 @@ class Curated(Record, frozen=True):
     applied: tuple[int, ...] = ()
     withheld: bool = False
     hidden: tuple[Span, ...] = ()
+    withheld_authors: frozenset[str] = frozenset()
 
 
 def curated(workspace: Workspace, key: str, backbone: Backbone | None = None) -> Curated:
@@ -119,6 +120,11 @@ def _without(result: Curated, hidden: Hidden) -> Curated:
         return not (touches(mention.sentence, passages) or touches(mention, passages))
 
     kinds = {kind: tuple(filter(shows, getattr(result.analysis, kind))) for kind in MENTION_KINDS}
+    gone = {each.name for each in result.analysis.mentions} - {m.name for m in kinds["mentions"]}
+    reasons = {reason for mention in kinds["mentions"] for reason in mention.link.reasons}
+    # A reason may quote a name from a hidden passage.
+    untold = {each for each in reasons if each in hidden.remarks or any(n in each for n in gone)}
+    kinds["mentions"] = tuple(_without_reasons(mention, untold) for mention in kinds["mentions"])
     analysis = replace(result.analysis, **kinds)
     left = {mention.start for mention in analysis.mentions}
     return Curated(
@@ -128,7 +134,15 @@ def _without(result: Curated, hidden: Hidden) -> Curated:
         tuple(entry for entry in result.rejected if shows(entry[0])),
         tuple(sorted(hidden.decisions.union(result.applied))),
         hidden=passages,
+        withheld_authors=hidden.remarks - reasons,
     )
+
+
+def _without_reasons(mention: Mention, untold: set[str]) -> Mention:
+    if untold.isdisjoint(mention.link.reasons):
+        return mention
+    reasons = tuple(reason for reason in mention.link.reasons if reason not in untold)
+    return replace(mention, link=replace(mention.link, reasons=reasons))
 
 
 def _following_names(
@@ -271,7 +285,7 @@ class _Desk:
             link = link if decision.action == "confirm" else Link(candidates=link.candidates)
         elif link.taxon is None or link.taxon.key != decision.taxon.key:
             base_form = None if mention.scientific else link.matched_name
-            link = Link(decision.taxon, "curated", 1.0, base_form, (), ("a curator's decision",))
+            link = Link(decision.taxon, "curated", 1.0, base_form, (), ("A curator decided so.",))
         self.mentions[index] = replace(mention, link=link)
 
     def _sentence_around(self, span: Span, label: str) -> tuple[Span, str]:

@@ -9,7 +9,7 @@ from msgspec import msgpack
 from msgspec.structs import astuple, replace
 
 from kgbot.read.inputs import file_digest
-from kgbot.records import Analysis, Document, Mention, Record
+from kgbot.records import Analysis, Document, Record
 from kgbot.workspace.decisions import Applied, text_digest
 from kgbot.workspace.stored import (
     Block,
@@ -227,11 +227,6 @@ class Ledger:
         sql = """WITH given AS (SELECT value FROM json_each(?)) SELECT document FROM names
                  WHERE taxon IN given OR taxon IN (SELECT key FROM taxa WHERE parent IN given)"""
         return {version for (version,) in self._database.rows(sql, json.dumps(list(taxa)))}
-
-    def ambiguous(self) -> Iterator[tuple[int, Mention]]:
-        """Of each version, one mention of each name that has several candidates."""
-        rows = self._database.rows("SELECT document, example FROM names WHERE status = 'ambiguous'")
-        return ((version, msgpack.decode(example, type=Mention)) for version, example in rows)
 
     def mentioned_taxa(self) -> dict[str, int]:
         """The key of each taxon that a wanted version mentions, with one such version."""

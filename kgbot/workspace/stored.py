@@ -24,6 +24,7 @@ class BuildSettings(Record, frozen=True):
     stages: tuple[str, ...] = ()
     model: str | None = None
     metadata: tuple[str, ...] = ()
+    licence: str | None = None
 
     @property
     def model_path(self) -> Path | None:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from kgbot.backbone.lookup import Backbone
-from kgbot.records import Analysis, BookEntry, Document, Link, Span, Taxon
+from kgbot.records import Analysis, BookEntry, Document, Link, Mention, Span, Taxon
 from kgbot.text.folding import name_words
 from kgbot.workspace.blocks import findings, spans_of
 from kgbot.workspace.decisions import Decision
@@ -37,12 +37,14 @@ class Hidden(NamedTuple):
     """What has to go from one document, and by which decisions.
 
     `document` is without its withheld authors, region and title words. `passages` do not overlap.
+    `remarks` are the reasons of links, and the checklists' authors of names, that may not be shown.
     """
 
     document: Document
     decisions: frozenset[int]
     passages: tuple[Span, ...] = ()
     whole: bool = False
+    remarks: frozenset[str] = frozenset()
 
 
 class WithheldNames:
@@ -137,7 +139,10 @@ class WithheldNames:
         linked = [mention for mention in analysis.mentions if mention.link.taxon]
         found = [hit for hit in self._abbreviations(document.text) if not touches(hit[0], linked)]
         found += [*self._spelt_out(document.text), *self._mentions(analysis)]
-        decisions = frozenset[int]().union(*(n for _, n in title + found), *credits.values())
+        remarks = self.among(self.remarks_on(analysis.mentions))
+        decisions = frozenset[int]().union(
+            *(numbers for _, numbers in title + found), *credits.values(), *remarks.values()
+        )
         head = replace(
             document,
             title=document.title and blacked_out(document.title, merged(s for s, _ in title)),
@@ -156,14 +161,19 @@ class WithheldNames:
             *passages_around(spans, document, analysis),
             *_headed_by(analysis.entries, plants),
         ]
-        return Hidden(head, decisions, tuple(merged(passages)))
+        return Hidden(head, decisions, tuple(merged(passages)), remarks=frozenset(remarks))
+
+    def remarks_on(self, mentions: Sequence[Mention]) -> set[str]:
+        """The words that the graph adds to mentions: links' reasons, and the authors of names."""
+        names = {mention.full_name for mention in mentions if mention.scientific}
+        authors = (usage.authorship for name in names for usage in self._backbone.scientific(name))
+        return {*filter(None, authors)}.union(*(mention.link.reasons for mention in mentions))
 
     def _mentions(self, analysis: Analysis) -> Iterator[tuple[Span, set[int]]]:
         """The mentions that mean something withheld, whatever words the text uses for it."""
-        spelt_out = (each.name for each in analysis.mentions if each.link.match != "abbreviation")
-        plants = self.among(spelt_out, plant_names=True)
+        plants = self.among((each.full_name for each in analysis.mentions), plant_names=True)
         for mention in analysis.mentions:
-            if decisions := plants.get(mention.name) or self.of_link(mention.link):
+            if decisions := plants.get(mention.full_name) or self.of_link(mention.link):
                 yield mention, decisions
         named: list[tuple[Span, str]] = [(person, person.name) for person in analysis.people]
         named += [(place, place.place.name) for place in analysis.places]

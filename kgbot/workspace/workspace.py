@@ -50,6 +50,7 @@ class SnapshotInfo(Record, frozen=True):
     decided: int
     sources: tuple[Source, ...]
     description: bytes
+    licence: str | None = None
 
 
 class ReviewGroup(Record, frozen=True):

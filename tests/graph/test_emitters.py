@@ -211,7 +211,7 @@ def test_users_text_stays_text(text):
     link = Link(Taxon(text, text, text, text, ids=(("col", text),)), "vernacular", 1, f"{text}n")
     mention = Mention(0, len(text), text, text, f"{text}_species", 1, text, span, text, link=link)
     document = Document(text, text, text, (text,), text, text, text, pages=(Page(0, 1, text),))
-    out = emit(Curated(document, Analysis((mention,)), {}), IRIS)
+    out = emit(Curated(document, Analysis((mention,)), {}), open_backbone(), IRIS)
     store = load(out.own.encoded() + out.shared.encoded())
     assert len(store) == len({*out.own, *out.shared})
     [row] = ask(
@@ -224,6 +224,6 @@ def test_users_text_stays_text(text):
 
 
 def test_control_characters_do_not_break_xml():
-    out = emit(Curated(Document("d", "", "a\x0cb\x00c"), Analysis(), {}), IRIS)
+    out = emit(Curated(Document("d", "", "a\x0cb\x00c"), Analysis(), {}), open_backbone(), IRIS)
     xml = load(out.own.encoded()).dump(format=RdfFormat.RDF_XML, from_graph=DefaultGraph())
     assert rdflib.Literal("a b c") in rdflib.Graph().parse(data=xml, format="xml").objects()

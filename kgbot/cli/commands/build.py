@@ -32,6 +32,9 @@ from kgbot.cli.options import (
     metavar="TABLE",
     help="A table of file, title, author, date, language and region.",
 )
+@click.option(
+    "--licence", "--license", metavar="NAME|IRI", help="The graph's own, such as CC0 or CC-BY."
+)
 @model_option
 @online_option
 @jobs_option
@@ -48,6 +51,7 @@ def build(
     base: str | None,
     stages: str | None,
     metadata: Path | None,
+    licence: str | None,
     model: Path | None,
     online: bool,
     jobs: int | None,
@@ -58,8 +62,8 @@ def build(
 
     Each PATH is a file, a folder, an archive, or - for stdin.
 
-    --base, --with, --metadata and --model are remembered; the value "none" takes the last three
-    back. Without a PATH, the stored documents are brought up to date with the checklists.
+    --base, --with, --metadata, --licence and --model are remembered; the value "none" takes back
+    any but --base. Without a PATH, the stored documents are brought up to date with the checklists.
     """
     from kgbot.building.build import build
     from kgbot.cli.summary import build_progress, print_build
@@ -72,6 +76,7 @@ def build(
             stages=stages,
             model=model,
             metadata=metadata,
+            licence=licence,
             online=online,
             jobs=jobs,
             scheduler=scheduler,

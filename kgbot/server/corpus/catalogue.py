@@ -1,5 +1,6 @@
 """The taxa, names, documents, places and people of a snapshot, listed once for all pages."""
 
+from itertools import count, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -66,13 +67,15 @@ class Catalogue:
 
 
 def _work(graph: Reader, iri: str) -> Work:
-    authors = [
-        (each, graph.value(each, "rdfs:label")) for each in graph.values(iri, "dcterms:creator")
-    ]
+    authors = graph.values(iri, "dcterms:creator")
+    # A snapshot from before authors had an order lacks the list.
+    if in_order := graph.value(iri, "bibo:authorList"):
+        places = (graph.value(in_order, f"rdf:_{place}") for place in count(1))
+        authors = list(takewhile(bool, places))
     return Work(
         graph.value(iri, "kg:key"),
         graph.value(iri, "dcterms:title"),
-        sorted(authors),
+        [(each, graph.value(each, "rdfs:label")) for each in authors],
         graph.value(iri, "kg:year"),
         graph.value(iri, "kg:mentionCount") or 0,
     )
