@@ -34,12 +34,11 @@ class NameEmitter:
 
     def cite(self, name: str, mention: Mention) -> None:
         """State the authors and the nomenclatural act that the text prints after the name."""
-        self._out.shared.say(
-            name,
-            ("kg:citedAuthorship", optional(mention.authorship)),
-            ("kg:nomenclaturalAct", optional(mention.act)),
-            ("kg:actIn", self._out.node if mention.act else None),
-        )
+        out, act = self._out, mention.act
+        out.shared.say(name, ("kg:citedAuthorship", optional(mention.authorship)))
+        # "Satyria sp. nov." is a species that has no name yet, and says nothing of the genus.
+        if act and not (act.startswith("sp") and mention.name.split()[-1].istitle()):
+            out.shared.say(name, ("kg:nomenclaturalAct", literal(act)), ("kg:actIn", out.node))
 
     def _describe(self, name: str, form: str, language: str | None, taxon: Taxon | None) -> None:
         out, backbone = self._out, self._backbone

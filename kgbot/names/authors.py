@@ -28,7 +28,8 @@ _AFTER_AUTHORS = re.compile(rf",?{ACT}|r{DOT}|(?<=y)")
 _LIKE_AN_AUTHOR = re.compile(r"C(?:![,)#Q]|\.[a-z(])")
 _LONE_WORD = re.compile(rf"C(?:{DOT}|(?=[,)(s#Q]|$))")
 # Up to "sp. nov.", names of any form are authors, such as "Bo Li", unless a sentence ends there.
-_UP_TO_ACT = re.compile(rf"(?!,)(?:(?![^I]\.[CS])[CSAIlp&.!,()'-])+?(?<!\()(?=,?{ACT})")
+_ANY_TEAM = r"(?:(?![^I]\.[CS])[CSAIlp&.!,'-])+?"
+_UP_TO_ACT = re.compile(rf"(?:\({_ANY_TEAM}\))?(?=[CSAIlp]){_ANY_TEAM}(?=,?{ACT})")
 _ALL_THE_REST = re.compile(
     rf",?(?:\([^()]+\))?(?:(?!r{DOT}?[ewCK]|f{DOT}e|,?{ACT}|[xvau]|(?<![Ilp])'C|(?<!Q)Q[CKS][^Q,()&]{{0,6}}Q(?!Q)|m{DOT}?[ew]).)*"
 )

@@ -18,14 +18,23 @@ from kgbot.server.api import curation, names, reconciliation
 from kgbot.server.failures import explain
 from kgbot.server.guard import Guard
 from kgbot.server.negotiation import HTML, negotiate
-from kgbot.server.pages import browsing, mapping, querying, reference, resources, review, trying
+from kgbot.server.pages import (
+    browsing,
+    mapping,
+    ontology,
+    querying,
+    reference,
+    resources,
+    review,
+    trying,
+)
 from kgbot.server.pages.rendering import compile_templates, render
 from kgbot.server.site import Site
 from kgbot.server.sparql import endpoint
 
 _API = (names, curation, reconciliation)
 # The resources come last: they take every path that is left.
-_UNLISTED = (endpoint, browsing, mapping, querying, reference, review, trying, resources)
+_UNLISTED = (endpoint, browsing, mapping, ontology, querying, reference, review, trying, resources)
 
 
 def create_app(site: Site) -> FastAPI:

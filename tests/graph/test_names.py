@@ -23,6 +23,8 @@ Allium fictissimum Y.H.Tan & Bo Li, sp. nov.
 The bulbs of A. fictissimum lie deep. It grows with the yarrow (Achillea millefolium L.).
 
 Gardeners plant Rosmarinus officinalis L. near it, and also Poa annua auct. non L.
+
+Another bulb, Gagea sp. nov., is yet to be described.
 """
 TABLE = """\
 file,author,doi,url
@@ -57,6 +59,7 @@ def test_a_new_species_is_a_name_with_its_authors_act_and_mentions(kg):
     assert (new["nomenclaturalAct"], new["actIn"]) == ({"sp. nov."}, {"paper.txt"})
     assert new["mentionCount"] == {"2"}
     assert "taxon" not in new
+    assert "nomenclaturalAct" not in facts(kg, "Gagea")
     uses = 'SELECT ?t { ?m kg:usesName/rdfs:label "Allium fictissimum" ; kg:text ?t }'
     assert {row.t for row in kgbot.open(kg).query(uses)} == {"Allium fictissimum", "A. fictissimum"}
 
@@ -82,7 +85,8 @@ def test_only_vernacular_names_are_labels_and_they_hang_on_their_concept(kg):
 def test_links_carry_their_reasons_and_candidates(kg, tmp_path):
     graph = kgbot.open(kg)
     assert not graph.query("ASK { ?m a kg:Mention FILTER NOT EXISTS { ?m kg:reason ?r } }")
-    query = "SELECT ?why ?plant { ?m kg:candidate/dwc:scientificName ?plant ; kg:reason ?why }"
+    query = "SELECT ?why ?plant { ?m kg:candidate/dwc:scientificName ?plant ; kg:reason ?why "
+    query += 'FILTER CONTAINS(?why, "auct.") }'
     [(why, plant)] = graph.query(query)
     assert ("misapplied" in why, plant) == (True, "Poa annua")
     assert not graph.query('ASK { ?t skos:prefLabel "Poa annua" }')
@@ -121,7 +125,7 @@ def test_the_licence_is_remembered_until_it_is_taken_back(kg):
 @pytest.mark.parametrize(
     ("withheld", "secrets", "stays"),
     [
-        ("Allium fictissimum", ["fictissimum", "Bo Li", "sp. nov."], "Rosmarinus"),
+        ("Allium fictissimum", ["fictissimum", "Bo Li", "#actIn"], "Rosmarinus"),
         ("Poa", ["Poa"], "fictissimum"),
         ("Salvia", ["Salvia", "Rosmarinus"], "fictissimum"),
     ],

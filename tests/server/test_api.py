@@ -85,6 +85,21 @@ def test_openapi_and_its_page(server):
     assert all(path in page for path in paths)
 
 
+@pytest.mark.parametrize(
+    ("accept", "media_type", "parser"),
+    [
+        ("*/*", "text/turtle", "turtle"),
+        ("application/rdf+xml", "application/rdf+xml", "xml"),
+        ("text/html,application/xml;q=0.9", "text/plain", "turtle"),
+    ],
+)
+def test_the_ontology_and_the_shapes_are_served(server, accept, media_type, parser):
+    for path, kind in (("/ontology", rdflib.OWL.Class), ("/shapes", rdflib.SH.NodeShape)):
+        reply = server.get(path, headers={"Accept": accept})
+        assert reply.headers["Content-Type"].startswith(media_type)
+        assert (None, rdflib.RDF.type, kind) in rdflib.Graph().parse(data=reply.text, format=parser)
+
+
 def test_reconciliation(server):
     exact, misspelt, unknown, prose = reconcile(
         server, "Gänseblümchen", "Achillea milefolium", "Qqqq", "word " * 500
