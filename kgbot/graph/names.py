@@ -24,7 +24,7 @@ class NameEmitter:
         language = None if mention.scientific else mention.name_language
         label = taxon and language and _label(mention, taxon)
         form = label or mention.full_name
-        name = node(out.iris.name(form, language, taxon and taxon.key))
+        name = node(out.iris.name(form, language, taxon.key if taxon else None))
         if out.count(name, "kg:attestedIn", times=0):
             self._describe(name, form, language, taxon)
         if label and taxon and name not in self._labels:
@@ -47,15 +47,15 @@ class NameEmitter:
         if not usage and taxon and not language and form == taxon.name:  # It was matched online.
             usage = Usage(form, taxon, "accepted", "")
         status = usage.status if usage else "unresolved" if usages and not taxon else "unlisted"
-        author = usage.authorship if usage else None
+        source, author = (usage.source, usage.authorship) if usage else (None, None)
         out.shared.say(
             name,
             ("a", term("kg:Name")),
             ("rdfs:label", literal(form, language)),
             ("dwc:scientificName", None if language else literal(form)),
-            ("kg:taxon", taxon and node(out.iris.taxon(taxon.key))),
+            ("kg:taxon", node(out.iris.taxon(taxon.key)) if taxon else None),
             ("dwc:taxonomicStatus", f'"{status}"'),
-            ("dcterms:source", usage and usage.source and node(out.iris.source(usage.source))),
+            ("dcterms:source", node(out.iris.source(source)) if source else None),
             (
                 "dwc:scientificNameAuthorship",
                 None if author in self._withheld_authors else optional(author),

@@ -107,8 +107,8 @@ class Selection:
             yield resource
         for node in self._candidates if among is None else ():
             if node not in self._kept:
-                name = describe(self._store, node).all("dwc:scientificName")
-                yield Resource(node, {iri("dwc:scientificName"): name})
+                names = describe(self._store, node).all("dwc:scientificName")
+                yield Resource(node, {iri("dwc:scientificName"): names})
 
     def _keep_mentions(self, taxon: Term, documents: set[Term] | None) -> None:
         for node in subjects(self._store, "kg:taxon", taxon):
