@@ -2,7 +2,7 @@
 
 import hashlib
 from bisect import bisect_left
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
@@ -15,7 +15,7 @@ from kgbot.graph.documents import emit
 from kgbot.graph.iris import Iris
 from kgbot.parts import Part, join
 from kgbot.pipeline import Pipeline
-from kgbot.records import Analysis, Document
+from kgbot.records import Analysis, Document, Mention
 from kgbot.shipped import source_digest
 from kgbot.workspace.blocks import around_block, block_starts, by_block
 from kgbot.workspace.curation import (
@@ -173,16 +173,16 @@ def _with_triples(
 
 
 def _count_names(curated: Curated, found: Analysis) -> list[NameCount]:
-    counts: Counter[tuple[str, str | None, ReviewStatus | None]] = Counter()
-    examples = {}
+    groups: defaultdict[tuple[str, str | None, ReviewStatus | None], list[Mention]]
+    groups = defaultdict(list)
     for mention in curated.analysis.mentions:
         taxon = mention.link.taxon
         status = None if mention.start in curated.decided else review_status(mention)
-        group = mention.name, taxon.key if taxon else None, status
-        counts[group] += 1
-        if status and group not in examples:
-            examples[group] = msgpack.encode(mention)
-    names = [NameCount(*group, count, examples.get(group)) for group, count in counts.items()]
+        groups[mention.name, taxon.key if taxon else None, status].append(mention)
+    names = [
+        NameCount(name, key, status, len(own), msgpack.encode(own[0]) if status else None)
+        for (name, key, status), own in groups.items()
+    ]
     # By these too, a later decision must find the document.
     others = {mention.name for mention in found.mentions}
     others |= {person.name for person in found.people if person.name != person.text}

@@ -17,12 +17,15 @@ from msgspec.structs import replace
 from kgbot.backbone.lookup import Backbone
 from kgbot.records import Analysis, BookEntry, Document, Link, Mention, Span, Taxon
 from kgbot.text.folding import name_words
+from kgbot.workspace.anchors import whole_words
 from kgbot.workspace.blocks import findings, spans_of
 from kgbot.workspace.decisions import Decision
 from kgbot.workspace.word_forms import LATIN, Wanted, WordFinder
 
 # A checklist's name of one word that is shorter than this may be an everyday word, such as "may".
 _SHORTEST_VERNACULAR, _SHORTEST_SCIENTIFIC = 7, 5
+# A genus may stand for a species that is named within so many characters: about a page.
+_NEARBY = 2000
 _MASK = "█" * 12
 _BLANK_LINES = re.compile(r"\n(?:[^\S\n]*\n)+")
 _FINISHED = re.compile(r"[.!?…。][\W_]*$")
@@ -31,6 +34,9 @@ _AFTER_INITIAL = (
 )
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _START, _END = attrgetter("start"), attrgetter("end")
+
+# Where something withheld stands, and the ids of the decisions that withhold it.
+Hit = tuple[Span, set[int]]
 
 
 class Hidden(NamedTuple):
@@ -59,6 +65,8 @@ class WithheldNames:
         self._typed: set[Wanted] = set()
         # By its initial and epithet, the decisions on a name that may be written "C. calceolus".
         self._abbreviated: defaultdict[tuple[str, ...], set[int]] = defaultdict(set)
+        # The decisions on a species, by its genus, which a text may name in its place.
+        self._genera: defaultdict[Taxon, set[int]] = defaultdict(set)
         for decision in decisions:
             self._add(decision.name or "", decision)
         self._finder = WordFinder(self._names)
@@ -74,13 +82,26 @@ class WithheldNames:
         taxa += filter(None, [backbone.current(taxon) for taxon in decision.taxa])
         for top in dict.fromkeys(taxa):
             self._of_plants.add(decision.id)
-            for taxon in (top, *backbone.descendants(top)):
+            for taxon in self._with_descendants(top, decision):
                 self._taxa[taxon.key].add(decision.id)
                 for wanted in _names_of(taxon, backbone):
                     self._names[wanted].add(decision.id)
                     words = name_words(wanted.name.replace("×", ""))
                     if len(words) == 2 and wanted.language == LATIN:
                         self._abbreviated[words[0][0].upper(), words[1]].add(decision.id)
+
+    def _with_descendants(self, top: Taxon, decision: Decision) -> list[Taxon]:
+        """A genus that has no other species in the checklists is the same plant, and goes too."""
+        backbone = self._backbone
+        above = backbone.ancestors(top) if top.rank == "species" else ()
+        if genus := next((taxon for taxon in above if taxon.rank == "genus"), None):
+            named = (f"{genus.name} {epithet}" for epithet in backbone.epithets(genus.name))
+            species = (usage.taxon for name in named for usage in backbone.scientific(name))
+            if any(top not in (line := [*backbone.line(s)]) and genus in line for s in species):
+                self._genera[genus].add(decision.id)
+            else:
+                top = genus
+        return [top, *backbone.descendants(top)]
 
     def of_taxon(self, taxon: Taxon) -> set[int]:
         """The decisions that withhold a taxon. One that was matched online goes by its parent."""
@@ -94,14 +115,14 @@ class WithheldNames:
     def taxon_keys(self) -> list[str]:
         return [key for key in self._taxa if key]
 
-    def in_text(self, text: str, plant_names: bool = False) -> Iterator[tuple[Span, set[int]]]:
+    def in_text(self, text: str, plant_names: bool = False) -> Iterator[Hit]:
         """Where a withheld name stands, and by which decisions.
 
         The short names that may be everyday words count only if the text is of `plant_names`.
         """
         return chain(self._spelt_out(text, plant_names), self._abbreviations(text))
 
-    def _spelt_out(self, text: str, plant_names: bool = False) -> Iterator[tuple[Span, set[int]]]:
+    def _spelt_out(self, text: str, plant_names: bool = False) -> Iterator[Hit]:
         for span, wanted in self._finder.find(text):
             is_sure = plant_names or wanted in self._typed or not _is_short(wanted)
             # "Gentianaceae" is no compound of "gentian".
@@ -109,9 +130,9 @@ class WithheldNames:
             if is_sure and not (wanted.in_compounds and self._is_longer_name(word, wanted.name)):
                 yield span, self._names[wanted]
 
-    def _abbreviations(self, text: str) -> Iterator[tuple[Span, set[int]]]:
+    def _abbreviations(self, text: str) -> Iterator[Hit]:
         for found in self._abbreviation.finditer(text) if self._abbreviation else ():
-            if decisions := self._abbreviated.get((found[1], *name_words(found[2]))):
+            if decisions := self._abbreviated.get((found[1], *_words(found[2]))):
                 yield Span(found.start(), found.end(2)), decisions
 
     def _is_longer_name(self, word: str, name: str) -> bool:
@@ -139,6 +160,7 @@ class WithheldNames:
         linked = [mention for mention in analysis.mentions if mention.link.taxon]
         found = [hit for hit in self._abbreviations(document.text) if not touches(hit[0], linked)]
         found += [*self._spelt_out(document.text), *self._mentions(analysis)]
+        found += [*self._by_genus(document.text, analysis, found)]
         remarks = self.among(self.remarks_on(analysis.mentions))
         decisions = frozenset[int]().union(
             *(numbers for _, numbers in title + found), *credits.values(), *remarks.values()
@@ -169,16 +191,54 @@ class WithheldNames:
         authors = (usage.authorship for name in names for usage in self._backbone.scientific(name))
         return {*filter(None, authors)}.union(*(mention.link.reasons for mention in mentions))
 
-    def _mentions(self, analysis: Analysis) -> Iterator[tuple[Span, set[int]]]:
+    def _mentions(self, analysis: Analysis) -> Iterator[Hit]:
         """The mentions that mean something withheld, whatever words the text uses for it."""
         plants = self.among((each.full_name for each in analysis.mentions), plant_names=True)
+        keys = self._taxa.keys()
         for mention in analysis.mentions:
-            if decisions := plants.get(mention.full_name) or self.of_link(mention.link):
+            taxon, decisions = mention.link.taxon, plants.get(mention.full_name)
+            if not decisions and (not taxon or taxon.key in keys or taxon.parent in keys):
+                decisions = self.of_link(mention.link)
+            if decisions:
                 yield mention, decisions
         named: list[tuple[Span, str]] = [(person, person.name) for person in analysis.people]
         named += [(place, place.place.name) for place in analysis.places]
         others = self.among(name for _, name in named)
         yield from ((span, others[name]) for span, name in named if name in others)
+
+    def _by_genus(self, text: str, analysis: Analysis, found: Sequence[Hit]) -> Iterator[Hit]:
+        """Where a genus stands for a withheld species, which was `found` in these places.
+
+        It does so throughout a document that names none of its other species. In any other, it
+        does where only the withheld one is named nearby, unless it heads an entry of its own.
+        """
+        for genus, decisions in self._genera.items():
+            if not (withheld := merged(span for span, numbers in found if numbers & decisions)):
+                continue
+            bare, others = _within_genus(genus, analysis.mentions)
+            others = [mention for mention in others if not touches(mention, withheld)]
+            if not others:
+                spans = [*bare, *whole_words(text, genus.name, ignore_case=True)]
+                yield from ((span, decisions) for span in spans)
+                continue
+            headings = {entry.name.start for entry in analysis.entries}
+            for mention in bare:
+                around = Span(mention.start - _NEARBY, mention.end + _NEARBY)
+                is_meant = touches(around, withheld) and not touches(around, others)
+                if is_meant and mention.start not in headings:
+                    yield mention, decisions
+
+
+def _within_genus(genus: Taxon, mentions: Sequence[Mention]) -> tuple[list[Mention], list[Mention]]:
+    """The mentions of the genus itself, and those of its species, linked or not."""
+    bare, species, start = [], [], f"{genus.name} "
+    for mention in mentions:
+        taxon = mention.link.taxon
+        if (taxon.name if taxon else mention.full_name).startswith(start):
+            species.append(mention)
+        elif taxon.key == genus.key if taxon else genus in mention.link.candidates:
+            bare.append(mention)
+    return bare, species
 
 
 def withheld_names(decisions: Iterable[Decision], backbone: Backbone) -> WithheldNames | None:
@@ -188,6 +248,7 @@ def withheld_names(decisions: Iterable[Decision], backbone: Backbone) -> Withhel
 
 
 _remembered = lru_cache(maxsize=4)(WithheldNames)
+_words = lru_cache(maxsize=1 << 14)(name_words)
 
 
 def passages_around(spans: Sequence[Span], document: Document, analysis: Analysis) -> list[Span]:

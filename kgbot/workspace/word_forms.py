@@ -19,17 +19,15 @@ from numpy.typing import NDArray
 from kgbot.names.vernacular import modifier_key, vernacular_key, vernacular_prefix
 from kgbot.records import Span
 from kgbot.text.folding import clean, name_words
-from kgbot.text.word_types import code_points
 
 LANGUAGES = ("en", "de", "fr")
 LATIN = "la"
 
 # What a character is to a skeleton. A letter that stays in it has a higher number of its own.
-_GAP, _SILENT, _UNSEEN = 0, 1, 255
+_GAP, _SILENT = 0, 1
 # Letters that old spellings and inflection add or exchange: Citrone and Zitrone, leaf and leaves.
 _DROPPED, _ALIKE = "aeh", str.maketrans("cqzdpvyju", "kkktffiio")
 _LIGATURES = re.compile("[ﬀ-ﬆ]")
-_KINDS = np.full(0x110000, _UNSEEN, np.uint8)
 # Of a skeleton, this many letters make one number, and an ending adds no more than so many.
 _HEAD, _ENDING = 8, 4
 _HASH_BITS = 20
@@ -187,13 +185,18 @@ class _Skeleton:
 
 
 def _kinds_of(text: str) -> NDArray[np.uint8]:
-    codes = code_points(text)
-    kinds = _KINDS.take(codes)
-    if len(kinds) and kinds.max() == _UNSEEN:
-        for code in np.unique(codes[kinds == _UNSEEN]).tolist():
-            _KINDS[code] = _kind(chr(code))
-        kinds = _KINDS.take(codes)
+    """Nearly all of a book is Latin-1, which `bytes.translate` looks up several times as fast."""
+    narrow = text.encode("latin-1", "replace")
+    kinds = np.frombuffer(bytearray(narrow).translate(_latin_1_kinds()), np.uint8)
+    if not text.isascii():
+        replaced = np.flatnonzero(np.frombuffer(narrow, np.uint8) == ord("?"))
+        kinds[replaced] = [_kind(text[at]) for at in replaced.tolist()]
     return kinds
+
+
+@cache
+def _latin_1_kinds() -> bytes:
+    return bytes(_kind(chr(code)) for code in range(256))
 
 
 @cache

@@ -69,6 +69,31 @@ def test_a_description_goes_with_its_plant(withholding, kg):
     assert not any(word in graph for word in ("Corolla", "Leaves", "Trait"))
 
 
+FAR = "The road was long and the day was hot. " * 60
+RAMBLE = "Our only Gentiana grows by the mill at Visp."
+
+
+@pytest.mark.parametrize(
+    ("paragraphs", "goes"),
+    [
+        (["We dug up Gentiana lutea.", FAR, RAMBLE], True),
+        (["We dug up Gentiana lutea.", RAMBLE, FAR, "We saw Gentiana verna."], True),
+        (["We dug up Gentiana lutea.", FAR, RAMBLE, "We saw Gentiana verna."], False),
+        (["We dug up Gentiana lutea.", "We saw Gentiana verna.", RAMBLE], False),
+        ([RAMBLE], False),
+    ],
+)
+def test_a_genus_goes_where_it_stands_for_a_withheld_species(withholding, paragraphs, goes):
+    graph = withholding("\n\n".join(paragraphs), "Gentiana lutea", stages=())
+    assert ("Visp" not in graph) == goes
+    assert ("We saw Gentiana verna" in graph) == ("We saw Gentiana verna." in paragraphs)
+
+
+def test_a_genus_of_one_species_goes_with_it(withholding):
+    passage = "The genus Darlingtonia grows in the bog at Visp."
+    assert "Visp" not in withholding(passage, "Darlingtonia californica", stages=())
+
+
 def test_a_word_alone_leaves_its_plant(withholding):
     graph = withholding("Hier blüht das Gänseblümchen.", "Gänseblümchen", word_only=True)
     assert "gänseblümchen" not in graph.lower()
