@@ -4,7 +4,6 @@ import os
 import shutil
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -22,9 +21,7 @@ from kgbot.graph.iris import check_base
 from kgbot.graph.licences import licence_address
 from kgbot.pipeline import Settings, load_pipeline, parse_stages
 from kgbot.records import StrPath
-from kgbot.workers.analysing import LocalWorkers, Workers, through_workers
-from kgbot.workers.pool import Pool, all_cores
-from kgbot.workers.reading import read_files
+from kgbot.workers.documents import Workers, analyse_the_rest, read_files
 from kgbot.workspace.ledger import KnownFile, Ledger, Version
 from kgbot.workspace.stored import DEFAULT_BASE, BuildSettings, Recipe
 from kgbot.workspace.workspace import Workspace
@@ -66,7 +63,7 @@ def build(
         licence: The graph's own licence: its address, or "CC0", "CC-BY" and the like.
         online: Whether to ask ChecklistBank about scientific names.
         jobs: The number of worker processes; by default, one a core.
-        scheduler: The address of a Dask scheduler whose workers are to analyse the texts.
+        scheduler: The address of a Dask scheduler whose workers are to read and analyse.
         read_timeout: The seconds after which the reading of a file is given up.
         progress: Called with what is going on, and how much of it is done of how much.
 
@@ -84,7 +81,7 @@ def build(
     if not paths:
         Workspace.open(folder)  # Without paths, there must be one already.
 
-    with Workspace.adding_to(folder, "`kgbot build`") as workspace, ExitStack() as stack:
+    with Workspace.adding_to(folder, "`kgbot build`") as workspace:
         # 1. Settle the options. By the offline pipeline's fingerprint, a plain build leaves what
         # was linked online as it is.
         ledger, options = Ledger(workspace), choose(workspace.settings)
@@ -106,27 +103,22 @@ def build(
 
         # 3. Workers read the files, analyse the documents and make their triples. Each document
         # is stored as it comes back, so that an interrupted build can carry on.
-        pool = stack.enter_context(LocalWorkers(settings, jobs))
-        if changes.total:
-            progress("Analysing", 0, changes.total)
-            scratch = _empty_folder(workspace.folder / "scratch")
-            with (
-                _cluster(scheduler, settings) if scheduler else nullcontext(pool) as workers,
-                closing(read_files(changes.to_read, pool, scratch, read_timeout)) as documents,
-                workspace.database.writing(),
-            ):
-                steps, work = changes.steps(documents), partial(process_part, base)
-                done = count(1)
-                for step, parts in through_workers(steps, work, workers, scratch):
+        with _workers(settings, jobs, scheduler if changes.total else None, workspace) as workers:
+            if changes.total:
+                progress("Analysing", 0, changes.total)
+            work, done = partial(process_part, base), count(1)
+            steps = changes.steps(read_files(changes.to_read(), work, workers, read_timeout))
+            with workspace.database.writing():
+                for step, parts in analyse_the_rest(steps, work, workers):
                     changes.store(step, parts)
                     workspace.database.commit_every(_COMMIT_SECONDS)
                     if changes.is_counted(step):
                         progress("Analysing", next(done), changes.total)
 
-        # 4. Apply curators' decisions, load the triples, and switch readers to the new snapshot.
-        progress("Writing the graph", 0, 0)
-        moved = moved_names(ledger)
-        write_snapshot(ledger, pipeline.backbone, pool)
+            # 4. Apply curators' decisions, load the triples, and switch readers to the snapshot.
+            progress("Writing the graph", 0, 0)
+            moved = moved_names(ledger)
+            write_snapshot(ledger, pipeline.backbone, workers)
 
         keys = (entry.key for entry in workspace.documents()) if has_new_table else ()
         return BuildReport(
@@ -157,7 +149,7 @@ def remove(targets: StrPath | Iterable[StrPath], folder: StrPath = "kg") -> Buil
             ledger.retire(version.id for version in chosen)
             for file in {version.file for version in chosen}:
                 ledger.note_file(replace(files[file], modified=None))
-        write_snapshot(ledger, backbone, Pool(all_cores()))
+        write_snapshot(ledger, backbone)
         removed = len({version.key for version in chosen})
         return BuildReport(workspace.folder, contents(workspace), removed=removed)
 
@@ -225,13 +217,13 @@ def _listed(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
-def _empty_folder(path: Path) -> Path:
-    shutil.rmtree(path, ignore_errors=True)
-    path.mkdir(exist_ok=True)
-    return path
-
-
-def _cluster(scheduler: str, settings: Settings) -> AbstractContextManager[Workers]:
+def _workers(
+    settings: Settings, jobs: int | None, scheduler: str | None, workspace: Workspace
+) -> Workers:
+    shutil.rmtree(scratch := workspace.folder / "scratch", ignore_errors=True)
+    scratch.mkdir(exist_ok=True)
+    if not scheduler:
+        return Workers(settings, jobs, scratch)
     from kgbot.workers.cluster import ClusterWorkers  # Dask is optional, and slow to import.
 
-    return ClusterWorkers(scheduler, settings)
+    return ClusterWorkers(scheduler, settings, jobs, scratch)

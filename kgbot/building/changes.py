@@ -4,6 +4,8 @@ import hashlib
 import shutil
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -14,7 +16,7 @@ from kgbot.errors import InputError
 from kgbot.read.inputs import Input, find_inputs, has_digest
 from kgbot.read.metadata import Metadata, read_metadata
 from kgbot.records import Document, Record, StrPath
-from kgbot.workers.reading import Event, FileEnd
+from kgbot.workers.documents import File, FileEnd, Read
 from kgbot.workspace.decisions import text_digest
 from kgbot.workspace.ledger import KnownFile, Ledger, Version
 from kgbot.workspace.stored import Recipe, StoredPart
@@ -73,8 +75,7 @@ class Changes:
         self._inputs = self._find(paths, exclude=[str(self._workspace.folder), *tables])
         earlier = (Input(key, Path(file.path), 0, 0) for key, file in self._files.items())
         self.tables = MetadataTables(self._workspace.folder, tables, chain(earlier, self._inputs))
-        self.to_read = [source for source in self._inputs if not self._unchanged(source)]
-        self._reading = {source.key for source in self.to_read}
+        self._reading = {source.key for source in self._inputs if not self._unchanged(source)}
         self._unread = set(self._reading)
         # By their size, the files that this build was not given. They may have been renamed.
         self._absent: defaultdict[int, list[KnownFile]] = defaultdict(list)
@@ -89,30 +90,38 @@ class Changes:
             if source.key not in self._reading and self._files[source.key].path != str(source.path):
                 self._ledger.note_file(_known(source))
 
-    def steps(self, events: Iterable[Event]) -> Iterator[tuple[Step, Document | None]]:
-        """Each step with its document to analyse: first of the files, then of stored texts."""
+    def to_read(self) -> Iterator[File]:
+        """A file that was only touched is read, since the build may not need it analysed."""
+        for source in (source for source in self._inputs if source.key in self._reading):
+            is_known = source.key in self._files
+            is_same = is_known and has_digest(str(source.path), self._ledger.digest_of(source.key))
+            yield File(source, None if is_same else self.tables.describer(source.key))
+
+    def steps(
+        self, events: Iterable[Read[StoredPart] | FileEnd]
+    ) -> Iterator[tuple[Step, Document | None, Sequence[StoredPart]]]:
+        """Each step with its document and its parts so far: of files first, then stored texts."""
         by_file = defaultdict(list)
         for version in self._versions.values():
             by_file[version.file].append(version)
         is_whole = True
         for event in events:
             if isinstance(event, FileEnd):
-                yield self._end_file(event, by_file[event.source.key], is_whole), None
+                yield self._end_file(event, by_file[event.source.key], is_whole), None, ()
                 is_whole = True
                 continue
-            source, as_read = event
-            pending = self._pending(replace(_known(source), modified=None), as_read)
+            pending = self._pending(replace(_known(event.source), modified=None), event.document)
             if not self._may_have_key(pending):
                 is_whole = False
             elif not self._is_stored(pending):
-                former = self._before_renaming(source, pending.recipe.text, by_file)
-                yield replace(pending, replaces=former), pending.document
+                former = self._before_renaming(event.source, pending.recipe.text, by_file)
+                yield replace(pending, replaces=former), pending.document, event.results
         for version in self._outdated():
             pending = self._pending(self._files[version.file], self._workspace.as_read(version.id))
             if self._may_have_key(pending):
-                yield replace(pending, replaces=(version.id,)), pending.document
+                yield replace(pending, replaces=(version.id,)), pending.document, ()
 
-    def store(self, step: Step, parts: Iterable[StoredPart] | InputError) -> None:
+    def store(self, step: Step, parts: Iterable[StoredPart | InputError]) -> None:
         """Write down a step, with what the workers made of its document."""
         ledger, file = self._ledger, step.file
         if isinstance(step, FileDone):
@@ -121,12 +130,13 @@ class Changes:
             ledger.retire(step.gone)
             self.problems += step.problems
             self.counts["removed"] += len(step.gone)
-        elif isinstance(parts, InputError):
-            self.problems.append(str(parts))
+            return
+        recipe = ledger.stage(step.as_read, step.document, file.key, step.recipe, parts)
+        if isinstance(recipe, InputError):
+            self.problems.append(str(recipe))
             self._failed_files.add(file.key)
         else:
             ledger.retire(step.replaces)
-            recipe = ledger.stage(step.as_read, step.document, file.key, step.recipe, parts)
             if file.key in self._reading:
                 ledger.note_file(file)
             self.counts["linked_offline"] += recipe.online < step.recipe.online
@@ -176,7 +186,7 @@ class Changes:
         return known is not None and (known.size, known.modified) == (source.size, source.modified)
 
     def _pending(self, file: KnownFile, as_read: Document) -> Pending:
-        document = self.tables.apply(file.key, as_read)
+        document = self.tables.describer(file.key)(as_read)
         metadata = self.tables.fingerprint(file.key)
         recipe = replace(self._goal, content=_content_hash(as_read), metadata=metadata)
         pipeline = self._pipeline_for(document.key)
@@ -263,25 +273,26 @@ class MetadataTables:
     def fingerprint(self, file: str) -> str:
         return self._choose(file)[1] if self._tables else ""
 
-    def apply(self, file: str, document: Document) -> Document:
-        table = self._choose(file)[0] if self._tables else None
-        return table.apply(self._files[file], document) if table else document
+    def describer(self, file: str) -> Callable[[Document], Document]:
+        """Gives a document of the file what the table says. Small enough to send to a worker."""
+        rows = self._choose(file)[0] if self._tables else None
+        return partial(rows.apply, self._files[file]) if rows else copy
 
     def _choose(self, file: str) -> tuple[Metadata | None, str]:
         if file not in self._chosen:
             self._chosen[file] = None, ""
             for table in self._tables:
                 if says := table.fingerprint(self._files[file]):
-                    self._chosen[file] = table, _short_hash(says)
+                    self._chosen[file] = table.only(self._files[file]), _short_hash(says)
         return self._chosen[file]
 
     def _read(self, path: Path, copies: Path) -> Metadata:
-        copy = copies / f"{_short_hash(str(path))}-{path.name}"
-        if not path.exists() and copy.exists():
-            return read_metadata(copy, self._files.values())
+        kept = copies / f"{_short_hash(str(path))}-{path.name}"
+        if not path.exists() and kept.exists():
+            return read_metadata(kept, self._files.values())
         table = read_metadata(path, self._files.values())
         copies.mkdir(exist_ok=True)
-        Path(shutil.copyfile(path, copies / "partial")).replace(copy)
+        Path(shutil.copyfile(path, copies / "partial")).replace(kept)
         return table
 
 

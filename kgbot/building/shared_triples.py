@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
+from typing import TYPE_CHECKING
 
 from msgspec import msgpack
 from msgspec.structs import asdict
@@ -24,13 +25,15 @@ from kgbot.graph.taxa import (
     with_ancestors,
     without_labels,
 )
-from kgbot.pipeline import Settings, load_pipeline
 from kgbot.records import Taxon
-from kgbot.workers.pool import Pool
 from kgbot.workspace.decisions import Decision, not_among
 from kgbot.workspace.ledger import Ledger, Version
 from kgbot.workspace.stored import DescribedTaxon, pack, unpack
 from kgbot.workspace.withholding import WithheldNames, withheld_names
+
+if TYPE_CHECKING:
+    from kgbot.pipeline import Pipeline
+    from kgbot.workers.documents import Workers
 
 _TAXA_A_TASK = 150  # Fewer are described in less time than it takes to send them.
 # The fact that holds the keys of the taxa whose descriptions lack a withheld name.
@@ -57,8 +60,8 @@ class SharedTriples:
         self._given_up: set[bytes] = set()
         self._mentions, self._documents = Counter[str](), Counter[str]()
         self._stored_taxa = lru_cache(maxsize=1)(self._taxa_of)
-        self._workers: Pool | None = None
-        self._started: list[tuple[list[Lineage], Callable[[], list[bytes]]]] = []
+        self._workers: Workers | None = None
+        self._started: list[tuple[list[Lineage], Callable[[], Iterator[bytes]]]] = []
         self._described: dict[Lineage, bytes] = {}
         self.parents: dict[str, str | None] = {}
 
@@ -73,7 +76,7 @@ class SharedTriples:
         database.run("DELETE FROM totals")
         self._ledger.set_fact(_SHORTENED, [])
 
-    def describe_ahead(self, workers: Pool) -> None:
+    def describe_ahead(self, workers: "Workers") -> None:
         """Set a build's workers on the new taxa, whose names they have looked up already."""
         backbone, stored = self._backbone, self._ledger.described_taxa()
         keys = (key for key in self._ledger.mentioned_taxa() if key not in stored)
@@ -81,12 +84,9 @@ class SharedTriples:
         # By name, since the species of a genus share much.
         new = sorted((x for x in lineages if x[0].key not in stored), key=lambda x: x[0].name)
         tasks = [new[at : at + _TAXA_A_TASK] for at in range(0, len(new), _TAXA_A_TASK)]
-        workspace = self._ledger.workspace
-        options = workspace.settings
-        settings = Settings(workspace.folder, options.model_path, options.stages)
-        start = partial(workers.start, _describe, settings, self._iris)
         self._workers = workers
-        self._started = [(task, start(task)) for task in tasks] if len(tasks) > 1 else []
+        for task in tasks if len(tasks) > 1 else ():
+            self._started.append((task, workers.run(partial(_describe, self._iris, task))))
 
     def wait_for_workers(self) -> dict[Lineage, bytes]:
         """The packed triples of each taxon described so far. A worker's failure costs only time."""
@@ -263,7 +263,6 @@ def _shortened(ledger: Ledger) -> set[str]:
     return set(ledger.workspace.fact(_SHORTENED, list[str]) or ())
 
 
-def _describe(settings: Settings, iris: Iris, lineages: Sequence[Lineage]) -> list[bytes]:
-    pipeline = load_pipeline(settings)
+def _describe(iris: Iris, lineages: Sequence[Lineage], pipeline: "Pipeline") -> list[bytes]:
     emitter = TaxonEmitter(pipeline.backbone, iris, pipeline.linker)
     return [pack(emitter.describe(*lineage).encoded()) for lineage in lineages]

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, repeat
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -18,13 +19,16 @@ from kgbot.graph.iris import Iris
 from kgbot.graph.snapshots import Draft, Snapshot, clear_away
 from kgbot.linking.linker import Linker
 from kgbot.records import Source
-from kgbot.workers.pool import Pool
+from kgbot.workers.pool import all_cores
 from kgbot.workspace.decisions import Applied, Decision, in_force, not_among, timestamp
 from kgbot.workspace.ledger import Ledger, Version
 from kgbot.workspace.locks import APPLYING_DECISIONS
 from kgbot.workspace.stored import DEFAULT_BASE, Block, unpack, unpack_lines
 from kgbot.workspace.withholding import withheld_names
 from kgbot.workspace.workspace import SnapshotInfo, Workspace
+
+if TYPE_CHECKING:  # A decision needs no tagger, which is slow to import.
+    from kgbot.workers.documents import Workers
 
 GEONAMES = Source("geonames", "GeoNames", "CC BY 4.0", url="https://www.geonames.org/")
 # Removing a triple costs several times as much as loading one.
@@ -39,7 +43,7 @@ def apply_decisions(folder: str | os.PathLike[str]) -> None:
     """
     workspace = Workspace.open(folder)
     with workspace.writing(APPLYING_DECISIONS):
-        write_snapshot(Ledger(workspace), open_backbone(workspace.folder), Pool(1))
+        write_snapshot(Ledger(workspace), open_backbone(workspace.folder))
 
 
 def has_pending_decisions(workspace: Workspace) -> bool:
@@ -47,8 +51,8 @@ def has_pending_decisions(workspace: Workspace) -> bool:
     return bool(decisions.pending() or not_among(decisions.applied(), decisions.active()))
 
 
-def write_snapshot(ledger: Ledger, backbone: Backbone, workers: Pool) -> None:
-    """All in one transaction. The `workers` help if they are running, and are then stopped."""
+def write_snapshot(ledger: Ledger, backbone: Backbone, workers: "Workers | None" = None) -> None:
+    """All in one transaction. A build's `workers` help, and are then stopped."""
     workspace = ledger.workspace
     with workspace.database.writing():
         previous, log = workspace.snapshot_info, workspace.decisions.log()
@@ -66,7 +70,8 @@ def write_snapshot(ledger: Ledger, backbone: Backbone, workers: Pool) -> None:
             ledger.settle()
             info = replace(previous, decided=info.decided)
         else:
-            with Draft(workspace.snapshot_folder(info.number), origin, workers.count) as draft:
+            threads = workers.count if workers else all_cores()
+            with Draft(workspace.snapshot_folder(info.number), origin, threads) as draft:
                 withheld = withheld_names(decisions, backbone)
                 shared = SharedTriples(ledger, backbone, Iris(info.base), draft, withheld)
                 if previous and origin:
@@ -81,7 +86,7 @@ def write_snapshot(ledger: Ledger, backbone: Backbone, workers: Pool) -> None:
                     for old, new in rewrite(ledger, version, decisions, backbone, info.base):
                         if version in revised:
                             _swap_block(old, new, draft, shared)
-                if workers.running:
+                if workers and workers.is_used:
                     shared.describe_ahead(workers)
                 # They may go on while a small graph is loaded; a large one may need their memory.
                 if sum(version.triples for version in wanted) > _FEW_TRIPLES:
@@ -170,15 +175,16 @@ def _exchange(
 
     # An edit may move a triple to another block, so all removals come first.
     for version in retired:
-        for old, new in differing(version.id, successors.get(version.key)):
-            draft.remove(_difference(old.own, new.own)[0] if new else unpack(old.own))
-            shared.give_up(unpack(old.shared))
+        for block, twin in differing(version.id, successors.get(version.key)):
+            draft.remove(_difference(block.own, twin.own)[0] if twin else unpack(block.own))
+            shared.give_up(unpack(block.shared))
     for version in fresh:
         claims: dict[bytes, None] = {}
-        for new, old in differing(version.id, predecessors.get(version.key)):
-            for triples in [_difference(old.own, new.own)[1]] if old else unpack_lines(new.own):
+        for block, twin in differing(version.id, predecessors.get(version.key)):
+            coming = _difference(block.own, twin.own)[:1] if twin else unpack_lines(block.own)
+            for triples in coming:
                 draft.add(triples)
-            claims.update(dict.fromkeys(io.BytesIO(unpack(new.shared))))
+            claims.update(dict.fromkeys(io.BytesIO(unpack(block.shared))))
         shared.claim(b"".join(claims))
 
 

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
 from msgspec import msgpack
 from msgspec.structs import replace
@@ -14,7 +15,6 @@ from kgbot.building.reach import reached
 from kgbot.graph.documents import emit
 from kgbot.graph.iris import Iris
 from kgbot.parts import Part, join
-from kgbot.pipeline import Pipeline
 from kgbot.records import Analysis, Document, Mention
 from kgbot.shipped import source_digest
 from kgbot.workspace.blocks import around_block, block_starts, by_block
@@ -38,6 +38,9 @@ from kgbot.workspace.stored import (
     unpack,
 )
 
+if TYPE_CHECKING:
+    from kgbot.pipeline import Pipeline
+
 # What a withholding may change of a document, besides its text.
 _HEAD = attrgetter("title", "authors", "region")
 
@@ -48,7 +51,7 @@ def graph_stamp(base: str, backbone: Backbone) -> str:
 
 
 def process_part(
-    base: str, pipeline: Pipeline, head: Document, part: Part, analysis: Analysis
+    base: str, pipeline: "Pipeline", head: Document, part: Part, analysis: Analysis
 ) -> StoredPart:
     """What a worker makes of an analysed part of a document."""
     starts, blocks = block_starts(part.text, part.offset, analysis), []

@@ -1,11 +1,12 @@
-"""Workers on a Dask cluster. They get the texts, checklists and models over the network."""
+"""Workers on a Dask cluster. They get the files, checklists and models over the network."""
 
 import io
+import multiprocessing
+import os
 import shutil
-import threading
 import uuid
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from functools import partial
@@ -15,27 +16,32 @@ from typing import Any, Self, TypeVar
 from msgspec.structs import replace
 
 from kgbot.errors import ServiceError, UsageError
-from kgbot.pipeline import Pipeline, Settings, load_pipeline
-from kgbot.workers.analysing import with_pipeline
-from kgbot.workers.pool import WorkerLostError
+from kgbot.memory import collect_seldom
+from kgbot.pipeline import Settings
+from kgbot.read.limits import FILE_BYTES
+from kgbot.workers.documents import File, Task, Wait, Workers, spooled, unpickled
+from kgbot.workers.pool import Pool, WorkerLostError
 
 try:
+    import dask
     import distributed
 except ImportError as error:
     raise UsageError('--scheduler needs Dask: pip install "dask[distributed]".') from error
 
-T = TypeVar("T")
+R = TypeVar("R")
 
 _CONNECT_SECONDS, _WORKER_SECONDS = 10, 120
-# A pipeline's caches are not made for threads, and Python would run only one at a time anyway.
-_ONE_AT_A_TIME = threading.Lock()
+_OCR_LANGUAGES = "KGBOT_OCR_LANGUAGES"
+# Dask takes a task that carries a book for a mistake.
+_LARGE_TASKS = {"distributed.admin.large-graph-warning-threshold": 2 * FILE_BYTES}
 
 
-class ClusterWorkers:
-    def __init__(self, scheduler: str, settings: Settings) -> None:
-        self._address = scheduler
-        self._settings = settings
-        self._fingerprint = load_pipeline(settings).fingerprint
+class ClusterWorkers(Workers):
+    """The `count` processes on this machine read only what cannot be sent."""
+
+    def __init__(self, address: str, settings: Settings, count: int | None, scratch: Path) -> None:
+        super().__init__(settings, count, scratch)
+        self._address = address
         self._name = f"kgbot-{uuid.uuid4().hex}"
 
     def __enter__(self) -> Self:
@@ -43,54 +49,98 @@ class ClusterWorkers:
         try:
             self._client = connect(self._address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
+            self._folder.cleanup()
             raise ServiceError(f"No Dask scheduler answers at {self._address}.") from error
         try:
             self._client.wait_for_workers(1, timeout=_WORKER_SECONDS)
-            self._client.register_plugin(_Supplies(self._name, _bundle(self._settings)))
+            self._client.register_plugin(_Outpost(self._name, self._settings, self._fingerprint))
         except (OSError, ImportError) as error:
-            self._client.close()
+            self.__exit__()
             raise ServiceError(
                 f"The Dask cluster at {self._address} has no worker with kgbot installed."
             ) from error
-        self.count: int = sum(self._client.nthreads().values()) or 1
+        self.slots = sum(self._client.nthreads().values()) or 1
         return self
 
     def __exit__(self, *error: object) -> None:
+        super().__exit__()
         with self._client, suppress(Exception):
             self._client.unregister_worker_plugin(self._name)
 
-    def analyse(self, function: Callable[[Pipeline, Any], T], batch: object) -> Callable[[], T]:
-        # As one callable, or Dask would search the batch for tasks and keys.
-        task = partial(_run, self._name, self._settings, self._fingerprint, function, batch)
-        future = self._client.submit(task, key=f"kgbot-{uuid.uuid4().hex}")
+    def run(self, task: Task[R]) -> Wait[R]:
+        self.is_used = True
+        # As one callable, or Dask would search the arguments for tasks and keys.
+        call, key = partial(_run, self._name, task), f"kgbot-{uuid.uuid4().hex}"
+        with dask.config.set(_LARGE_TASKS):
+            future = self._client.submit(call, key=key)
 
-        def wait() -> T:
+        def wait() -> Iterator[R]:
             try:
-                result: T = future.result()
+                return unpickled(io.BytesIO(future.result()))
             except distributed.KilledWorker as error:
-                raise WorkerLostError("crashed", 1) from error
+                raise WorkerLostError("crashed", -1) from error
             except (CancelledError, OSError) as error:
                 raise ServiceError(
                     f"The Dask scheduler at {self._address} was lost; `kgbot build` carries on."
                 ) from error
-            return result
 
         return wait
 
+    def read(self, task: Callable[..., Iterable[R]], files: Sequence[File]) -> Wait[R]:
+        """A huge archive is read here, and so is a file that cannot be, which finds the cause."""
+        if all(file.source.size <= FILE_BYTES and file.source.path.is_file() for file in files):
+            try:
+                sent = [replace(file, data=file.source.path.read_bytes()) for file in files]
+            except OSError:
+                return super().read(task, files)
+            return self.run(partial(task, sent))
+        return super().read(task, files)
 
-class _Supplies(distributed.WorkerPlugin):
-    """Unpacked on every worker, also on one that joins or restarts later."""
 
-    def __init__(self, name: str, bundle: bytes) -> None:
+class _Outpost(distributed.WorkerPlugin):
+    """A pool beside each Dask worker, also beside one that joins or restarts later.
+
+    So a parser that crashes or hangs costs one file there too, and no Dask worker.
+    """
+
+    def __init__(self, name: str, settings: Settings, fingerprint: str) -> None:
         self.name = name
-        self._bundle = bundle
+        self._settings, self._fingerprint = settings, fingerprint
+        self._bundle = _bundle(settings)
+        self._prepare = partial(_prepare, os.environ.get(_OCR_LANGUAGES))
 
     def setup(self, worker: Any) -> None:
+        self._folder = Path(worker.local_directory) / self.name
+        self._folder.mkdir()
         with zipfile.ZipFile(io.BytesIO(self._bundle)) as archive:
-            archive.extractall(Path(worker.local_directory) / self.name)
+            archive.extractall(self._folder)
+        # Dask starts its workers as daemons, which may have no children. These end by themselves.
+        multiprocessing.current_process().daemon = False
+        self._pool = Pool(worker.state.nthreads, self._prepare, fresh=True)
 
     def teardown(self, worker: Any) -> None:
-        shutil.rmtree(Path(worker.local_directory) / self.name, ignore_errors=True)
+        self._pool.stop()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def run(self, task: Task[R]) -> bytes:
+        """The task's pickled results."""
+        model = self._settings.model and self._folder / "model" / self._settings.model.name
+        here = replace(self._settings, workspace=self._folder / "workspace", model=model)
+        spool = self._pool.start(spooled, here, self._fingerprint, task, self._folder)()
+        results = spool.read_bytes()
+        spool.unlink()
+        return results
+
+
+def _prepare(ocr_languages: str | None) -> None:
+    collect_seldom()
+    if ocr_languages:
+        os.environ[_OCR_LANGUAGES] = ocr_languages
+
+
+def _run(name: str, task: Task[R]) -> bytes:
+    outpost: Any = distributed.get_worker().plugins[name]
+    return bytes(outpost.run(task))
 
 
 def _bundle(settings: Settings) -> bytes:
@@ -105,17 +155,3 @@ def _bundle(settings: Settings) -> bytes:
             for path in filter(Path.is_file, [root, *root.rglob("*")]):
                 archive.write(path, Path(name) / path.relative_to(root))
     return buffer.getvalue()
-
-
-def _run(
-    name: str,
-    settings: Settings,
-    fingerprint: str,
-    function: Callable[[Pipeline, Any], T],
-    batch: object,
-) -> T:
-    supplies = Path(distributed.get_worker().local_directory) / name
-    model = settings.model and supplies / "model" / settings.model.name
-    here = replace(settings, workspace=supplies / "workspace", model=model)
-    with _ONE_AT_A_TIME:
-        return with_pipeline(here, fingerprint, function, batch)

@@ -2,10 +2,12 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, groupby
 from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from msgspec import msgpack
 from msgspec.structs import replace
@@ -18,9 +20,16 @@ from kgbot.read.formats import is_plain_text, read_bytes, read_input
 from kgbot.read.inputs import Input, find_inputs
 from kgbot.read.problems import UnreadableError
 from kgbot.records import Analysis, Document
-from kgbot.workers.analysing import LocalWorkers, isolated, through_workers
+from kgbot.workers.documents import (
+    File,
+    FileEnd,
+    Read,
+    Workers,
+    analyse_the_rest,
+    isolated,
+    read_files,
+)
 from kgbot.workers.pool import all_cores
-from kgbot.workers.reading import FileEnd, read_files
 
 STDIN = "-"
 Result = tuple[Document, Analysis] | InputError
@@ -75,19 +84,21 @@ def _needs_workers(inputs: Sequence[Input], jobs: int) -> bool:
 def _tag_in_workers(
     inputs: Sequence[Input], settings: Settings, language: str | None, jobs: int | None
 ) -> Iterator[Result]:
-    with LocalWorkers(settings, jobs) as workers:
-        found = (
-            event if isinstance(event, FileEnd) else _in_language(event[1], language)
-            for event in read_files(inputs, workers)
+    prepare = partial(_in_language, language=language)
+    with Workers(settings, jobs) as workers:
+        events = read_files((File(source, prepare) for source in inputs), _packed_analysis, workers)
+        items: Iterator[tuple[Read[bytes] | FileEnd, Document | None, Sequence[bytes]]] = (
+            (e, None, ()) if isinstance(e, FileEnd) else (e, prepare(e.document), e.results)
+            for e in events
         )
-        items = ((item, item if isinstance(item, Document) else None) for item in found)
-        for item, results in through_workers(items, _packed_analysis, workers):
-            if isinstance(item, FileEnd):
-                yield from map(InputError, item.problems)
-            elif isinstance(results, InputError):
-                yield results
+        for event, results in analyse_the_rest(items, _packed_analysis, workers):
+            parts: list[Any] = list(results)
+            if isinstance(event, FileEnd):
+                yield from map(InputError, event.problems)
+            elif errors := [part for part in parts if isinstance(part, InputError)]:
+                yield errors[0]
             else:
-                yield item, join(msgpack.decode(packed, type=Analysis) for packed in results)
+                yield prepare(event.document), join(msgpack.decode(p, type=Analysis) for p in parts)
 
 
 def _packed_analysis(pipeline: Pipeline, head: Document, part: Part, analysis: Analysis) -> bytes:

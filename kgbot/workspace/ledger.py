@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec import msgpack
 from msgspec.structs import astuple, replace
 
+from kgbot.errors import InputError
 from kgbot.read.inputs import file_digest
 from kgbot.records import Analysis, Document, Record
 from kgbot.workspace.decisions import Applied, text_digest
@@ -98,16 +99,16 @@ class Ledger:
         document: Document,
         file: str,
         recipe: Recipe,
-        parts: Iterable[StoredPart],
-    ) -> Recipe:
+        parts: Iterable[StoredPart | InputError],
+    ) -> Recipe | InputError:
         """Store a version, to take the place of any other with its key.
 
-        Returns its recipe, which is not online if a part had to be linked offline.
+        Returns its recipe, which is not online if a part had to be linked offline. If a part is
+        an error, that is returned, and all stays as it was.
         """
         database, mentions, linked, triples = self._database, 0, 0, 0
         with database.writing():
-            sql = "SELECT id FROM documents WHERE key = ?"
-            self.retire(version for (version,) in database.all(sql, document.key))
+            earlier = database.all("SELECT id FROM documents WHERE key = ?", document.key)
             sql = (
                 "INSERT INTO documents (key, file, entry, recipe, triples) VALUES (?, ?, '', '', 0)"
             )
@@ -115,6 +116,9 @@ class Ledger:
             head = msgpack.encode(replace(as_read, text=""))
             database.run("INSERT INTO heads VALUES (?, ?)", version, head)
             for part in parts:
+                if isinstance(part, InputError):
+                    self.retire([version])
+                    return part
                 self.put_blocks(version, part.blocks)
                 database.run_many(_ADD_NAME, ((version, *astuple(name)) for name in part.names))
                 mentions += sum(name.mentions for name in part.names)
@@ -128,6 +132,7 @@ class Ledger:
             )
             sql = "UPDATE documents SET entry = ?, recipe = ?, triples = ? WHERE id = ?"
             database.run(sql, msgpack.encode(entry), msgpack.encode(recipe), triples, version)
+            self.retire(number for (number,) in earlier)
         return recipe
 
     def revise(

@@ -23,7 +23,7 @@ from kgbot.graph.knowledge import KnowledgeGraph
 from kgbot.graph.taxa import TaxonEmitter
 from kgbot.parts import split
 from kgbot.shipped import shipped
-from kgbot.workers import analysing
+from kgbot.workers import documents
 from kgbot.workspace.workspace import Workspace
 
 
@@ -207,13 +207,23 @@ def test_a_document_in_parts_gives_the_same_graph(shelf, kg, tmp_path, monkeypat
     text = "\n\n".join(f"On day {day} we found Bellis perennis by the path." for day in range(40))
     (shelf / "daisy.txt").write_text(text)
     build(shelf, tmp_path / "whole")
-    monkeypatch.setattr(analysing, "split", lambda document: split(document, 300))
-    monkeypatch.setattr(analysing, "BATCH_LENGTH", 700)
+    monkeypatch.setattr(documents, "split", lambda document: split(document, 300))
+    monkeypatch.setattr(documents, "PART_LENGTH", 300)
+    monkeypatch.setattr("kgbot.parts.BATCH_LENGTH", 1700)
     build(shelf, kg, jobs=2)
     assert Workspace.open(kg).document("shelf/daisy.txt").text == text
     # A mention's confidence depends on the rest of its part.
     differing = triples(kg) ^ triples(tmp_path / "whole")
     assert [triple for triple in differing if "#confidence>" not in triple] == []
+
+
+def test_a_file_goes_to_the_workers_once_and_a_touched_one_is_not_analysed(shelf, kg, monkeypatch):
+    tasks, run = [], documents.Workers.run
+    monkeypatch.setattr(documents.Workers, "run", lambda *call: tasks.append(call) or run(*call))
+    assert (build(shelf, kg).added, len(tasks)) == (3, 1)
+    os.utime(shelf / "daisy.txt", (1, 1))
+    monkeypatch.setattr("kgbot.pipeline.Pipeline._analyse", lambda *_: os._exit(3))
+    assert (build(shelf, kg).problems, len(tasks)) == ((), 2)
 
 
 def test_old_snapshots_go_unless_somebody_reads_them(shelf, kg):

@@ -14,8 +14,9 @@ from benchmarks.timing import command
 from benchmarks.workspaces import triples
 from kgbot.building.build import build
 from kgbot.errors import InputError
+from kgbot.parts import split
 from kgbot.pipeline import Pipeline, Settings
-from kgbot.workers import reading, tagging
+from kgbot.workers import documents, tagging
 from kgbot.workspace.ledger import Ledger
 from kgbot.workspace.workspace import Workspace
 
@@ -33,8 +34,8 @@ def crash(*_):
     ],
 )
 def test_a_file_that_breaks_its_parser_costs_only_itself(shelf, kg, monkeypatch, fault, cause):
-    read = reading.read_input
-    monkeypatch.setattr(reading, "read_input", lambda s: fault() if "larch" in s.key else read(s))
+    read = documents.read_input
+    monkeypatch.setattr(documents, "read_input", lambda s: fault() if "larch" in s.key else read(s))
     report = build(shelf, kg, read_timeout=1)
     assert report.added == 2
     assert [line.startswith(f"shelf/larch.txt: {cause}") for line in report.problems] == [True]
@@ -56,6 +57,21 @@ def test_a_text_that_breaks_the_tagger_costs_only_itself(shelf, kg, monkeypatch,
     assert build(shelf, kg).problems == (str(stream[1]),)
     monkeypatch.undo()
     assert build(shelf, kg).added == 1
+
+
+def test_a_long_text_that_fails_halfway_leaves_its_earlier_version(shelf, kg, monkeypatch):
+    def analyse(pipeline, part, *more, real=Pipeline._analyse):
+        return 1 / 0 if "Urtica" in part.text else real(pipeline, part, *more)
+
+    build(shelf, kg)
+    before = triples(kg)
+    (shelf / "daisy.txt").write_text("We saw Poa annua.\n\n" * 40 + "We saw Urtica dioica.")
+    monkeypatch.setattr(Pipeline, "_analyse", analyse)
+    monkeypatch.setattr(documents, "split", lambda document: split(document, 300))
+    monkeypatch.setattr(documents, "PART_LENGTH", 300)
+    [problem] = build(shelf, kg).problems
+    assert problem.startswith("shelf/daisy.txt: kgbot failed on it")
+    assert triples(kg) == before
 
 
 @pytest.mark.parametrize(

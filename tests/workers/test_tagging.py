@@ -17,12 +17,12 @@ def pools(monkeypatch):
     """The number of workers of each pool that is started."""
     counts = []
 
-    class Counted(tagging.LocalWorkers):
+    class Counted(tagging.Workers):
         def __enter__(self):
             counts.append(self.count)
             return self
 
-    monkeypatch.setattr(tagging, "LocalWorkers", Counted)
+    monkeypatch.setattr(tagging, "Workers", Counted)
     return counts
 
 

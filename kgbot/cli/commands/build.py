@@ -38,7 +38,9 @@ from kgbot.cli.options import (
 @model_option
 @online_option
 @jobs_option
-@click.option("--scheduler", metavar="tcp://HOST:PORT", help="Analyse on this Dask cluster.")
+@click.option(
+    "--scheduler", metavar="tcp://HOST:PORT", help="Read and analyse on this Dask cluster."
+)
 @click.option(
     "--read-timeout",
     type=FloatRange(0.1),
