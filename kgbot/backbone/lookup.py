@@ -143,6 +143,14 @@ class Backbone:
         hits = self._vernacular_hits(vernacular_key(name, language), language)
         return frozenset([entry.source for _, entry in hits])
 
+    def vernaculars_starting(self, word: str, language: str, limit: int) -> Iterator[str]:
+        """The listed names that are this word or begin with it, at most `limit` of each table."""
+        for _, table, index in self._vernacular_indexes(language):
+            longer = islice(index.keys.iterkeys(vernacular_prefix(word, language)), limit)
+            for key in {vernacular_key(word, language), *longer}:
+                if (position := index.keys.get(key)) is not None:
+                    yield from (entry.name for entry in table.entries_at(index, position, key))
+
     def is_scientific(self, name: str) -> bool:
         """Whether any table lists the name; several times as fast as `scientific`."""
         key = scientific_key(name)

@@ -3,13 +3,12 @@
 import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from urllib.parse import quote
 
 from kgbot.backbone.lookup import Backbone
 from kgbot.backbone.precedence import RECALLED, RECALLED_FURTHER, UNVETTED
 from kgbot.graph.iris import Iris
 from kgbot.graph.ntriples import Statements, literal, lookup_form, node, optional, term
-from kgbot.graph.vocabulary import ID_ADDRESSES
+from kgbot.graph.vocabulary import id_addresses
 from kgbot.linking.linker import Linker
 from kgbot.records import Taxon
 
@@ -113,11 +112,10 @@ def without_labels(description: bytes, labels: Collection[str], taxon: Taxon) ->
 def outside_matches(taxon: Taxon, only: str | None = None) -> Iterator[Pair]:
     """The checklist that defines a taxon matches exactly; other ids were joined by name."""
     defining = (taxon.source or "").partition("-")[0]
-    for scheme, identifier in taxon.ids:
-        if scheme in ID_ADDRESSES and only in (None, scheme):
+    for scheme, url in id_addresses(taxon):
+        if only in (None, scheme):
             exact = scheme == defining and scheme in ("col", "wfo")
-            target = node(ID_ADDRESSES[scheme] + quote(identifier, safe=":"))
-            yield "skos:exactMatch" if exact else "skos:closeMatch", target
+            yield "skos:exactMatch" if exact else "skos:closeMatch", node(url)
 
 
 def replaced_taxon(former: Taxon, successor: Taxon, iris: Iris) -> Statements:

@@ -1,5 +1,9 @@
 """The namespaces of the graph. ontology/kgbot.ttl defines the terms of `kg:`."""
 
+from urllib.parse import quote
+
+from kgbot.records import Taxon
+
 KG = "https://w3id.org/kgbot/ontology#"
 
 PREFIXES = {
@@ -19,6 +23,7 @@ PREFIXES = {
     "xsd": "http://www.w3.org/2001/XMLSchema#",
 }
 
+IPNI_LSID = "urn:lsid:ipni.org:names:"
 # Where a taxon's id in each scheme leads.
 ID_ADDRESSES = {
     "col": "https://www.catalogueoflife.org/data/taxon/",
@@ -27,10 +32,16 @@ ID_ADDRESSES = {
     "inaturalist": "https://www.inaturalist.org/taxa/",
     "ipni": "https://www.ipni.org/n/",
     "ncbi": "http://purl.obolibrary.org/obo/NCBITaxon_",
-    "powo": "https://powo.science.kew.org/taxon/urn:lsid:ipni.org:names:",
+    "powo": f"https://powo.science.kew.org/taxon/{IPNI_LSID}",
     "wfo": "https://list.worldfloraonline.org/",
     "wikidata": PREFIXES["wd"],
 }
+
+
+def id_addresses(taxon: Taxon) -> list[tuple[str, str]]:
+    """The scheme and the address of each of the taxon's ids that leads somewhere."""
+    known = ((scheme, identifier) for scheme, identifier in taxon.ids if scheme in ID_ADDRESSES)
+    return [(scheme, ID_ADDRESSES[scheme] + quote(own, safe=":")) for scheme, own in known]
 
 
 def expand(name: str) -> str:

@@ -16,13 +16,14 @@ from kgbot.backbone.installed import installed_checklists
 from kgbot.backbone.lookup import Backbone
 from kgbot.backbone.precedence import HARVESTED, RECALLED, RECALLED_FURTHER, USUAL_SENSES
 from kgbot.errors import UsageError
+from kgbot.graph.vocabulary import IPNI_LSID, id_addresses
 from kgbot.output.columns import one_line, write_csv
 from kgbot.publish.files import whole_file
 from kgbot.publish.names.attestations import Attestation
+from kgbot.publish.names.languages import three_letter_code, two_letter_code
 from kgbot.publish.names.proposals import Proposal, Proposals
 from kgbot.publish.names.references import reference
 from kgbot.publish.wikidata.checklist import WIKIDATA
-from kgbot.read.vocabulary import words
 from kgbot.records import Source, Taxon
 
 # ChecklistBank and GBIF take no dataset that restricts its use more than these do.
@@ -90,7 +91,7 @@ def write_coldp(contribution: Contribution, path: Path) -> None:
         )
     ]
     for taxon in taxa.values():
-        ids = ",".join(f"{scheme}:{identifier}" for scheme, identifier in taxon.ids)
+        ids = ",".join(_scoped(scheme, identifier) for scheme, identifier in taxon.ids)
         parent = taxon.parent if taxon.parent in taxa else None
         row = taxon.key, parent, "accepted", taxon.rank, taxon.name, taxon.authorship
         usages.append((*row, "botanical", ids))
@@ -102,7 +103,7 @@ def write_coldp(contribution: Contribution, path: Path) -> None:
             numbers[key], work = f"r{len(numbers) + 1}", reference(use.document)
             cited = numbers[key], work.citation, "; ".join(work.authors), work.title, work.year
             references.append((*cited, work.doi, work.link))
-        language = (*words("languages").get(proposal.language, ()), proposal.language)[0]
+        language = three_letter_code(proposal.language)
         remarks = _remarks(use, contribution.quotes)
         names.append((proposal.taxon.key, proposal.name, language, numbers[key], remarks))
     metadata: dict[str, object] = {
@@ -111,9 +112,8 @@ def write_coldp(contribution: Contribution, path: Path) -> None:
         "issued": _today(),
         "version": _today(),
         "license": str(contribution.licence).lower().replace("-", " "),
+        "creator": [{"organisation": _creator(contribution)}],
     }
-    if contribution.creator:
-        metadata["creator"] = [{"organisation": _legible(contribution.creator)}]
     tables = {"NameUsage.csv": usages, "VernacularName.csv": names, "Reference.csv": references}
     text = yaml.safe_dump(metadata, allow_unicode=True, sort_keys=False)
     _write_zip(path, tables, {"metadata.yaml": text})
@@ -124,34 +124,53 @@ def write_dwca(contribution: Contribution, path: Path) -> None:
     core: Table = [
         (
             *("taxonID", "parentNameUsageID", "scientificName", "scientificNameAuthorship"),
-            *("taxonRank", "taxonomicStatus", "kingdom"),
+            *("taxonRank", "taxonomicStatus", "kingdom", "scientificNameID"),
         )
     ]
     for taxon in taxa.values():
         parent = taxon.parent if taxon.parent in taxa else None
         name = f"{taxon.name} {taxon.authorship or ''}".strip()
-        core.append(
-            (taxon.key, parent, name, taxon.authorship, taxon.rank, "accepted", taxon.kingdom)
-        )
+        ipni = dict(taxon.ids).get("ipni")
+        row = taxon.key, parent, name, taxon.authorship, taxon.rank, "accepted", taxon.kingdom
+        core.append((*row, ipni and IPNI_LSID + ipni))
+    identifiers: Table = [("taxonID", "identifier")]
+    identifiers += [(key, url) for key in taxa for _, url in id_addresses(taxa[key])]
     names: Table = [("taxonID", "vernacularName", "language", "source", "taxonRemarks")]
     for proposal, use in _uses(contribution):
         cited = reference(use.document).citation, _remarks(use, contribution.quotes)
-        names.append((proposal.taxon.key, proposal.name, proposal.language, *cited))
+        names.append(
+            (proposal.taxon.key, proposal.name, two_letter_code(proposal.language), *cited)
+        )
+    extensions = {"VernacularName": names, "Identifier": identifiers}
     templates = Environment(loader=PackageLoader("kgbot.publish", "data"), autoescape=True)
     meta = templates.get_template("meta.xml").render(
-        core=[f"{_DWC}{name}" for name in core[0]],
-        extension=[f"{_DC if n in ('language', 'source') else _DWC}{n}" for n in names[0]],
+        core=_terms(core), extensions={name: _terms(table) for name, table in extensions.items()}
     )
     eml = templates.get_template("eml.xml").render(
         title=_legible(contribution.title),
-        creator=_legible(contribution.creator or "Not stated"),
+        creator=_creator(contribution),
         date=_today(),
         description=_description(contribution, taxa.values()),
         licence=contribution.licence,
         licence_url=LICENCES[contribution.licence],
     )
-    tables = {"Taxon.csv": core, "VernacularName.csv": names}
+    tables = {f"{name}.csv": table for name, table in {"Taxon": core, **extensions}.items()}
     _write_zip(path, tables, {"meta.xml": meta, "eml.xml": eml})
+
+
+def _terms(table: Table) -> list[str]:
+    return [f"{_DC if n in ('identifier', 'language', 'source') else _DWC}{n}" for n in table[0]]
+
+
+def _scoped(scheme: str, identifier: str) -> str:
+    """An id under its scope in ChecklistBank, which knows those of POWO only as whole LSIDs."""
+    scope = "inat" if scheme == "inaturalist" else scheme
+    return f"{scope}:{IPNI_LSID * (scheme == 'powo')}{identifier}"
+
+
+def _creator(contribution: Contribution) -> str:
+    """Both formats require one."""
+    return _legible(contribution.creator or "Not stated")
 
 
 def _uses(contribution: Contribution) -> Iterator[tuple[Proposal, Attestation]]:

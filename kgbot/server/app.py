@@ -1,5 +1,6 @@
 """The web application: its routes in order, and how failures are answered."""
 
+import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -32,6 +33,7 @@ from kgbot.server.pages.rendering import compile_templates, render
 from kgbot.server.site import Site
 from kgbot.server.sparql import endpoint
 
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _API = (names, curation, reconciliation)
 # The resources come last: they take every path that is left.
 _UNLISTED = (endpoint, browsing, mapping, ontology, querying, reference, review, trying, resources)
@@ -53,6 +55,9 @@ def create_app(site: Site) -> FastAPI:
     )
     app.state.site = site
     app.add_middleware(Guard, access=site.access, upload=site.limits.upload)
+    # Windows' registry may call scripts text/plain, and browsers then refuse to run them.
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     for module in _API:
         app.include_router(module.router)

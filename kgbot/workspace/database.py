@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from kgbot.errors import WorkspaceError
+from kgbot.sqlite import sqlite_uri
 
 _BUSY_SECONDS = 30
 
@@ -106,7 +107,7 @@ class Database:
         """Even reading makes side files, which a full disk or a read-only folder does not allow.
         The file is then read as frozen, for one transaction at a time."""
         connect = partial(sqlite3.connect, timeout=_BUSY_SECONDS, uri=True, isolation_level=None)
-        connection = connect(self.path.as_uri())
+        connection = connect(sqlite_uri(self.path))
         try:
             connection.execute("PRAGMA user_version")
         except sqlite3.OperationalError:
@@ -114,7 +115,7 @@ class Database:
             log = Path(f"{self.path}-wal")
             if log.exists() and log.stat().st_size:
                 raise
-            return connect(f"{self.path.as_uri()}?immutable=1"), True
+            return connect(f"{sqlite_uri(self.path)}?immutable=1"), True
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA journal_size_limit = 16000000")
         return connection, False

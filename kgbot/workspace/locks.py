@@ -15,6 +15,7 @@ from datetime import datetime
 from pathlib import Path
 
 from kgbot.errors import WorkspaceError
+from kgbot.sqlite import sqlite_uri
 
 APPLYING_DECISIONS = "the applying of curators' decisions"
 _PATIENCE_SECONDS, _SHORT_JOB_SECONDS = 600, 30
@@ -26,7 +27,7 @@ class WorkspaceBusyError(WorkspaceError):
 
 def share(path: Path) -> sqlite3.Connection:
     """Hold an existing file, beside other sharers, until the result is closed or dropped."""
-    lock = sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, check_same_thread=False)
+    lock = sqlite3.connect(f"{sqlite_uri(path)}?mode=ro", uri=True, check_same_thread=False)
     lock.execute("BEGIN")
     lock.execute("SELECT * FROM sqlite_master").fetchall()
     return lock

@@ -1,13 +1,20 @@
+import csv
+import re
 import zipfile
+from string import capwords
 
 import pytest
 import yaml
 from coldp import COLDP
 from dwca.read import DwCAReader
+from msgspec.structs import replace
 
 import kgbot
 from kgbot.backbone.lookup import open_backbone
+from kgbot.publish.archives import Contribution, write_coldp, write_dwca
 from kgbot.publish.names.attestations import Attestation
+from kgbot.publish.names.capitals import with_proper_capitals
+from kgbot.publish.names.languages import three_letter_code, wikidata_code
 from kgbot.publish.names.proposals import gather
 from kgbot.publish.names.vetting import Vetting
 from kgbot.records import FolkName, Link, Mention, Span
@@ -73,8 +80,36 @@ def test_a_doubtful_name_is_held_back(judge, before, written, scientific, doubt)
 
 
 def test_english_names(judge):
-    assert judge("the", "Daisies", "Bellis perennis", "en").form.lower() == "daisy"
-    assert judge("", "ELFIN YARROWS", "Achillea millefolium", "en")[:2] == ("Elfin Yarrow", None)
+    assert judge("the", "Daisies", "Bellis perennis", "en").form == "daisy"
+    assert judge("", "ELFIN YARROWS", "Achillea millefolium", "en")[:2] == ("elfin yarrow", None)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "English oak",
+        "common yarrow",
+        "sweet William",
+        "St. John's-wort",
+        "star of Bethlehem",
+        "male fern",
+        "Queen Anne's lace",
+    ],
+)
+@pytest.mark.parametrize("case", [capwords, lambda name: name[0].upper() + name[1:], str])
+def test_in_english_only_proper_nouns_have_capitals(name, case):
+    assert with_proper_capitals(case(name), open_backbone()) == name
+
+
+@pytest.mark.parametrize(
+    ("code", "wikidata", "coldp"),
+    [
+        *(("swe", "sv", "swe"), ("sv", "sv", "swe"), ("cze", "cs", "ces"), ("no", "no", "nor")),
+        *(("tl", "tl", "tgl"), ("tgl", "tl", "tgl"), ("grc", "grc", "grc"), ("tpw", None, "tpw")),
+    ],
+)
+def test_each_service_gets_its_own_language_codes(code, wikidata, coldp):
+    assert (wikidata_code(code), three_letter_code(code)) == (wikidata, coldp)
 
 
 def test_a_curator_settles_meaning_but_not_form(judge):
@@ -137,13 +172,53 @@ def test_coldp(archive, herb_book, tmp_path, cli):
 def test_darwin_core(archive, herb_book, tmp_path, cli):
     terms = "http://rs.tdwg.org/dwc/terms/"
     with DwCAReader(str(path := archive("dwca"))) as reader:
-        found = {e.data[f"{terms}vernacularName"]: (r, e) for r in reader for e in r.extensions}
+        rows = [
+            (r, e) for r in reader for e in r.extensions if e.rowtype.endswith("VernacularName")
+        ]
+        found = {e.data[f"{terms}vernacularName"]: (r, e) for r, e in rows}
         assert reader.metadata.findtext(".//organizationName") == "A & B <Library>"
     assert set(found) == NEW
     taxon, name = found["Tausendblattkraut"]
     assert taxon.data[f"{terms}scientificName"].startswith("Achillea millefolium")
     assert name.data["http://purl.org/dc/terms/source"].startswith("A. Muster (1911). =Kräuter")
     assert_kgbot_reads(path, herb_book, cli)
+
+
+@pytest.fixture
+def with_kew_ids(herb_book_built):
+    """One name, of a taxon with the ids that WCVP gives, and no creator."""
+    proposals, ids = gather(herb_book_built), (("powo", "123-1"), ("ipni", "123-1"), ("ncbi", "7"))
+    first = proposals.fit[0]
+    proposal = first._replace(taxon=replace(first.taxon, ids=ids))
+    return Contribution([proposal], proposals.backbone, "Names", None, "CC0", True)
+
+
+def test_coldp_has_what_its_schema_requires_and_whole_powo_ids(with_kew_ids, tmp_path):
+    """The rules are those of ColDP's metadata.json."""
+    write_coldp(with_kew_ids, tmp_path / "a.zip")
+    package = zipfile.Path(tmp_path / "a.zip")
+    metadata = yaml.safe_load((package / "metadata.yaml").read_text("utf-8"))
+    assert all(isinstance(metadata[key], str) for key in ("title", "issued", "license"))
+    assert re.fullmatch(r"[12]\d{3}-\d\d-\d\d", metadata["issued"])
+    [creator] = metadata["creator"]
+    assert creator.keys() & {"family", "organisation", "email"}
+    *_, species = csv.DictReader((package / "NameUsage.csv").read_text("utf-8").splitlines())
+    assert species["alternativeID"] == "powo:urn:lsid:ipni.org:names:123-1,ipni:123-1,ncbi:7"
+
+
+def test_darwin_core_carries_outside_ids(with_kew_ids, tmp_path):
+    write_dwca(with_kew_ids, tmp_path / "a.zip")
+    with DwCAReader(str(tmp_path / "a.zip")) as reader:
+        *_, species = reader
+        kind = "http://rs.gbif.org/terms/1.0/Identifier"
+        rows = [row.data for row in species.extensions if row.rowtype == kind]
+    name_id = species.data["http://rs.tdwg.org/dwc/terms/scientificNameID"]
+    assert name_id == "urn:lsid:ipni.org:names:123-1"
+    assert [row["http://purl.org/dc/terms/identifier"] for row in rows] == [
+        "https://powo.science.kew.org/taxon/urn:lsid:ipni.org:names:123-1",
+        "https://www.ipni.org/n/123-1",
+        "http://purl.obolibrary.org/obo/NCBITaxon_7",
+    ]
 
 
 def test_a_withheld_name_is_not_cited_in_a_title(herb_book):

@@ -11,7 +11,8 @@ from kgbot.errors import ServiceError, UsageError
 from kgbot.publish.names.proposals import gather
 from kgbot.publish.wikidata.checklist import install_wikidata
 from kgbot.publish.wikidata.service import QueryService
-from kgbot.publish.wikidata.statements import compare
+from kgbot.publish.wikidata.statements import compare, write
+from kgbot.workspace.workspace import Workspace
 
 PREFIXES = """PREFIX wd: <http://www.wikidata.org/entity/>
 PREFIX wdt: <http://www.wikidata.org/prop/direct/> PREFIX p: <http://www.wikidata.org/prop/>
@@ -140,3 +141,21 @@ def test_install(wikidata, tmp_path, cli):
     assert "gbif" not in dict(daisy.ids)
     assert kgbot.link("Seidenraupenbaum", "de", workspace=folder).accepted_name == "Morus"
     assert kgbot.link("Tölpelvogel", "de", workspace=folder).taxon is None
+
+
+@pytest.mark.parametrize("spelling", ["Mentha ×piperita", "Mentha × piperita"])
+def test_a_hybrid_is_found_with_or_without_a_space(oxigraph, tmp_path, spelling):
+    insert(oxigraph, f'wd:Q8 wdt:P225 "{spelling}" ; wdt:P1843 "pepparmynta"@sv .')
+    folder = Workspace.create(tmp_path / "kg").folder
+    install_wikidata(folder, QueryService(oxigraph + "/query", None), ["swe"], ["Mentha"])
+    assert kgbot.link("pepparmynta", "sv", workspace=folder).accepted_name == "Mentha × piperita"
+
+
+@pytest.mark.parametrize(("given", "written"), [("swe", "sv"), ("qqz", "und")])
+def test_a_title_has_a_language_that_wikidata_takes(wikidata, tmp_path, given, written):
+    (tmp_path / "a.txt").write_text("Das Tausendblattkraut (Achillea millefolium) wächst am Wege.")
+    (tmp_path / "a.csv").write_text(f"file,title,language\na.txt,Flora,{given}\n")
+    kgbot.build(tmp_path / "a.txt", kg := tmp_path / "kg", metadata=tmp_path / "a.csv", jobs=1)
+    result = compare(gather(kg), QueryService(wikidata + "/query", None), kg)
+    write(result, tmp_path / "out.qs", tmp_path / "out.html", quotes=False)
+    assert (tmp_path / "out.qs").read_text().endswith(f'\tS1476\t{written}:"Flora"\n')

@@ -1,5 +1,7 @@
 import csv
 import json
+import os
+import re
 
 import pytest
 import rdflib
@@ -139,6 +141,30 @@ def test_an_allowed_openrefine_gets_suggestions(server):
     friend = {"Origin": "https://friend.example"}
     path = server.get("/reconcile", headers=friend).json()["suggest"]["entity"]["service_path"]
     assert server.get(f"{path}?prefix=Bellis p", headers=friend).json()["result"][0]["id"] == DAISY
+
+
+def test_suggestions_go_on_from_the_cursor(server):
+    def ids(cursor):
+        reply = server.get("/reconcile/suggest", params={"prefix": "Salvia", "cursor": cursor})
+        return [each["id"] for each in reply.json()["result"]]
+
+    first, second = ids(0), ids(10)
+    assert len({*first, *second}) == 20
+    assert ids(3) == first[3:] + second[:3]
+    assert ids(5000) == []
+
+
+def test_scripts_keep_their_type_whatever_the_system_calls_them(copy_workspace, serving, tmp_path):
+    """On Windows, Python takes media types from the registry, where other programs change them."""
+    (tmp_path / "sitecustomize.py").write_text(
+        "import mimetypes\nfor end in '.js', '.css': mimetypes.add_type('text/plain', end)"
+    )
+    search_path = os.pathsep.join(filter(None, [str(tmp_path), os.environ.get("PYTHONPATH")]))
+    with serving(copy_workspace(), "--workers", 2, env={"PYTHONPATH": search_path}) as server:
+        page = server.page("/").text
+        for end, media_type in ((".js", "text/javascript"), (".css", "text/css")):
+            path = re.search(rf'"(/static/[^"?]+\{end})', page)[1]
+            assert server.get(path).headers["Content-Type"].startswith(media_type)
 
 
 def test_data_extension(server):

@@ -19,6 +19,7 @@ from platformdirs import user_cache_path
 
 from kgbot.extract.places.names import core_key, name_key, read_name
 from kgbot.extract.places.terms import adjectives, kinds_of, small_words
+from kgbot.sqlite import sqlite_uri
 
 # Raise this when the schema or the keys change.
 _SCHEME = 1
@@ -80,7 +81,7 @@ class Index:
             self._database = sqlite3.connect(":memory:", check_same_thread=False)
             _fill(self._database, listing())
         else:
-            address = f"{path.as_uri()}?immutable=1"
+            address = f"{sqlite_uri(path)}?immutable=1"
             self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
             self._database.execute("PRAGMA mmap_size = 1000000000")
 

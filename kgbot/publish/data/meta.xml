@@ -7,11 +7,13 @@
     <field index="{{ loop.index0 }}" term="{{ term }}"/>
     {%- endfor %}
   </core>
-  <extension rowType="http://rs.gbif.org/terms/1.0/VernacularName" encoding="UTF-8" fieldsTerminatedBy="," fieldsEnclosedBy="&quot;" linesTerminatedBy="\r\n" ignoreHeaderLines="1">
-    <files><location>VernacularName.csv</location></files>
+  {%- for name, extension in extensions.items() %}
+  <extension rowType="http://rs.gbif.org/terms/1.0/{{ name }}" encoding="UTF-8" fieldsTerminatedBy="," fieldsEnclosedBy="&quot;" linesTerminatedBy="\r\n" ignoreHeaderLines="1">
+    <files><location>{{ name }}.csv</location></files>
     <coreid index="0"/>
     {%- for term in extension[1:] %}
     <field index="{{ loop.index }}" term="{{ term }}"/>
     {%- endfor %}
   </extension>
+  {%- endfor %}
 </archive>

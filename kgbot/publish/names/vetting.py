@@ -19,6 +19,7 @@ from kgbot.names.scientific import scientific_key
 from kgbot.names.vernacular import is_obsolete, vernacular_key
 from kgbot.publish.names import forms
 from kgbot.publish.names.attestations import Attestation
+from kgbot.publish.names.capitals import with_proper_capitals
 from kgbot.records import Taxon, Usage
 from kgbot.workspace.curation import SURE_CONFIDENCE, review_status
 
@@ -60,6 +61,8 @@ class Vetting:
             )
         if form is None:
             return Verdict(written, "base form uncertain")
+        if language == "en":
+            form = with_proper_capitals(form, self._backbone)
         if scientific_key(form) in scientific_key(use.taxon.name).split() or (
             not listed and self._backbone.is_scientific(form) and use.basis != "curated"
         ):

@@ -18,6 +18,7 @@ from kgbot.backbone.roles import Role
 from kgbot.errors import ServiceError, UsageError
 from kgbot.graph.ntriples import literal
 from kgbot.publish.connection import shown
+from kgbot.publish.names.languages import two_letter_code
 from kgbot.publish.wikidata.service import ENTITY, ID_PROPERTIES, QueryService, Row
 from kgbot.records import Source, Taxon
 
@@ -47,8 +48,10 @@ def install_wikidata(
     def entries() -> Iterator[Entry]:
         done = found = 0
         for page, rows in service.pages(sorted(taxa), partial(_query, languages), _PAGE):
-            for name, items in _items(rows).items():
-                for taxon in taxa.get(name, ()):
+            named = _items(rows)
+            for name in page:
+                items = named.get(_closed_up(name), {})
+                for taxon in taxa[name]:
                     if item := _matching(taxon, items, len(taxa[name]) > 1, backbone):
                         found += 1
                         yield from _entries(taxon, item, items[item], backbone)
@@ -87,7 +90,8 @@ def _taxa_by_name(backbone: Backbone, groups: Sequence[str]) -> dict[str, set[Ta
 
 
 def _query(languages: Sequence[str], names: Sequence[str]) -> str:
-    wanted = f"LANG(?value) IN ({', '.join(map(literal, languages))})"
+    wanted = f"LANG(?value) IN ({', '.join(literal(two_letter_code(c)) for c in languages)})"
+    spellings = dict.fromkeys([*names, *map(_closed_up, names)])
     branches = [
         *(f'?item wdt:{ID_PROPERTIES[s]} ?value BIND ("{s}" AS ?kind)' for s in _COMPARED),
         f'?item wdt:P1843 ?value BIND ("name" AS ?kind) FILTER ({wanted})',
@@ -95,19 +99,24 @@ def _query(languages: Sequence[str], names: Sequence[str]) -> str:
         '?item wdt:P225 ?value BIND ("taxon" AS ?kind)',
     ]
     return f"""SELECT ?taxon ?item ?kind ?value {{
-        VALUES ?taxon {{ {" ".join(map(literal, names))} }}
+        VALUES ?taxon {{ {" ".join(map(literal, spellings))} }}
         ?item wdt:P225 ?taxon .
         {" UNION ".join(f"{{ {branch} }}" for branch in branches)} }}"""
 
 
+def _closed_up(name: str) -> str:
+    """Wikidata writes most hybrids as "Mentha ×piperita", and some with a space after the sign."""
+    return name.replace("× ", "×")
+
+
 def _items(rows: list[Row]) -> dict[str, dict[str, Facts]]:
-    """By taxon name, the items that bear it."""
+    """By closed-up taxon name, the items that bear it."""
     named: defaultdict[str, dict[str, Facts]] = defaultdict(dict)
     for row in rows:
         item = row["item"].text.removeprefix(ENTITY)
-        named[row["taxon"].text].setdefault(item, defaultdict(set))[row["kind"].text].add(
-            row["value"]
-        )
+        named[_closed_up(row["taxon"].text)].setdefault(item, defaultdict(set))[
+            row["kind"].text
+        ].add(row["value"])
     return named
 
 

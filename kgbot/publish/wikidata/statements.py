@@ -12,6 +12,7 @@ from kgbot.output.columns import one_line
 from kgbot.publish.files import whole_text
 from kgbot.publish.names.attestations import Attestation
 from kgbot.publish.names.forms import name_key
+from kgbot.publish.names.languages import wikidata_code
 from kgbot.publish.names.proposals import Proposal, Proposals
 from kgbot.publish.names.references import reference
 from kgbot.publish.wikidata.items import find_items
@@ -44,11 +45,14 @@ def compare(proposals: Proposals, service: QueryService, workspace: Path) -> Com
     items = find_items(service, {proposal.taxon for proposal in proposals.fit}, workspace / _CACHE)
     for proposal in proposals.fit:
         found = items[proposal.taxon.key]
-        if len(found) != 1:
+        if not (language := wikidata_code(proposal.language)):
+            doubt = f"Wikidata may not know the language {proposal.language}"
+            result.unplaced.append(proposal._replace(doubt=doubt))
+        elif len(found) != 1:
             several = f"several items fit: {', '.join(item.id for item in found)}"
             doubt = several if found else "no item has both an id of the taxon and its name"
             result.unplaced.append(proposal._replace(doubt=doubt))
-        elif name_key(proposal.name, proposal.language) in found[0].common_names:
+        elif name_key(proposal.name, language) in found[0].common_names:
             result.known.append(proposal)
         else:
             result.new.append((found[0].id, proposal))
@@ -100,4 +104,4 @@ def _string(text: str, language: str | None = None) -> str:
     """QuickStatements has no escapes, so what would end a string, field or command is replaced."""
     plain = one_line(text).replace('"', "'").replace("|", "¦")
     plain = re.sub(r"(?<=/)\*|\*(?=/)", "∗", plain)[:_LONGEST_STRING].strip()
-    return f'{language}:"{plain}"' if language else f'"{plain}"'
+    return f'{wikidata_code(language) or "und"}:"{plain}"' if language else f'"{plain}"'

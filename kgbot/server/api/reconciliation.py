@@ -19,6 +19,8 @@ T = TypeVar("T")
 Json = dict[str, Any]
 
 BATCH_SIZE = 200
+# Every page is cut from one list, since the order of completions depends on how many are asked for.
+_SUGGESTIONS, _PAGE = 100, 10
 _TYPE = {"id": "taxon", "name": "Taxon"}
 _PROPERTIES = {
     "accepted_name": "Accepted name",
@@ -87,11 +89,16 @@ def propose_properties() -> Json:
 
 
 @router.get(f"{MANIFEST}/suggest")
-def suggest_taxa(prefix: Typed, corpus: CorpusDependency) -> Json:
+def suggest_taxa(
+    prefix: Typed,
+    corpus: CorpusDependency,
+    cursor: Annotated[int, Query(ge=0, description="How many suggestions to skip.")] = 0,
+) -> Json:
     """Completion for OpenRefine's "Search for match"."""
-    taxa = [taxon for _, taxon in corpus.names.search(prefix, 10)]
-    taxa += [usage.taxon for usage in corpus.complete(prefix, 10)]
-    return {"result": [_entity(corpus, taxon) for taxon in {t.key: t for t in taxa}.values()]}
+    taxa = [taxon for _, taxon in corpus.names.search(prefix, _SUGGESTIONS)]
+    taxa += [usage.taxon for usage in corpus.complete(prefix, _SUGGESTIONS)]
+    page = list({taxon.key: taxon for taxon in taxa}.values())[cursor : cursor + _PAGE]
+    return {"result": [_entity(corpus, taxon) for taxon in page]}
 
 
 def _manifest(address: str, may_search: bool) -> Json:
