@@ -9,14 +9,16 @@ from kgbot.backbone.table import Table, is_current
 from kgbot.errors import KgbotError
 from kgbot.shipped import shipped
 
-TAXONOMIES = ("inaturalist-ncbi", "germansl", "genomeinfodb")
+# Synonyms that kgbot inferred where two sources accept one plant under different names.
+INFERRED = "inferred"
+TAXONOMIES = ("inaturalist-ncbi", "germansl", "genomeinfodb", "ghini", INFERRED)
 # The sources that the later stages treat apart. The project's own are model-written.
 USUAL_SENSES, HARVESTED = "usual-senses", "harvested"
 RECALLED, RECALLED_FURTHER = "recalled", "recalled-further"
 # iNaturalist's names other than the preferred one, which anyone may add.
 UNVETTED = "naturtag-further"
 
-_VERNACULARS = ("ding", "wordnet", "wolf", "multiwordnet", HARVESTED, RECALLED)
+DICTIONARIES = ("ding", "wordnet", "wolf", "multiwordnet", "littre")
 
 
 class Precedence(NamedTuple):
@@ -54,12 +56,12 @@ def load_precedence(
     added.sort(key=lambda each: not each.manifest.documents)
     checklists = [checklist.table() for checklist in added if checklist.manifest.taxonomy]
     own = [c.table() for c in added if name_tables and not c.manifest.taxonomy]
-    spine, germansl, synonyms = map(shipped_table, TAXONOMIES)
+    spine, germansl, *synonyms = map(shipped_table, TAXONOMIES)
     usual = shipped_table(USUAL_SENSES)
-    others = [shipped_table(name) for name in _VERNACULARS]
+    others = [shipped_table(name) for name in (*DICTIONARIES, HARVESTED, RECALLED)]
     return Precedence(
-        taxonomic=[*checklists, usual, spine, germansl, synonyms, *others, *own],
-        vernacular=[*own, usual, *checklists, germansl, spine, synonyms, *others],
+        taxonomic=[*checklists, usual, spine, germansl, *synonyms, *others, *own],
+        vernacular=[*own, usual, *checklists, germansl, spine, *synonyms, *others],
         installed=len(checklists),
         own=own,
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from kgbot.backbone.lookup import Backbone
+from kgbot.backbone.precedence import INFERRED
 from kgbot.linking.lineage import Lineages, distinct, taxa_of
 from kgbot.linking.links import revised, unlinked
 from kgbot.linking.spelling import CONFUSION, VARIANT, Speller
@@ -214,6 +215,9 @@ class ScientificNames:
         taxon = usage.taxon
         if usage.status == "accepted":
             return Link(taxon, "exact", 1.0, None, (), self._accepted_in[usage.source] + reasons)
+        if usage.source == INFERRED:
+            reason = f"kgbot infers that {usage.name} is {taxon.name}; no checklist says so."
+            return Link(taxon, "synonym", 0.9, usage.name, (), (reason, *reasons))
         reason = f"{usage.name} is a synonym of {taxon.name} in {self._titles[usage.source]}."
         return Link(taxon, "synonym", 0.98, usage.name, (), (reason, *reasons))
 

@@ -110,6 +110,11 @@ def is_misapplied(authorship: str) -> bool:
     return bool(_MISAPPLIED.search(authorship))
 
 
+def basionym_authors(authorship: str) -> str:
+    """Those who first published the epithet: "L." in "(L.) Mill.", and in "L." itself."""
+    return authorship[1:].partition(")")[0] if authorship.startswith("(") else authorship
+
+
 def excluded_authors(authorship: str) -> str | None:
     """Those after "non", who gave the same name to another plant: "L." in "Blanco, non L."."""
     negated = _NEGATED.search(authorship)

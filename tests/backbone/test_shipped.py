@@ -3,6 +3,7 @@ from itertools import islice
 
 import pytest
 
+import kgbot
 from kgbot.backbone.compiling import compile_table
 from kgbot.backbone.gazetteers import labelled
 from kgbot.backbone.precedence import load_precedence, shipped_table, shipped_table_path
@@ -58,6 +59,34 @@ def test_names_lead_to_the_accepted_one(shipped, name, accepted):
 def test_one_plant_is_one_taxon_with_an_ncbi_id(shipped, one, other):
     assert taxon(shipped, one) == taxon(shipped, other)
     assert "ncbi" in dict(taxon(shipped, one).ids)
+
+
+@pytest.mark.parametrize(
+    "name", ["Nesogordonia tricarpellata", "Aconitum soyaense", "Callisia graminea"]
+)
+def test_a_shared_epithet_alone_joins_no_two_plants(shipped, name):
+    assert taxon(shipped, name).name == name
+
+
+def test_an_inferred_synonym_is_credited_to_kgbot(shipped):
+    assert {usage.source for usage in shipped.scientific("Prosopis ferox")} == {"inferred"}
+    assert kgbot.link("Prosopis ferox").reasons == (
+        "kgbot infers that Prosopis ferox is Strombocarpa ferox; no checklist says so.",
+    )
+    assert "GenomeInfoDbData" in kgbot.link("Agaricus brunnescens").reasons[0]
+
+
+def test_authors_and_old_genera_are_listed(shipped):
+    assert taxon(shipped, "Croton elliottii").authorship == "Chapm."
+    [old] = shipped.scientific("Anemonella")
+    assert (old.taxon.name, old.status) == ("Thalictrum", "synonym")
+    assert shipped.scientific("Floribunda") == ()
+    assert shipped.vernacular("fenouil tortu", "fr")[0].taxon.name == "Seseli tortuosum"
+
+
+def test_a_packager_s_licence_is_not_that_of_the_names(shipped):
+    licences = {source.licence for source in shipped.sources if "iNaturalist" in source.title}
+    assert licences == {"not stated"}
 
 
 @pytest.mark.parametrize("name", ["Canis lupus", "Escherichia coli", "Plasmodium falciparum"])

@@ -54,6 +54,16 @@ def names_by_key(rows: list[Row]) -> dict[str, list[str]]:
     return {scientific_key(name): names for names in groups for name in names}
 
 
+def _authorship(row: Row) -> str | None:
+    return _REMARK.sub("", row["NameAuthor"]).strip() or None
+
+
+def note_authors(tree: Tree, rows: list[Row]) -> None:
+    for row in filter(_is_usable, rows):
+        if authorship := _authorship(row):
+            tree.authors[scientific_key(row["name"])].append(authorship)
+
+
 def read_taxa(tree: Tree, rows: list[Row], foreign: set[str]) -> None:
     concepts = _concepts(rows, foreign)
     graft(tree, [concept for concept in concepts.values() if concept.rank], "germansl")
@@ -61,7 +71,7 @@ def read_taxa(tree: Tree, rows: list[Row], foreign: set[str]) -> None:
     for row in rows:
         concept = concepts.get(row["TaxonConceptID"])
         if concept and concept.key:
-            _add_name(tree, row, tree.accepted[concept.key])
+            _add_name(tree, row, tree.accepted[concept.key], concept.credit("germansl"))
             german.append((tree.accepted[concept.key], _uninverted(row["VernacularName"])))
     _add_german_names(tree, german)
 
@@ -84,9 +94,9 @@ def _concepts(rows: list[Row], foreign: set[str]) -> dict[str, Concept]:
     return concepts
 
 
-def _add_name(tree: Tree, row: Row, taxon: Entry) -> None:
+def _add_name(tree: Tree, row: Row, taxon: Entry, credit: str) -> None:
     name, key = row["name"], scientific_key(row["name"])
-    authorship = _REMARK.sub("", row["NameAuthor"]).strip() or None
+    authorship = _authorship(row)
     misapplied = _MISAPPLIED.search(row["NameAuthor"])
     if not well_formed(name):
         return
@@ -96,7 +106,7 @@ def _add_name(tree: Tree, row: Row, taxon: Entry) -> None:
             tree.cite(key, authorship, "germansl")
     elif key not in tree.accepted:
         usage = {"authorship": authorship, "misapplied": misapplied and misapplied[0]}
-        tree.add_synonym(pointing_at(taxon, name, "germansl", **usage))
+        tree.add_synonym(pointing_at(taxon, name, credit, **usage))
     elif authorship and not misapplied and _is_recombination(key, taxon):
         tree.cite(key, authorship, "germansl")
 

@@ -8,6 +8,7 @@ from functools import cache
 from kgbot.backbone.checklist_entry import Entry
 from kgbot.backbone.gazetteers.transfers import find_transfers
 from kgbot.backbone.gazetteers.tree import Tree
+from kgbot.backbone.precedence import INFERRED
 from kgbot.names.scientific import epithet_stem, parent_name, rank_by_form, scientific_key
 from kgbot.text.wordlists import data_table
 
@@ -18,7 +19,11 @@ _RARE_EPITHET = 25
 
 @dataclass(eq=False)
 class Concept:
-    """A taxon as one source sees it. `key` comes to be that of its taxon in the tree."""
+    """A taxon as one source sees it. `key` comes to be that of its taxon in the tree.
+
+    `other_names` are the source's synonyms; `hints` are names that may be the same plant's.
+    `inferred` is set if no source says that this is the taxon of `key`.
+    """
 
     name: str
     rank: str
@@ -27,6 +32,12 @@ class Concept:
     other_names: list[str] = field(default_factory=list)
     addable: bool = True
     key: str | None = None
+    hints: list[str] = field(default_factory=list)
+    inferred: bool = False
+
+    def credit(self, source: str) -> str:
+        """Who answers for a row that refers one of the concept's names to its taxon."""
+        return INFERRED if self.inferred else source
 
     def lineage(self) -> list["Concept"]:
         return [self.parent, *self.parent.lineage()] if self.parent else []
@@ -52,6 +63,10 @@ def graft(tree: Tree, concepts: Sequence[Concept], source: str) -> None:
     _by_transfer(tree, open_concepts, {concept.key for concept in concepts})
     for rank in ("genus", "family"):
         _by_members(tree, concepts, rank)
+    for concept in concepts:
+        if key := concept.key:
+            names = (concept.name, *concept.other_names)
+            concept.inferred = not any(tree.states(name, key) for name in names)
     for concept in sorted(concepts, key=lambda concept: len(concept.lineage())):
         if " " in concept.name or (concept.kingdom and concept.rank != "family"):
             _add(tree, concept, source)
@@ -74,7 +89,8 @@ def _by_other_name(tree: Tree, concept: Concept, claimed: set[str | None]) -> st
     own = scientific_key(concept.name)
     if listed := next(filter(None, map(tree.find, _same_plants().get(own, [concept.name]))), None):
         return scientific_key(listed.name)
-    keys = [key for key in map(scientific_key, concept.other_names) if key in tree.accepted]
+    names = (*concept.other_names, *concept.hints)
+    keys = [key for key in map(scientific_key, names) if key in tree.accepted]
     if homotypic := [key for key in keys if epithet_stem(key) == epithet_stem(own) and " " in key]:
         return min(homotypic, key=lambda key: tree.accepted[key].rank != concept.rank)
     alike = {key for key in keys if tree.accepted[key].rank == "species"}
@@ -109,7 +125,10 @@ def _within_genus(tree: Tree, concept: Concept, claimed: set[str | None]) -> str
         other_rank = "subspecies" if concept.rank == "species" else "species"
         in_genus = (other for other in sharing if other.startswith(start[0] + " "))
         found = [other for other in in_genus if tree.accepted[other].rank == other_rank]
-    return found[0] if len(found) == 1 and found[0] not in claimed else None
+    if len(found) != 1 or found[0] in claimed or tree.basionyms_agree(key, found[0]) is False:
+        return None
+    # "lucensis" is no form of "lucens", though their stems agree.
+    return None if key.endswith("ens") != found[0].endswith("ens") else found[0]
 
 
 def _by_transfer(tree: Tree, concepts: Sequence[Concept], claimed: set[str | None]) -> None:

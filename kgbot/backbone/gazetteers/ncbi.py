@@ -10,6 +10,7 @@ import zstandard
 from msgspec.structs import replace
 
 from kgbot.backbone.gazetteers.grafting import Concept, graft
+from kgbot.backbone.gazetteers.ncbi_authors import cited_names
 from kgbot.backbone.gazetteers.tree import Tree, pointing_at
 from kgbot.backbone.gazetteers.vernaculars import add_vernacular
 from kgbot.backbone.importing.scope import groups_in_scope
@@ -119,22 +120,31 @@ def read_synonyms(package: Path) -> dict[str, list[str]]:
 
 
 def read_taxa(
-    tree: Tree, package: Path, synonyms: dict[str, list[str]], hints: dict[str, list[str]]
-) -> set[str]:
-    """Returns the genera out of scope. `hints` are further names, by key, to match a taxon by."""
+    tree: Tree,
+    package: Path,
+    synonyms: dict[str, list[str]],
+    hints: dict[str, list[str]],
+    citations: dict[str, list[str]],
+) -> tuple[dict[str, Concept], set[str]]:
+    """Returns the concepts by id, and the genera out of scope.
+
+    `hints` are further names, by key, to match a taxon by. `citations` are by id.
+    """
     database, foreign = _Database(package), set[str]()
     concepts = dict(_walk(database, foreign))
+    for number in concepts:
+        for name, authorship in cited_names(citations.get(number, ())):
+            tree.authors[scientific_key(name)].append(authorship)
     english = defaultdict(list)
     for entry in tree.others:
         if entry.language == "en" and entry.target:
             english[vernacular_key(entry.name, "en")].append(entry.target)
-    names = {}
     for number, concept in concepts.items():
-        names[number] = [n for n in map(_tidy, synonyms.get(number, ())) if well_formed(n)]
+        concept.other_names = [n for n in map(_tidy, synonyms.get(number, ())) if well_formed(n)]
         hinted = hints.get(scientific_key(concept.name), [])
         namesakes = english.get(vernacular_key(database.common_name(number), "en"), [])
         related = [name for name in namesakes if _share_epithet(name, concept.name)]
-        concept.other_names = [*names[number], database.article(number), *hinted, *related]
+        concept.hints = [database.article(number), *hinted, *related]
         genus = concept.name.removeprefix("× ").split()[0]
         concept.addable = " " not in concept.name or not genus.endswith(("ae", "ales", "ota"))
     graft(tree, list(concepts.values()), "ncbi")
@@ -142,9 +152,10 @@ def read_taxa(
     for number, concept in sorted(concepts.items(), key=lambda item: _is_renamed(item[1])):
         if concept.key:
             _describe(tree, database, number, concept, concept.key)
-            for name in names[number]:
-                tree.add_synonym(pointing_at(tree.accepted[concept.key], name, "genomeinfodb"))
-    return {name for name in foreign if name.isalpha() and name.istitle()}
+            taxon, credit = tree.accepted[concept.key], concept.credit("genomeinfodb")
+            for name in concept.other_names:
+                tree.add_synonym(pointing_at(taxon, name, credit))
+    return concepts, {name for name in foreign if name.isalpha() and name.istitle()}
 
 
 def _share_epithet(one: str, other: str) -> bool:
@@ -163,5 +174,5 @@ def _describe(tree: Tree, database: _Database, number: str, concept: Concept, ke
         wikidata = [("wikidata", f"Q{item}") for (item,) in database.wikidata.get(number, ())]
         tree.accepted[key] = replace(taxon, ids=(("ncbi", number), *wikidata[:1]))
     if _is_renamed(concept):
-        tree.add_synonym(pointing_at(taxon, concept.name, "ncbi"))
+        tree.add_synonym(pointing_at(taxon, concept.name, concept.credit("ncbi")))
     add_vernacular(tree, taxon, database.common_name(number), "en", "ncbi")

@@ -17,6 +17,13 @@ _DOWNLOADS = {
     "r-bioc-genomeinfodbdata": ("apt-get", "download", "r-bioc-genomeinfodbdata=1.2.9-1"),
     "trans-de-en": ("apt-get", "download", "trans-de-en=1.9-6"),
     "wordnet-base": ("apt-get", "download", "wordnet-base=1:3.0-37"),
+    "emboss-data": ("apt-get", "download", "emboss-data=6.6.0+dfsg-12"),
+    "stardict-xmlittre": ("apt-get", "download", "stardict-xmlittre=1:1.0-2"),
+    # It has no wheel, and its setup.py fails without GTK; but pip has unpacked it by then.
+    "ghini": (
+        *("env", "TMPDIR=unpacked", *_PIP),
+        *("--no-clean", "--no-build-isolation", "ghini.desktop==3.1.7"),
+    ),
     "nltk_data": (
         *("micromamba", "create", "--yes", "--no-deps", "--prefix", "./unpacked"),
         *("--channel", "conda-forge", "nltk_data=2022.05.27"),
@@ -35,7 +42,11 @@ def package(folder: Path, name: str) -> Path:
 
 
 def _download(name: str, folder: Path) -> None:
-    if subprocess.run(_DOWNLOADS[name], cwd=folder).returncode:
+    if name == "ghini":
+        (folder / "unpacked").mkdir()
+    if subprocess.run(_DOWNLOADS[name], cwd=folder).returncode and not any(
+        folder.rglob("setup.py")
+    ):
         raise KgbotError(f"The package {name} could not be downloaded.")
     for archive in [path for path in folder.iterdir() if path.is_file()]:
         if archive.suffix == ".deb":

@@ -2,7 +2,8 @@
 
 A species keeps its epithet when it moves. So a name that the tree lacks (Anemone nemorosa) and a
 species of the same family that the source lacks (Anemonoides nemorosa) are taken for one plant if
-a move explains the shared epithet far better than chance does.
+a move explains the shared epithet far better than chance does, and something else supports it:
+both names go back to one author, or other species went the same way.
 """
 
 from collections import Counter, defaultdict
@@ -14,6 +15,8 @@ _LEAST_ODDS = 15
 # The share of the tree's unmatched species that a source has under another genus: it seldom
 # lacks a species that was often observed.
 _MOVED, _MOVED_IF_COMMON, _COMMON = 0.02, 0.6, 300
+# So many species on one route between two genera support another: if listed, and if only guessed.
+_LISTED_MOVES, _GUESSED_MOVES = 3, 8
 
 
 def find_transfers(
@@ -49,7 +52,19 @@ def find_transfers(
         if prior >= _LEAST_ODDS * chance(old):
             likely[old].append(new)
     rivals = Counter(new for found in likely.values() for new in found)
-    return {old: found[0] for old, found in likely.items() if len(found) == rivals[found[0]] == 1}
+    guesses = {old: new[0] for old, new in likely.items() if len(new) == rivals[new[0]] == 1}
+    guessed = Counter((_genus(old), _genus(new)) for old, new in guesses.items())
+
+    def is_supported(old: str, new: str) -> bool:
+        if (agree := tree.basionyms_agree(old, new)) is not None:
+            return agree
+        route = _genus(old), _genus(new)
+        listed = moves[route] + moves[route[::-1]]
+        # A genus that the tree has given up must have gone somewhere.
+        together = guessed[route] > 1 and (listed > 0 or not sizes[route[0]])
+        return together or listed >= _LISTED_MOVES or guessed[route] >= _GUESSED_MOVES
+
+    return {old: new for old, new in guesses.items() if is_supported(old, new)}
 
 
 def _genus(key: str) -> str:

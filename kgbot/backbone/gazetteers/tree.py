@@ -2,10 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import product
 
 from msgspec.structs import replace
 
 from kgbot.backbone.checklist_entry import Entry
+from kgbot.backbone.precedence import INFERRED
+from kgbot.names.authors import basionym_authors, same_author
 from kgbot.names.scientific import epithet_stem, rank_by_form, scientific_key
 
 
@@ -26,12 +29,16 @@ def pointing_at(taxon: Entry, name: str, source: str, **fields: str | None) -> E
 
 
 class Tree:
-    """`accepted` and `synonyms` go by scientific key; `others` are entries that need no look-up."""
+    """`accepted` and `synonyms` go by scientific key; `others` are entries that need no look-up.
+
+    `authors` has, by key, every authorship that a source gives for a name.
+    """
 
     def __init__(self) -> None:
         self.accepted: dict[str, Entry] = {}
         self.synonyms: dict[str, list[Entry]] = defaultdict(list)
         self.others: list[Entry] = []
+        self.authors: dict[str, list[str]] = defaultdict(list)
         self._citations: dict[str, Entry] = {}
         self.by_epithet: dict[str, list[str]] = defaultdict(list)
 
@@ -56,11 +63,36 @@ class Tree:
             )
             self._citations.setdefault(key, cited)
 
+    def is_cited(self, key: str) -> bool:
+        return bool(self.accepted[key].authorship) or key in self._citations
+
+    def basionyms_agree(self, one: str, other: str) -> bool | None:
+        """Whether the same author first published both names; None if that is not known."""
+        pairs = list(product(self.authors.get(one, ()), self.authors.get(other, ())))
+        if not pairs:
+            return None
+        # Of two names of one plant in different genera, at least one has an author in brackets.
+        moved = one.split()[0] != other.split()[0]
+        return any(
+            same_author(basionym_authors(a), basionym_authors(b)) and ("(" in a + b or not moved)
+            for a, b in pairs
+        )
+
     def add_synonym(self, synonym: Entry) -> None:
+        """What a source states takes the place of the same inference."""
         listed = self.synonyms[scientific_key(synonym.name)]
-        known = {(entry.target, entry.authorship) for entry in listed}
-        if (synonym.target, synonym.authorship) not in known:
-            listed.append(synonym)
+        for at, known in enumerate(listed):
+            if (known.target, known.authorship) == (synonym.target, synonym.authorship):
+                listed[at] = synonym if known.source == INFERRED else known
+                return
+        listed.append(synonym)
+
+    def states(self, name: str, key: str) -> bool:
+        """Whether the name is that of the taxon, or a source lists it as a synonym of it."""
+        return scientific_key(name) == key or any(
+            synonym.source != INFERRED and scientific_key(synonym.target or "") == key
+            for synonym in self.synonyms.get(scientific_key(name), ())
+        )
 
     def find(self, name: str) -> Entry | None:
         """The taxon that is accepted under the name, or that it is the synonym of."""
@@ -77,7 +109,7 @@ class Tree:
         return taxon.name if taxon else None
 
     def moves(self) -> Counter[tuple[str, str]]:
-        """How many species are known to have moved from one genus to another."""
+        """How many species are taken to have moved from one genus to another."""
         return Counter(
             (key.split()[0], target.split()[0])
             for key, synonyms in self.synonyms.items()
@@ -96,8 +128,7 @@ class Tree:
             if moved < 2 or old in in_use or old in self.synonyms or new not in self.accepted:
                 continue
             if {scientific_key(s.target or "").split()[0] for s in species[old]} == {new}:
-                source = species[old][0].source
-                self.add_synonym(pointing_at(self.accepted[new], old.capitalize(), source))
+                self.add_synonym(pointing_at(self.accepted[new], old.capitalize(), INFERRED))
 
     def entries(self, sources: Iterable[str]) -> Iterator[Entry]:
         wanted = set(sources)
