@@ -126,6 +126,7 @@ def _in_sections(analysis: Analysis, sections: tuple[Section, ...]) -> Analysis:
         places=tuple(filter(in_body, analysis.places)),
         relations=tuple(r for r in analysis.relations if in_body(r.subject, *r.places)),
         elevations=tuple(found for found in analysis.elevations if in_body(found, found.subject)),
+        uses=tuple(found for found in analysis.uses if in_body(found, found.subject)),
         traits=tuple(found for found in analysis.traits if in_body(found, found.subject)),
     )
 

@@ -27,6 +27,7 @@ Match = Literal[
     "online",
     "curated",
 ]
+CATEGORIES = ("medicine", "food", "fodder", "material", "poison", "ritual", "environment")
 # A folk name is cited for its taxon alone, so its link must be surer than others need be.
 FOLK_NAME_SCORE = 0.9
 
@@ -301,6 +302,32 @@ class Trait(Span, frozen=True):
     part_of: str | None = None
 
 
+class Use(Span, frozen=True):
+    """That the plant mentioned at `subject` is used for one purpose. The span is the clause.
+
+    `number` tells the uses of one clause apart, and `category` is one of `CATEGORIES`. `purpose`,
+    `part`, `preparation` and `users` are the printed words, and the terms their normal forms.
+    `authority` is the mention of the person on whose word it stands. `taxon` is set only where
+    a curator gave the use to another plant.
+    """
+
+    subject: Span
+    category: str
+    confidence: float
+    number: int = 1
+    purpose: str | None = None
+    purpose_term: str | None = None
+    part: str | None = None
+    part_term: str | None = None
+    preparation: str | None = None
+    users: str | None = None
+    authority: Span | None = None
+    denied: bool = False
+    hearsay: bool = False
+    corrected: bool = False
+    taxon: Taxon | None = None
+
+
 class Analysis(Record, frozen=True):
     """All that the pipeline found in one document, each kind in text order."""
 
@@ -313,6 +340,12 @@ class Analysis(Record, frozen=True):
     traits: tuple[Trait, ...] = ()
     entries: tuple[BookEntry, ...] = ()
     folk_names: tuple[FolkName, ...] = ()
+    uses: tuple[Use, ...] = ()
+
+    def uses_with_taxa(self) -> list[tuple[Use, Taxon | None]]:
+        """Each use with its plant, or with None where the plant's name is unlinked."""
+        taxa = {m.start: m.link.taxon for m in self.mentions} if self.uses else {}
+        return [(use, use.taxon or taxa[use.subject.start]) for use in self.uses]
 
     def linked_folk_names(self, decided: Container[int] = ()) -> list[tuple[FolkName, Mention]]:
         """The folk names whose taxon is sure enough to cite, each with its mention.

@@ -119,7 +119,7 @@ def rewrite(
             made = [(at, d.id, d.uid) for at, d in (*own.decided.items(), *own.rejected)]
             hidden = own.hidden, sorted(own.withheld_authors)
             state = msgpack.encode(
-                (head, own.analysis.mentions, own.analysis.entries, made, hidden)
+                (head, own.analysis.mentions, own.analysis.entries, made, hidden, own.analysis.uses)
             )
             digests[start] = hashlib.sha256(state).hexdigest()[:16]
     recipe = replace(
@@ -148,7 +148,7 @@ def _within(whole: Curated, start: int, end: int, found: Analysis) -> Curated:
     if whole.withheld:
         return whole
     kinds = {}
-    for kind in MENTION_KINDS:
+    for kind in (*MENTION_KINDS, "uses"):
         spans = getattr(whole.analysis, kind)
         first, last = (bisect_left(spans, at, key=attrgetter("start")) for at in (start, end))
         kinds[kind] = spans[first:last]

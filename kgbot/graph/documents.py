@@ -12,6 +12,7 @@ from kgbot.graph.names import NameEmitter
 from kgbot.graph.ntriples import Statements, fraction, literal, node, optional, term, typed
 from kgbot.graph.stages import emit_stages
 from kgbot.graph.taxa import TaxonEmitter, alternative_name, outside_matches, with_ancestors
+from kgbot.graph.uses import emit_uses
 from kgbot.records import Analysis, Document, Link, Mention, NamePair
 from kgbot.workspace.curation import Curated, review_status, vouches_for
 from kgbot.workspace.decisions import Decision
@@ -31,6 +32,7 @@ def emit(
         _plants(out, curated, backbone)
         emit_folk_names(out, curated)
         emit_stages(out, curated.analysis)
+        emit_uses(out, curated.analysis)
         emit_entries(out, curated.analysis, end)
     return out
 

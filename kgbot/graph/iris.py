@@ -67,6 +67,10 @@ class Iris:
         scope = f"{place.latitude},{place.longitude}" if place.source else _path(document)
         return f"{self.base}place/{kind}/{_segment(place.name)}/{scope}"
 
+    def concept(self, kind: str, name: str) -> str:
+        """A purpose, plant-part or category of uses, or its match in tdwg or icpc-2."""
+        return f"{self.base}{kind}/{_segment(name)}"
+
     def decision(self, number: int) -> str:
         return f"{self.base}decision/{number}"
 

@@ -43,4 +43,4 @@ def brat_lines(rows: Iterable[Row]) -> Iterator[str]:
 
 
 def _names(rows: Iterable[Row]) -> Iterator[Row]:
-    return (row for row in rows if row["label"] != "trait")
+    return (row for row in rows if row["label"] not in ("trait", "use"))

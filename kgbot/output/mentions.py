@@ -52,6 +52,9 @@ def meaning(row: Row) -> str:
     if row.get("label") == "trait":
         value = " ".join(filter(None, [row["negated"] and "not", row["modifier"], row["value"]]))
         return f"{row['structure']} {row['character']}: {value}"
+    if row.get("label") == "use":
+        purpose = row["purpose_term"] or row["purpose"] or row["category"]
+        return f"{row['accepted_name'] or row['plant']}: {'not ' * row['denied']}{purpose}"
     if name := row["accepted_name"] or row.get("name"):
         return f"{name} ({row['kind']})" if row.get("kind") else str(name)
     shown, more = row["candidates"][:3], len(row["candidates"]) > 3

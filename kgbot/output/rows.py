@@ -22,6 +22,10 @@ Row = dict[str, Any]
 
 _FURTHER_FIELDS = ("authorship", "cultivar", "qualifier", "act")
 _further_values = attrgetter(*_FURTHER_FIELDS)
+_USE_FIELDS = (
+    *("category", "purpose", "purpose_term", "part", "part_term"),
+    *("preparation", "users", "denied", "hearsay"),
+)
 
 ID_SCHEMES = ("col", "ncbi", "wikidata")
 LINK_COLUMNS = ("accepted_name", "rank", "match", "score", *ID_SCHEMES, "candidates")
@@ -44,6 +48,7 @@ STAGE_COLUMNS = {
         "maximum",
         "unit",
     ),
+    "uses": (*_USE_FIELDS, "plant", "authority"),
 }
 
 
@@ -70,7 +75,7 @@ def link_row(name: str, link: Link, explain: bool = False) -> Row:
 
 
 def mention_rows(document: Document, analysis: Analysis) -> Iterator[Row]:
-    """Plants, people, places and traits in text order. Fields that do not apply are left out."""
+    """Plants, people, places, traits and uses in text order, each with the fields that apply."""
     key = document.key
     described = {m.start: m for m in analysis.mentions} if analysis.traits else {}
     rows = merge(
@@ -78,6 +83,7 @@ def mention_rows(document: Document, analysis: Analysis) -> Iterator[Row]:
         (_person_row(key, mention) for mention in analysis.people),
         (_place_row(key, mention) for mention in analysis.places),
         (_trait_row(document, trait, described[trait.subject.start]) for trait in analysis.traits),
+        _use_rows(document, analysis),
         key=itemgetter("start"),
     )
     for row in rows:
@@ -141,3 +147,16 @@ def _trait_row(document: Document, trait: Trait, subject: Mention) -> Row:
     clause = document.text[trait.start : trait.end]
     row = _row(document.key, trait, clause, "trait", None, link_fields(subject.link))
     return row | {field: getattr(trait, field) for field in STAGE_COLUMNS["traits"]}
+
+
+def _use_rows(document: Document, analysis: Analysis) -> Iterator[Row]:
+    plants = {m.start: m for m in analysis.mentions} if analysis.uses else {}
+    people = {person.start: person.name for person in analysis.people}
+    for use in analysis.uses:
+        plant, clause = plants[use.subject.start], document.text[use.start : use.end]
+        row = _row(document.key, use, clause, "use", use.confidence, link_fields(plant.link))
+        row |= {field: getattr(use, field) for field in _USE_FIELDS}
+        yield row | {
+            "plant": plant.name,
+            "authority": use.authority and people[use.authority.start],
+        }

@@ -104,7 +104,7 @@ def _check_choices(
             "and tsv as its extension (.gz, .bz2 or .xz may follow), or with --format."
         )
     if table is not None and (form not in _DELIMITERS or table not in TABLES):
-        raise UsageError("A table is mentions or taxa, in a .csv or .tsv file.")
+        raise UsageError(f"A table is one of {', '.join(TABLES)}, in a .csv or .tsv file.")
     if form in _DELIMITERS and set(profiles) - {"full", "no-text"}:
         raise UsageError("Of the profiles, a table takes only no-text; choose it with --table.")
     if graph and form != "nq":

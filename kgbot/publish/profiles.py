@@ -81,7 +81,7 @@ class View:
         return self._described(self._read())
 
     def _thesaurus(self) -> Iterator[Resource]:
-        for resource in self.of_class("dwc:Taxon", "skos:ConceptScheme", "kg:FormerTaxon"):
+        for resource in self.of_class("skos:Concept", "skos:ConceptScheme", "kg:FormerTaxon"):
             yield _concept(resource) if resource.is_a("dwc:Taxon") else resource
         yield from self._description()
 

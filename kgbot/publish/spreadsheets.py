@@ -1,12 +1,14 @@
-"""The graph's mentions and taxa as rows of a table."""
+"""The graph's mentions, taxa and uses as rows of a table."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 
+from kgbot.extract.uses.concepts import NO_ADVICE
 from kgbot.graph.result import python_value
 from kgbot.graph.vocabulary import ID_ADDRESSES
 from kgbot.publish.profiles import View
 from kgbot.publish.resources import Resource, Term, describe
+from kgbot.records import CATEGORIES
 
 Row = Sequence[object]
 
@@ -22,6 +24,13 @@ _MENTION_FIELDS = {
     "matched_name": "kg:matchedName",
     "qualifier": "kg:qualifier",
     "review_status": "kg:reviewStatus",
+}
+_USE_WORDS = {
+    "purpose_as_printed": "kg:purposeText",
+    "part_as_printed": "kg:partText",
+    "preparation": "kg:preparation",
+    "users": "kg:usedBy",
+    "quotation": "kg:text",
 }
 _ID_SCHEMES = ("col", "gbif", "ipni", "ncbi", "wikidata")
 
@@ -63,6 +72,58 @@ def taxon_table(view: View) -> Iterator[Row]:
     yield from sorted(rows, key=lambda row: (row[0], row[-1]))
 
 
+def use_table(view: View) -> Iterator[Row]:
+    """One row a use report, in the order of the documents and of their text."""
+    cited = lru_cache(1 << 14)(partial(_cited, view))
+    words = _USE_WORDS if view.quotes else {}
+    yield (
+        *("document", "title", "year", "page_index", "page_label", "start", "end", "name"),
+        *("accepted_name", "category", "purpose", "part", "icpc_2", "tdwg", *words, "authority"),
+        *("denied", "hearsay", "corrected", "confidence", "taxon", "use", "notice"),
+    )
+    for document, use in _uses(view):
+        mention, purpose = cited(use.first("kg:mention")), cited(use.first("kg:purpose"))
+        matches = list(map(cited, purpose.all("skos:broadMatch")))
+        yield (
+            *map(document.text, ("kg:key", "dcterms:title", "kg:year")),
+            *map(use.text, ("kg:pageIndex", "kg:pageLabel", "kg:start", "kg:end")),
+            mention.text("kg:name") or mention.text("kg:text"),
+            cited(use.first("kg:about")).text("skos:prefLabel"),
+            *(
+                cited(use.first(name)).text("rdfs:label")
+                for name in ("kg:category", "kg:purpose", "kg:plantPart")
+            ),
+            next(filter(None, (match.text("skos:notation") for match in matches)), None),
+            next((m.text("skos:prefLabel") for m in matches if not m.all("skos:notation")), None),
+            *(" ".join((use.text(name) or "").split()) for name in words.values()),
+            cited(cited(use.first("kg:authority")).first("kg:person")).text("rdfs:label"),
+            *(bool(use.all(name)) for name in ("kg:denied", "kg:hearsay", "kg:corrected")),
+            python_value(use.first("kg:confidence")),
+            *(use.text("kg:about"), use.node.value, NO_ADVICE),
+        )
+
+
+def ethnobotanyr_table(view: View) -> Iterator[Row]:
+    """For the R package ethnobotanyR, with each document as an informant: 1 for a use, or 0."""
+    cited = lru_cache(1 << 14)(partial(_cited, view))
+    used: dict[tuple[str | None, str], set[str | None]] = {}
+    for document, use in _uses(view):
+        plant = cited(use.first("kg:about")).text("skos:prefLabel")
+        if plant and not use.all("kg:denied"):
+            category = cited(use.first("kg:category")).text("rdfs:label")
+            used.setdefault((document.text("kg:key"), plant), set()).add(category)
+    yield ("informant", "sp_name", *CATEGORIES)
+    for names, categories in sorted(used.items()):
+        yield (*names, *(int(category in categories) for category in CATEGORIES))
+
+
+def _uses(view: View) -> Iterator[tuple[Resource, Resource]]:
+    for document in sorted(view.of_class("kg:Document"), key=lambda d: d.text("kg:key") or ""):
+        uses = view.citing("kg:Use", "kg:document", document.node)
+        for use in sorted(uses, key=lambda u: (int(u.text("kg:start") or 0), u.node.value)):
+            yield document, use
+
+
 def _taxon_row(taxon: Resource, cited: Callable[[Term], Resource]) -> Row:
     line = [taxon, *map(cited, taxon.all("skos:broaderTransitive"))]
     family = next((t for t in line if t.text("dwc:taxonRank") == "family"), cited(None))
@@ -91,4 +152,9 @@ def _cited(view: View, node: Term | None) -> Resource:
     return Resource(None, {}) if node is None else describe(view.store, node)
 
 
-TABLES = {"mentions": mention_table, "taxa": taxon_table}
+TABLES = {
+    "mentions": mention_table,
+    "taxa": taxon_table,
+    "uses": use_table,
+    "ethnobotanyr": ethnobotanyr_table,
+}

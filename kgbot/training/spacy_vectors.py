@@ -27,7 +27,7 @@ def multilingual_vectors(
     the `translations` into English meet. A word of several languages has the vector of the one in
     which it is commonest.
     """
-    spaces = {language: _unit_vectors(path) for language, path in pipelines.items()}
+    spaces = {language: unit_vectors(path) for language, path in pipelines.items()}
     pivot = spaces[_PIVOT]
     chosen: dict[str, tuple[int, np.ndarray]] = {}
     for language, space in spaces.items():
@@ -50,7 +50,7 @@ def multilingual_vectors(
     return compress({key: row for row, key in enumerate(chosen)}, table, width)
 
 
-def _unit_vectors(pipeline: Path) -> Vectors:
+def unit_vectors(pipeline: Path) -> Vectors:
     """The commonest words come first."""
     from spacy.strings import StringStore
     from spacy.vectors import Vectors as SpacyVectors

@@ -15,6 +15,7 @@ from kgbot.workspace.anchors import locate, whole_words
 from kgbot.workspace.blocks import FINDINGS, spans_of
 from kgbot.workspace.decisions import Decision, text_digest
 from kgbot.workspace.stored import ReviewStatus
+from kgbot.workspace.use_curation import decided_uses
 from kgbot.workspace.withholding import Hidden, blacked_out, touches, withheld_names
 from kgbot.workspace.workspace import Workspace
 
@@ -65,20 +66,27 @@ def curate(
 def curate_mentions(
     document: Document, analysis: Analysis, decisions: Sequence[Decision], backbone: Backbone
 ) -> Curated:
-    """The first half of `curate`, which leaves the facts as they are."""
+    """The first half of `curate`, which leaves the facts that rest on a lost mention."""
     digest = text_digest(document.text) if any(each.digests for each in decisions) else ""
     own = [each for each in decisions if each.is_about(document.key, digest)]
     if withholdings := tuple(each.id for each in own if each.action == "withhold"):
         return _withheld(document, withholdings)
     desk, own_ids = _Desk(document, analysis.mentions), {each.id for each in own}
     for decision in decisions:
-        if decision.action != "withhold" and (decision.alike or decision.id in own_ids):
+        is_on_mention = decision.action != "withhold" and not decision.use
+        if is_on_mention and (decision.alike or decision.id in own_ids):
             taxon = decision.taxon and (backbone.current(decision.taxon) or decision.taxon)
             desk.apply(replace(decision, taxon=taxon), decision.id in own_ids)
     result = desk.result(analysis) if desk.applied else Curated(document, analysis, {})
     names = withheld_names(decisions, backbone)
     if names:
         result = _without(result, names.in_document(document, result.analysis))
+    if result.withheld:
+        return result
+    if verdicts := [(each.id, each.anchor, each.use) for each in own if each.use and each.anchor]:
+        uses, met = decided_uses(document.text, analysis, result.analysis, verdicts)
+        applied = tuple(sorted(met.union(result.applied)))
+        result = replace(result, analysis=replace(result.analysis, uses=uses), applied=applied)
     if not result.applied or not result.analysis.entries:
         return result
     entries = _following_names(analysis.entries, result.analysis.mentions, result.decided)

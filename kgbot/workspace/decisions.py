@@ -19,8 +19,9 @@ from kgbot.records import Document, Mention, Record, Span, Taxon
 from kgbot.workspace.anchors import Anchor, anchor_at
 from kgbot.workspace.database import Database
 from kgbot.workspace.locks import alone, replace_durably
+from kgbot.workspace.use_curation import UseVerdict
 
-Action = Literal["confirm", "reject", "relink", "add", "withhold", "undo"]
+Action = Literal["confirm", "reject", "relink", "add", "correct", "withhold", "undo"]
 
 _HASH_STEP = 1 << 22
 _MOST_IDS = 1 << 40
@@ -36,7 +37,7 @@ class Decision(Record, frozen=True):
 
     `document` and `anchor` say which passage the curator looked at. With `alike`, the decision
     holds for that name in every document. To withhold, there is either a `document`, or a `name`
-    with the `taxa` that it means.
+    with the `taxa` that it means. A decision on a `use` has its clause as the anchor.
 
     A decision follows its text: `document` is the key that the text has now, if any. `text_digest`
     is the text's hash when the decision was made, and `later_digests` are those after each edit.
@@ -57,6 +58,7 @@ class Decision(Record, frozen=True):
     later_digests: tuple[str, ...] = ()
     taxa: tuple[Taxon, ...] = ()
     uid: str = ""
+    use: UseVerdict | None = None
 
     @property
     def digests(self) -> tuple[str, ...]:
@@ -155,6 +157,15 @@ class Decisions:
         anchor = anchor_at(document, Span(start, start + len(quote.strip())))
         added = Decision("add", curator, name=" ".join(quote.split()), label=label, taxon=taxon)
         return self._append_at(added, document, anchor, alike)
+
+    def judge_use(
+        self, document: Document, clause: Span, verdict: UseVerdict, curator: str
+    ) -> Decision:
+        """Reject a use, or correct it if the verdict has a correction."""
+        if verdict.correction:
+            verdict.correction.check()
+        decision = Decision("correct" if verdict.correction else "reject", curator, use=verdict)
+        return self._append_at(decision, document, anchor_at(document, clause), alike=False)
 
     def withhold_name(self, name: str, curator: str, word_only: bool = False) -> Decision:
         """Withhold the passages with this name, in any of its forms.
@@ -362,7 +373,9 @@ def parse_decisions(exported: bytes) -> list[Decision]:
         try:
             entry = json.decode(line, type=Decision)
             datetime.strptime(entry.time, _TIME)
-        except ValueError as error:
+            if entry.use and entry.use.correction:
+                entry.use.correction.check()
+        except (ValueError, UsageError) as error:
             raise InputError(f"line {number} is no decision: {error}.") from error
         if not entry.uid or not 0 < entry.id < _MOST_IDS:
             raise InputError(f"line {number} is no decision: it lacks its uid or its id.")

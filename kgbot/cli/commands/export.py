@@ -17,7 +17,7 @@ from kgbot.cli.publishing import document_option, profile_option, taxon_option
 @document_option
 @click.option(
     "--table",
-    metavar="mentions|taxa",
+    metavar="mentions|taxa|uses|ethnobotanyr",
     help="What a CSV file lists; default: taxa if its name says so, else mentions.",
 )
 @click.option("--format", "form", metavar="EXT", help="In place of OUT's extension.")
@@ -32,11 +32,12 @@ def export(
     form: str | None,
     graph: str | None,
 ) -> None:
-    """Write the graph as RDF, or its mentions or taxa as a table.
+    """Write the graph as RDF, or its mentions, taxa or uses as a table.
 
     OUT is a .ttl, .nt, .nq, .rdf, .jsonld, .csv or .tsv file, which .gz, .bz2 or .xz after that
     compresses; - is standard output.
     """
+    from kgbot.extract.uses.concepts import NO_ADVICE
     from kgbot.publish import dumps
 
     dumps.export(
@@ -49,3 +50,5 @@ def export(
         table=table,
         graph=graph,
     )
+    if table in ("uses", "ethnobotanyr"):
+        click.echo(NO_ADVICE, err=True)

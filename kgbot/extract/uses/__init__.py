@@ -1,0 +1,1 @@
+"""The stage `uses`: what a text says that a plant is used for."""

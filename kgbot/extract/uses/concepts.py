@@ -1,0 +1,89 @@
+"""The normal terms for purposes and plant parts, and how a text's words are matched to them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Literal, NamedTuple
+
+from kgbot.extract.uses.spelling import LANGUAGES, stem
+from kgbot.text.wordlists import data_table
+
+NO_ADVICE = "These are a book's statements, found by a program. They are no medical advice."
+
+Scheme = Literal["purposes", "parts"]
+
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_LITTLE_WORDS = {"of", "the", "and", "to", "der", "und", "für", "de", "du", "des", "la", "et", "au"}
+_SHORTEST_HEAD, _SHORTEST_MODIFIER = 4, 3
+
+
+class Concept(NamedTuple):
+    """`wordings` has a list for each of `LANGUAGES`, and the first of each is the label.
+
+    `icpc` is a chapter of ICPC-2, and `tdwg` a state of the Economic Botany standard.
+    An `old` term has no safe equivalent today.
+    """
+
+    term: str
+    wordings: tuple[tuple[str, ...], ...]
+    broader: str | None = None
+    category: str | None = None
+    icpc: str | None = None
+    tdwg: str | None = None
+    old: bool = False
+
+
+@cache
+def concepts(scheme: Scheme) -> dict[str, Concept]:
+    """By their terms."""
+    found = {}
+    for group in data_table(__package__, scheme)["group"]:
+        shared = {key: value for key, value in group.items() if key != "terms"}
+        for line in group["terms"].splitlines():
+            head, _, rest = line.partition(":")
+            term, _, broader = head.partition(" < ")
+            lists = (words.split(",") for words in f"{term},{rest}".split("|"))
+            wordings = tuple(tuple(filter(None, map(str.strip, words))) for words in lists)
+            found[term] = Concept(term, wordings, broader or None, **shared)
+    return found
+
+
+def wording_stems(wording: str, language: str) -> frozenset[str]:
+    words = _WORD.findall(wording)
+    return frozenset(stem(word, language) for word in words if word not in _LITTLE_WORDS)
+
+
+def normal_term(
+    words: Sequence[str], nearby: Sequence[str], language: str, category: str | None
+) -> str | None:
+    """The term for a purpose of this category, or without a category for a part.
+
+    The wording with the most words wins. Some of them may be `nearby`, as the verb is in "it stops
+    the *courses*". Of equally long ones the first in the text wins.
+    """
+    index = _index(language, category)
+    own = [stem(word, language) for word in words]
+    if language == "de":
+        own = [next(filter(index.__contains__, _heads(each)), each) for each in own]
+    present = {*own, *(stem(word, language) for word in nearby)}
+    fitting = (pair for each in own for pair in index.get(each, ()) if pair[0] <= present)
+    return max(fitting, key=lambda pair: len(pair[0]), default=(None, None))[1]
+
+
+def _heads(word: str) -> Iterator[str]:
+    """A German word, and then what it could be a compound of: "Reizhusten" is a "Husten"."""
+    yield word
+    yield from (word[at:] for at in range(_SHORTEST_MODIFIER, len(word) - _SHORTEST_HEAD + 1))
+
+
+@cache
+def _index(language: str, category: str | None) -> dict[str, list[tuple[frozenset[str], str]]]:
+    """For each stem the wordings that have it, with their terms."""
+    index = defaultdict(list)
+    for concept in concepts("purposes" if category else "parts").values():
+        if concept.category == category:
+            for wording in concept.wordings[LANGUAGES.index(language)]:
+                for each in (stems := wording_stems(wording, language)):
+                    index[each].append((stems, concept.term))
+    return dict(index)
