@@ -105,7 +105,9 @@ def _by_link(ledger: Ledger, names: WithheldNames, version: Version) -> bool:
     """Whether a link's candidates or reasons, or a name's author, show something withheld."""
     mentions = [each for _, _, found in ledger.analyses(version.id) for each in found.mentions]
     links = (mention.link for mention in mentions if mention.link.candidates)
-    return any(map(names.of_link, links)) or bool(names.among(names.remarks_on(mentions)))
+    return any(map(names.of_link, links)) or bool(
+        names.in_reasons(mentions) or names.in_authors(mentions)
+    )
 
 
 def _by_head(workspace: Workspace, names: WithheldNames) -> Iterator[str]:

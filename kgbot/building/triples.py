@@ -115,9 +115,9 @@ def rewrite(
         own = curated[start]
         plain = replace(found, entries=around_block(analysis.entries, start, end)[0])
         is_same = head == (_HEAD(document), False) and own.analysis == plain
-        if not is_same or own.decided or own.rejected or own.hidden or own.withheld_authors:
+        if not is_same or own.decided or own.rejected or own.hidden or own.unauthored:
             made = [(at, d.id, d.uid) for at, d in (*own.decided.items(), *own.rejected)]
-            hidden = own.hidden, sorted(own.withheld_authors)
+            hidden = own.hidden, sorted(own.unauthored)
             state = msgpack.encode(
                 (head, own.analysis.mentions, own.analysis.entries, made, hidden, own.analysis.uses)
             )
@@ -162,6 +162,8 @@ def _within(whole: Curated, start: int, end: int, found: Analysis) -> Curated:
         decided={at: decision for at, decision in whole.decided.items() if start <= at < end},
         rejected=tuple(entry for entry in whole.rejected if start <= entry[0].start < end),
         hidden=tuple(span for span in whole.hidden if span.start < stop and start < span.end),
+        unauthored=whole.unauthored
+        and whole.unauthored.intersection(mention.full_name for mention in kinds["mentions"]),
     )
 
 

@@ -14,7 +14,7 @@ class NameEmitter:
 
     def __init__(self, out: Emission, curated: Curated, backbone: Backbone) -> None:
         self._out = out
-        self._withheld_authors = curated.withheld_authors
+        self._unauthored = curated.unauthored
         self._backbone = backbone
         self._labels: set[str] = set()
 
@@ -58,7 +58,7 @@ class NameEmitter:
             ("dcterms:source", node(out.iris.source(source)) if source else None),
             (
                 "dwc:scientificNameAuthorship",
-                None if author in self._withheld_authors else optional(author),
+                None if form in self._unauthored else optional(author),
             ),
         )
 

@@ -11,8 +11,8 @@ from msgspec.structs import fields
 
 from kgbot.records import Analysis, BookEntry, Record, Span
 
-# In a flora, a block has some 20,000 triples.
-BLOCK_LENGTH = 60_000
+# In a flora, a block has some 5,000 triples. Blocks five times as long save only 5% of the disk.
+BLOCK_LENGTH = 12_000
 _START = attrgetter("start")
 _KINDS = Analysis.__struct_fields__
 # The kinds of mentions and facts. Entries only give a text its structure, and may cross a cut.

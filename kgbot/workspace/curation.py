@@ -1,8 +1,9 @@
 """Lay curators' decisions over what the pipeline found."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from functools import cached_property
 from operator import attrgetter
 
@@ -23,6 +24,7 @@ SURE_CONFIDENCE = 0.8
 # A link's score is the chance that it is right, and the linker leaves most under 0.7 unlinked.
 SURE_SCORE = 0.8
 _SENTENCE_REACH = 500
+_QUOTED = re.compile("“.*?”")
 MENTION_KINDS = ("mentions", "people", "places")
 _START, _END = attrgetter("start"), attrgetter("end")
 
@@ -32,7 +34,7 @@ class Curated(Record, frozen=True):
 
     The `hidden` passages are blacked out in the text, which keeps its length. `decided` has the
     decision on each remaining mention, by its start. `applied` lists the decisions that found their
-    passage or name here. `withheld_authors` are those of its plant names that may not be shown.
+    passage or name here. `unauthored` are its scientific names whose authors may not be shown.
     """
 
     document: Document
@@ -42,7 +44,7 @@ class Curated(Record, frozen=True):
     applied: tuple[int, ...] = ()
     withheld: bool = False
     hidden: tuple[Span, ...] = ()
-    withheld_authors: frozenset[str] = frozenset()
+    unauthored: frozenset[str] = frozenset()
 
 
 def curated(workspace: Workspace, key: str, backbone: Backbone | None = None) -> Curated:
@@ -130,9 +132,8 @@ def _without(result: Curated, hidden: Hidden) -> Curated:
     kinds = {kind: tuple(filter(shows, getattr(result.analysis, kind))) for kind in MENTION_KINDS}
     gone = {each.name for each in result.analysis.mentions} - {m.name for m in kinds["mentions"]}
     reasons = {reason for mention in kinds["mentions"] for reason in mention.link.reasons}
-    # A reason may quote a name from a hidden passage.
-    untold = {each for each in reasons if each in hidden.remarks or any(n in each for n in gone)}
-    kinds["mentions"] = tuple(_without_reasons(mention, untold) for mention in kinds["mentions"])
+    if untold := (reasons & hidden.reasons) | _naming(reasons, gone):
+        kinds["mentions"] = tuple(_without_reasons(each, untold) for each in kinds["mentions"])
     analysis = replace(result.analysis, **kinds)
     left = {mention.start for mention in analysis.mentions}
     return Curated(
@@ -142,8 +143,18 @@ def _without(result: Curated, hidden: Hidden) -> Curated:
         tuple(entry for entry in result.rejected if shows(entry[0])),
         tuple(sorted(hidden.decisions.union(result.applied))),
         hidden=passages,
-        withheld_authors=hidden.remarks - reasons,
+        unauthored=hidden.unauthored,
     )
+
+
+def _naming(reasons: Collection[str], names: Iterable[str]) -> set[str]:
+    """The reasons that refer to one of these names. What one quotes is its own mention's name."""
+    return {
+        reason
+        for name in names
+        for reason in reasons
+        if name in reason and any(whole_words(_QUOTED.sub("", reason), name))
+    }
 
 
 def _without_reasons(mention: Mention, untold: set[str]) -> Mention:

@@ -43,14 +43,16 @@ class Hidden(NamedTuple):
     """What has to go from one document, and by which decisions.
 
     `document` is without its withheld authors, region and title words. `passages` do not overlap.
-    `remarks` are the reasons of links, and the checklists' authors of names, that may not be shown.
+    `reasons` are those of links that may not be shown, and `unauthored` the scientific names whose
+    authors in the checklists may not.
     """
 
     document: Document
     decisions: frozenset[int]
     passages: tuple[Span, ...] = ()
     whole: bool = False
-    remarks: frozenset[str] = frozenset()
+    reasons: frozenset[str] = frozenset()
+    unauthored: frozenset[str] = frozenset()
 
 
 class WithheldNames:
@@ -157,13 +159,14 @@ class WithheldNames:
             return Hidden(document, frozenset(whole), whole=True)
         credits = self.among([*document.authors, document.region or ""])
         # Where the linker knows "S. purpurea" for a willow, it is no pitcher plant.
-        linked = [mention for mention in analysis.mentions if mention.link.taxon]
-        found = [hit for hit in self._abbreviations(document.text) if not touches(hit[0], linked)]
+        known = [each for each in analysis.mentions if each.link.taxon or each.spelt_out]
+        found = [hit for hit in self._abbreviations(document.text) if not touches(hit[0], known)]
         found += [*self._spelt_out(document.text), *self._mentions(analysis)]
         found += [*self._by_genus(document.text, analysis, found)]
-        remarks = self.among(self.remarks_on(analysis.mentions))
+        reasons, unauthored = self.in_reasons(analysis.mentions), self.in_authors(analysis.mentions)
         decisions = frozenset[int]().union(
-            *(numbers for _, numbers in title + found), *credits.values(), *remarks.values()
+            *(numbers for _, numbers in title + found),
+            *(*credits.values(), *reasons.values(), *unauthored.values()),
         )
         head = replace(
             document,
@@ -183,13 +186,25 @@ class WithheldNames:
             *passages_around(spans, document, analysis),
             *_headed_by(analysis.entries, plants),
         ]
-        return Hidden(head, decisions, tuple(merged(passages)), remarks=frozenset(remarks))
+        stretches = tuple(merged(passages))
+        return Hidden(head, decisions, stretches, False, frozenset(reasons), frozenset(unauthored))
 
-    def remarks_on(self, mentions: Sequence[Mention]) -> set[str]:
-        """The words that the graph adds to mentions: links' reasons, and the authors of names."""
+    def in_reasons(self, mentions: Sequence[Mention]) -> dict[str, set[int]]:
+        """The reasons of links that hold a withheld name, each with its decisions."""
+        return self.among(reason for mention in mentions for reason in mention.link.reasons)
+
+    def in_authors(self, mentions: Sequence[Mention]) -> dict[str, set[int]]:
+        """The scientific names whose author in the checklists is withheld, with the decisions.
+
+        A withheld plant is nobody's name, so it spares the looking up of thousands of names.
+        """
+        if len(self._of_plants) == len(self.decisions):
+            return {}
         names = {mention.full_name for mention in mentions if mention.scientific}
-        authors = (usage.authorship for name in names for usage in self._backbone.scientific(name))
-        return {*filter(None, authors)}.union(*(mention.link.reasons for mention in mentions))
+        usages = ((name, self._backbone.scientific(name)) for name in names)
+        authors = {name: "|".join(each.authorship or "" for each in own) for name, own in usages}
+        found = {text: ids - self._of_plants for text, ids in self.among(authors.values()).items()}
+        return {name: ids for name, text in authors.items() if (ids := found.get(text))}
 
     def _mentions(self, analysis: Analysis) -> Iterator[Hit]:
         """The mentions that mean something withheld, whatever words the text uses for it."""

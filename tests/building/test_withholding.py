@@ -108,6 +108,17 @@ def test_an_abbreviation_goes_unless_the_text_means_another_genus(withholding):
     assert "Visp" not in graph
 
 
+def test_a_link_keeps_its_reasons_though_a_word_of_its_name_is_hidden(withholding, kg):
+    withholding(
+        "Poa annua grows in the corn.\n\nThe field is full of Indian corn.", "Poa", stages=()
+    )
+    workspace = Workspace.open(kg)
+    found = workspace.analysis("notes.txt").mentions
+    assert [mention.name for mention in found[-2:]] == ["corn", "Indian corn"]
+    workspace.decisions.withhold_name("Poa", "Ada")
+    assert curated(workspace, "notes.txt").analysis.mentions[-1] == found[-1]
+
+
 def test_a_short_listed_name_counts_only_as_a_plants_name(withholding):
     assert "It may rain" in withholding("It may rain on Poa annua.", "Crataegus")
 
