@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from kgbot.backbone.lookup import Backbone, open_backbone
 from kgbot.parts import batched, join
-from kgbot.records import Document, Record
+from kgbot.records import Analysis, Document, Record
 from kgbot.workspace.anchors import whole_words
+from kgbot.workspace.curation import Curated, curate_mentions
 from kgbot.workspace.decisions import Decision
 from kgbot.workspace.ledger import Ledger, Version
 from kgbot.workspace.withholding import WithheldNames, identifying_words, touches, withheld_names
@@ -45,21 +46,33 @@ class Extent(Record, frozen=True):
 
 def extent_of(workspace: Workspace, decision: Decision) -> Extent:
     """What a withholding would hide, before it is stored."""
-    ledger, backbone = Ledger(workspace), open_backbone(workspace.folder)
-    names, whole, passages, mentions = withheld_names([decision], backbone), [], [], 0
+    backbone, whole, passages, mentions = open_backbone(workspace.folder), [], [], 0
     with workspace.database.reading():
-        for version in reached(ledger, [decision], ledger.current(), backbone):
-            analysis = join(found for _, _, found in ledger.analyses(version.id))
-            hidden = names and names.in_document(workspace.document_version(version.id), analysis)
-            if not hidden or hidden.whole:
-                whole.append(version.key)
-                mentions += len(analysis.mentions)
-            elif hidden.decisions:
-                passages.append(len(hidden.passages))
-                mentions += sum(touches(each, hidden.passages) for each in analysis.mentions)
+        for key, found, left in losses(workspace, [decision], backbone):
+            if left.withheld:
+                whole.append(key)
+            else:
+                passages.append(len(left.hidden))
+            mentions += sum(left.withheld or touches(each, left.hidden) for each in found.mentions)
+    names = withheld_names([decision], backbone)
     taxa = len(names.taxon_keys) if names else 0
     plants = tuple(taxon.name for taxon in decision.taxa)
     return Extent(plants, tuple(sorted(whole)), len(passages), sum(passages), mentions, taxa)
+
+
+def losses(
+    workspace: Workspace, withholdings: Sequence[Decision], backbone: Backbone
+) -> Iterator[tuple[str, Analysis, Curated]]:
+    """Each document that loses something to them: its key, its analysis, and what is left of it."""
+    ledger, ids = Ledger(workspace), {decision.id for decision in withholdings}
+    # A curator may have linked a mention to the plant that is withheld.
+    others = [each for each in workspace.decisions.applied() if each.action != "withhold"]
+    for version in reached(ledger, withholdings, ledger.current(), backbone):
+        document = workspace.document_version(version.id)
+        found = join(analysis for _, _, analysis in ledger.analyses(version.id))
+        left = curate_mentions(document, found, [*others, *withholdings], backbone)
+        if not ids.isdisjoint(left.applied):
+            yield version.key, found, left
 
 
 def reached(
@@ -71,6 +84,8 @@ def reached(
     keys = {decision.document for decision in decisions}
     digests = {digest for decision in decisions for digest in decision.digests}
     found = {v.id for v in versions if v.key in keys or ledger.text_digest(v) in digests}
+    ids = {decision.id for decision in decisions}
+    found |= {v.id for v in versions if not ids.isdisjoint(v.recipe.decisions)}
     alike = [each for each in decisions if each.alike and each.name and each.action != "withhold"]
     found |= ledger.naming(each.name or "" for each in alike) if alike else set()
     if added := [each.name or "" for each in alike if each.action == "add"]:

@@ -15,6 +15,7 @@ from kgbot.server.corpus.corpus import Corpus
 from kgbot.server.waiting import Outdated
 from kgbot.workers.pool import Pool
 from kgbot.workspace.decisions import Decision, not_among
+from kgbot.workspace.ledger import Ledger
 from kgbot.workspace.locks import WorkspaceBusyError
 from kgbot.workspace.workspace import Workspace
 
@@ -32,7 +33,8 @@ class Follower:
 
     def __init__(self, folder: Path) -> None:
         self.workspace = Workspace.open(folder)
-        self._served, snapshot = self.workspace.decisions.applied(), open_current(self.workspace)
+        self._served, self._versions = self.workspace.decisions.applied(), self._stored_versions()
+        snapshot = open_current(self.workspace)
         self.corpus = Corpus(self.workspace, snapshot, Catalogue(snapshot.folder))
         self._pool = Pool(1, fresh=True)
         self._stopped = threading.Event()
@@ -51,12 +53,12 @@ class Follower:
     def outdated(self) -> Outdated | None:
         """What `corpus` may no longer show. After a new withholding, this takes a moment."""
         with self._working_out:
-            withholdings, corpus = self.withholdings, self.corpus
+            withholdings, versions, corpus = self.withholdings, self._versions, self.corpus
             if not withholdings:
                 return None
             state = withholdings, corpus.snapshot.folder
             if not self._outdated or self._outdated[0] != state:
-                self._outdated = state, Outdated(corpus, withholdings)
+                self._outdated = state, Outdated(corpus, versions, withholdings)
             return self._outdated[1] if self._outdated[1].is_anything else None
 
     def start(self) -> None:
@@ -85,7 +87,6 @@ class Follower:
     def _apply(self) -> None:
         if time.monotonic() < self._quiet_from or not has_pending_decisions(self.workspace):
             return
-        self.outdated()  # That can only be worked out while the served snapshot is the current one.
         with suppress(WorkspaceBusyError):  # A build is running; ask again later.
             self._pool.schedule(apply_decisions, self.workspace.folder).result()
 
@@ -93,13 +94,17 @@ class Follower:
         # In this order, the snapshot reflects at least the decisions that it is taken to.
         applied, folder = self.workspace.decisions.applied(), self.workspace.snapshot
         if folder != self.corpus.snapshot.folder:
-            snapshot = open_current(self.workspace)
+            versions, snapshot = self._stored_versions(), open_current(self.workspace)
             catalogue = self._pool.schedule(Catalogue, snapshot.folder).result()
             self._former.add(self.corpus.snapshot)
             self.corpus = Corpus(self.workspace, snapshot, catalogue)
+            self._versions = versions
         if self.withholdings:
             self._to_delete = list(self._former)
         self._served = applied
+
+    def _stored_versions(self) -> dict[str, int]:
+        return {version.key: version.id for version in Ledger(self.workspace).current()}
 
     def _let_go(self) -> None:
         """Delete the snapshots that hold what is withheld, as soon as no query reads them.

@@ -109,12 +109,11 @@ def test_an_abbreviation_goes_unless_the_text_means_another_genus(withholding):
 
 
 def test_a_link_keeps_its_reasons_though_a_word_of_its_name_is_hidden(withholding, kg):
-    withholding(
-        "Poa annua grows in the corn.\n\nThe field is full of Indian corn.", "Poa", stages=()
-    )
+    passage = "Poa annua grows under the oak.\n\nThe wood is full of poison oak."
+    withholding(passage, "Poa", stages=())
     workspace = Workspace.open(kg)
     found = workspace.analysis("notes.txt").mentions
-    assert [mention.name for mention in found[-2:]] == ["corn", "Indian corn"]
+    assert [mention.name for mention in found[-2:]] == ["oak", "poison oak"]
     workspace.decisions.withhold_name("Poa", "Ada")
     assert curated(workspace, "notes.txt").analysis.mentions[-1] == found[-1]
 

@@ -3,7 +3,11 @@ import time
 import pytest
 from starlette.exceptions import HTTPException
 
+import kgbot
 from kgbot.building.build import remove
+from kgbot.building.snapshot import apply_decisions
+from kgbot.records import Span
+from kgbot.server.addresses import passage_page
 from kgbot.server.follower import Follower
 from kgbot.training.labelled import read_labelled
 from kgbot.workspace.workspace import Workspace
@@ -100,8 +104,29 @@ def test_nothing_withheld_is_served_while_a_build_holds_the_graph(copy_workspace
         server.post("/api/decisions/withhold", json={"name": "Xyzzyplugh"})
         assert {server.get(path).status_code for path in paths[:3]} == {200}
         server.post("/api/decisions/withhold", json={"name": "Gentiana lutea"})
-        assert {server.get(path).status_code for path in paths} == {503}
+        assert [server.get(path).status_code for path in paths] == [200, 503, 200, 503, 503]
         assert {server.page(path).status_code for path in others} == {200}
+
+
+def test_only_what_points_into_a_withheld_passage_waits_also_once_the_graph_has_moved_on(tmp_path):
+    secret = "Arnica montana is rare. Its only site has Poa annua."
+    far = "The road was long and the day was hot. " * 20
+    text = f"We saw Bellis perennis.\n\n{far}\n\n{secret}\n"
+    (tmp_path / "walk.txt").write_text(text)
+    kgbot.build(tmp_path / "walk.txt", folder := tmp_path / "kg")
+    follower = Follower(folder)
+    follower.workspace.decisions.withhold_name("Arnica", "Ann")
+    apply_decisions(folder)
+    outdated, at = follower.outdated(), text.index("Poa")
+    assert outdated.shows_in(passage_page("walk.txt", at))
+    assert outdated.shows_in(follower.corpus.iris.mention("walk.txt", Span(at, at + 9)))
+    assert outdated.shows_in("<i>Arnica</i>")
+    assert not outdated.shows_in(passage_page("walk.txt", text.index("Bellis")))
+    # What the served text said can no longer be told once a build has replaced it.
+    (tmp_path / "walk.txt").write_text("We saw nothing.")
+    kgbot.build(tmp_path / "walk.txt", folder)
+    follower.workspace.decisions.withhold_name("Bellis", "Ann")
+    assert follower.outdated().shows_in(passage_page("walk.txt", text.index("Bellis")))
 
 
 def test_a_document_just_removed_is_not_found(copy_workspace):
