@@ -55,7 +55,7 @@ def describe_dataset(
 
 def describe_build(iris: Iris, time: str, model: str, stages: Iterable[str]) -> Statements:
     """Only the statement of the time differs between two builds of the same documents."""
-    out, tool = Statements(), node(f"{iris.build}/kgbot")
+    out, tool = Statements(), node(iris.tool)
     out.say(
         node(iris.build),
         ("a", term("prov:Activity")),

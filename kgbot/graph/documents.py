@@ -170,8 +170,8 @@ def _pair(out: Emission, pair: NamePair, starts: dict[int, Mention], names: dict
 
 
 def _evidence(out: Emission, name: str, mention: Mention, basis: str) -> None:
-    out.own.say(name, ("kg:evidence", out.sentence(mention.sentence)))
-    out.shared.say(name, ("kg:basis", literal(basis)))
+    sentence = out.sentence(mention.sentence)
+    out.shared.say(name, ("kg:evidence", sentence), ("kg:basis", literal(basis)))
 
 
 def _decision(out: Emission, decision: Decision) -> str:

@@ -27,8 +27,9 @@ _CONFIDENCE = term("kg:confidence")
 class Emission:
     """`document.text` is the text from `offset` on.
 
-    No other part states what is in `own`. What is in `shared` stays in the graph for as long as
-    any document states it. `counts` are the mentions of each taxon, name, person and place.
+    Nothing else states anything of the subjects in `own`. What is in `shared` stays in the graph
+    for as long as any document states it. `counts` are the mentions of each taxon, name, person
+    and place.
     """
 
     def __init__(self, document: Document, iris: Iris, offset: int = 0) -> None:
@@ -47,7 +48,7 @@ class Emission:
     def describe_document(self) -> None:
         document = self.document
         year = _YEAR.search(document.date or "")
-        self.own.say(
+        self.shared.say(
             self.node,
             ("a", term("kg:Document")),
             ("kg:key", literal(document.key)),
@@ -62,7 +63,7 @@ class Emission:
         )
         if self.authors:
             in_order = node(self.iris.authors(document.key))
-            self.own.say(self.node, ("bibo:authorList", in_order))
+            self.shared.say(self.node, ("bibo:authorList", in_order))
             places = ((f"rdf:_{place}", author) for place, author in enumerate(self.authors, 1))
             self.own.say(in_order, ("a", term("rdf:Seq")), *places)
         for author, name in zip(self.authors, document.authors, strict=True):

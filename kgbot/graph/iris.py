@@ -27,6 +27,7 @@ class Iris:
         self.dataset = f"{base}dataset"
         self.scheme = f"{base}scheme"
         self.build = f"{base}build"
+        self.tool = f"{base}build/kgbot"
 
     def taxon(self, key: str) -> str:
         return f"{self.base}taxon/{_path(key)}"

@@ -109,12 +109,17 @@ class Result:
         )
 
 
+def typed_value(text: str, datatype: str) -> Any:
+    """A literal as a number or a truth value, where it is a well-formed one; else its text."""
+    try:
+        return _CONVERSIONS.get(datatype, str)(text)
+    except ValueError:
+        return text
+
+
 def python_value(term: object) -> Any:
     if isinstance(term, Literal):
-        try:
-            return _CONVERSIONS.get(term.datatype.value, str)(term.value)
-        except ValueError:
-            return term.value
+        return typed_value(term.value, term.datatype.value)
     if isinstance(term, NamedNode):
         return term.value
     return None if term is None else str(term)

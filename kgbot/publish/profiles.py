@@ -55,6 +55,9 @@ class View:
     def quotes(self) -> bool:
         return "no-text" not in self.profiles
 
+    def selects(self, address: str) -> bool:
+        return not self._selection or NamedNode(address) in self._selection
+
     def of_class(self, *kinds: str) -> Iterator[Resource]:
         return self._read(node for kind in kinds for node in subjects(self.store, "a", iri(kind)))
 

@@ -1,13 +1,15 @@
 """Replace a named graph of another triple store with a workspace's graph.
 
-Batches go to a staging graph. Only when all have arrived does the target change, and it gains the
-new triples before it loses the old ones. Every request is safe to repeat.
+If the target holds anything, batches go to a staging graph. Only when all have arrived does the
+target change, and it gains the new triples before it loses the old ones. An empty target has
+nothing to lose, and takes the batches itself. Every request is safe to repeat.
 """
 
+import re
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
@@ -18,6 +20,8 @@ from kgbot.publish.connection import Connection, RefusedError, checked_url, show
 from kgbot.publish.dumps import graph_name, write_rdf
 from kgbot.publish.endpoint import STAGING_SUFFIX, Endpoint
 from kgbot.publish.profiles import View
+from kgbot.publish.resources import describe
+from kgbot.publish.stored_triples import stored_triples
 from kgbot.text.wordlists import data_table
 
 Protocol = Literal["update", "store"]
@@ -26,30 +30,39 @@ Protocol = Literal["update", "store"]
 BATCH_TRIPLES: dict[Protocol, int] = {"update": 1000, "store": 20_000}
 
 _TURTLE = {"Content-Type": "text/turtle; charset=utf-8"}
+_UPDATE = {"Content-Type": "application/sparql-update; charset=utf-8"}
 
 
 class Services(NamedTuple):
-    """The addresses of one store. `store` is None unless the user named it."""
+    """The addresses of one store. `store` is None unless the user named it.
+
+    `updates` are those that may take SPARQL Update, the likeliest first. `loading` are parameters
+    that make the Graph Store Protocol faster there.
+    """
 
     query: str
-    update: str | None
-    store: str | None
+    updates: tuple[str, ...]
+    store: str | None = None
+    loading: Mapping[str, str] = {}
 
 
 def find_services(url: str, protocol: Protocol | None = None) -> Services:
     """The given address, and those that stand beside it in the layouts of well-known stores."""
     parts = urlsplit(url := checked_url(url))
-    path = parts.path.rstrip("/")
+    fitting = []
     for layout in data_table(__package__, "stores")["layouts"]:
         for service in [protocol] if protocol else ["store", "update", "query"]:
-            if layout[service] and path.endswith(layout[service]):
-                stem = path.removesuffix(layout[service])
+            pattern = f"({layout.get('stem', '.*')}){re.escape(layout[service])}"
+            if found := re.fullmatch(pattern, parts.path.rstrip("/")):
                 query, update = (
-                    parts._replace(path=stem + layout[name]).geturl()
+                    parts._replace(path=found[1] + layout[name]).geturl()
                     for name in ("query", "update")
                 )
-                return Services(query, update, url if service == "store" else None)
-    return Services(url, None, url) if protocol == "store" else Services(url, url, None)
+                store = url if service == "store" else None
+                fitting.append(Services(query, (update,), store, layout.get("loading", {})))
+    if not fitting:
+        return Services(url, (), url) if protocol == "store" else Services(url, (url,))
+    return fitting[0]._replace(updates=tuple(dict.fromkeys(each.updates[0] for each in fitting)))
 
 
 class Push:
@@ -65,7 +78,7 @@ class Push:
         self._staging = NamedNode(self.graph.value + STAGING_SUFFIX)
 
     def size(self) -> int:
-        return len(self._view.store) if self._view.is_whole else sum(1 for _ in self._quads())
+        return len(self._view.store) if self._view.is_whole else sum(1 for _ in self._lines())
 
     def run(
         self, connection: Connection, replace: bool = False, sent: Callable[[int], object] = id
@@ -81,21 +94,23 @@ class Push:
             )
         # The graph that bears the dataset's own IRI can only be kgbot's.
         blind = held is None and not replace and self.graph.value != self._view.iris.dataset
-        if self._services.store and (held is None or not self._services.update):
+        if self._services.store and (held is None or not self._services.updates):
             if blind:
                 raise self._unseen()
             return self._put(self._services.store)
+        self._choose_update_address()
         if held is None:
             self._check_for_updates()
-        self._drop_staging()
         if blind:
             raise self._unseen()
+        if held == 0:
+            return self._load(self.graph, sent, verify=True)
+        total = self._load(self._staging, sent, verify=held is not None)
         try:
-            total = self._stage(sent, verify=held is not None)
             self._exchange()
         finally:
             with suppress(ServiceError):
-                self._drop_staging()
+                self._drop(self._staging)
         if held is not None and (count := self._count(self.graph)) not in (total, None):
             raise ServiceError(f"The graph {self.graph} now has {count:,} triples, not {total:,}.")
         return total
@@ -106,45 +121,71 @@ class Push:
             "give --replace to overwrite whatever that is."
         )
 
-    def _quads(self) -> Iterator[Quad]:
+    def _lines(self) -> Iterator[bytes]:
         if self._view.is_whole:
-            return self._view.store.quads_for_pattern(None, None, None)
-        return (quad for resource in self._view.resources() for quad in resource.quads())
+            chunks = stored_triples(self._view.graph)
+        else:
+            chunks = (_n_triples(resource.quads()) for resource in self._view.resources())
+        return chain.from_iterable(chunk.splitlines(keepends=True) for chunk in chunks)
 
-    def _stage(self, sent: Callable[[int], object], verify: bool) -> int:
-        total, quads = 0, self._quads()
+    def _load(self, graph: NamedNode, sent: Callable[[int], object], verify: bool) -> int:
+        """Fill an empty graph, or else leave it empty."""
+        total, lines = 0, self._lines()
+        tool = describe(self._view.store, NamedNode(self._view.iris.tool))
         try:
-            while batch := list(islice(quads, self.batch)):
-                self._add(batch)
+            # Should this push be cut off, the next one knows by these that the graph is kgbot's.
+            self._add(graph, _n_triples(tool.quads()))
+            while batch := list(islice(lines, self.batch)):
+                self._add(graph, b"".join(batch))
                 total += len(batch)
                 sent(len(batch))
-            if verify and (count := self._count(self._staging)) != total:
+            if verify and (count := self._count(graph)) != total:
                 raise ServiceError(f"The store kept {count or 0:,} of the {total:,} triples sent.")
-        except ServiceError as error:
-            raise ServiceError(f"{str(error).rstrip('.')}; {self.graph} is as it was.") from error
+        except BaseException as error:
+            state = "is as it was"
+            try:
+                self._drop(graph)
+            except ServiceError:
+                state = "may be incomplete: push again" if graph == self.graph else state
+            if not isinstance(error, ServiceError):
+                raise
+            raise ServiceError(f"{str(error).rstrip('.')}; {self.graph} {state}.") from error
         return total
 
-    def _add(self, batch: Iterable[Quad]) -> None:
-        triples = serialize(batch, format=RdfFormat.N_TRIPLES) or b""
+    def _add(self, graph: NamedNode, triples: bytes) -> None:
         if url := self._services.store:
-            graph = {"graph": self._staging.value}
-            self._connection.send("POST", url, params=graph, data=triples, headers=_TURTLE)
+            parameters = {"graph": graph.value, **self._services.loading}
+            self._connection.send("POST", url, params=parameters, data=triples, headers=_TURTLE)
         else:
-            self._update(f"INSERT DATA {{ GRAPH {self._staging} {{\n{triples.decode()}}} }}")
+            self._update(f"INSERT DATA {{ GRAPH {graph} {{\n{triples.decode()}}} }}")
 
     def _exchange(self) -> None:
-        """MOVE would clear the target first, and not every store can undo that after a failure."""
+        """MOVE would clear the target first, and not every store can undo that after a failure.
+
+        ADD would write again the triples that are there, which are mostly all.
+        """
         target, staged = (f"GRAPH {name} {{ ?s ?p ?o }}" for name in (self.graph, self._staging))
         self._update(
-            f"ADD {self._staging} TO {self.graph} ;\n"
+            f"INSERT {{ {target} }} WHERE {{ {staged} FILTER NOT EXISTS {{ {target} }} }} ;\n"
             f"DELETE {{ {target} }} WHERE {{ {target} FILTER NOT EXISTS {{ {staged} }} }}"
         )
 
-    def _drop_staging(self) -> None:
-        self._update(f"DROP SILENT GRAPH {self._staging}")
+    def _choose_update_address(self) -> None:
+        """The first that lets us clear away what an earlier push may have left."""
+        refusals = []
+        for address in self._services.updates:
+            self._update_address = address
+            try:
+                return self._drop(self._staging)
+            except RefusedError as refusal:
+                refusals.append(str(refusal))
+        raise RefusedError(" ".join(refusals))
+
+    def _drop(self, graph: NamedNode) -> None:
+        self._update(f"DROP SILENT GRAPH {graph}")
 
     def _update(self, sparql: str) -> None:
-        self._connection.send("POST", self._services.update or "", data={"update": sparql})
+        self._connection.send("POST", self._update_address, data=sparql.encode(), headers=_UPDATE)
 
     def _check_for_updates(self) -> None:
         """Where no count can prove the push, a page that answers OK to anything must not pass."""
@@ -152,7 +193,7 @@ class Push:
             self._update("not an update")
         except RefusedError:
             return
-        raise ServiceError(f"{shown(self._services.update or '')} is no SPARQL Update service.")
+        raise ServiceError(f"{shown(self._update_address)} is no SPARQL Update service.")
 
     def _put(self, url: str) -> int:
         """The Graph Store Protocol alone can replace a graph in one step only in one request."""
@@ -172,3 +213,7 @@ class Push:
             return int(rows[0][0]) if rows else 0
         except (RefusedError, ValueError, TypeError, IndexError):
             return None
+
+
+def _n_triples(quads: list[Quad]) -> bytes:
+    return serialize(quads, format=RdfFormat.N_TRIPLES) or b""

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from pyoxigraph import Literal, NamedNode, Quad, Store
 
-from kgbot.building.snapshot import apply_decisions, has_pending_decisions
+from kgbot.building import open_graph
 from kgbot.graph.knowledge import KnowledgeGraph
 from kgbot.graph.vocabulary import expand
 from kgbot.workspace.workspace import Workspace
@@ -19,9 +19,14 @@ Term = Any
 
 def publishable(folder: str | os.PathLike[str]) -> KnowledgeGraph:
     """The graph with every decision so far, so that what was just withheld does not go out."""
-    if has_pending_decisions(Workspace.open(folder)):
-        apply_decisions(folder)
-    return KnowledgeGraph(folder, apply_decisions)
+    workspace = Workspace.open(folder)
+    if workspace.decisions.log() or workspace.decisions.applied():
+        # Slower to import than a table of many books is to write.
+        from kgbot.building.snapshot import apply_decisions, has_pending_decisions
+
+        if has_pending_decisions(workspace):
+            apply_decisions(folder)
+    return open_graph(folder)
 
 
 @cache

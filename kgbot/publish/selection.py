@@ -98,6 +98,9 @@ class Selection:
                 self._keep(quad.subject)
         self._keep(NamedNode(iris.dataset))
 
+    def __contains__(self, node: Term) -> bool:
+        return node in self._kept
+
     def resources(self, among: Iterable[Term] | None = None) -> Iterator[Resource]:
         for node in self._kept if among is None else filter(self._kept.__contains__, among):
             resource = describe(self._store, node)

@@ -1,4 +1,4 @@
-"""The part of SHACL Core that ontology/shapes.ttl uses, checked one resource at a time.
+"""The part of SHACL Core that ontology/shapes.ttl uses, checked on many resources at a time.
 
 pySHACL needs the whole graph in memory and is too slow for a shelf of books. The tests hold this
 checker to its verdicts, and a shape with any other constraint is refused rather than passed over.
@@ -6,47 +6,54 @@ checker to its verdicts, and a shape with any other constraint is refused rather
 
 import operator
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Set
 from functools import lru_cache
+from itertools import filterfalse
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, Store
+from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, Store, serialize
 
 from kgbot.errors import KgbotError
-from kgbot.graph.result import python_value
 from kgbot.graph.vocabulary import PREFIXES
-from kgbot.publish.resources import Resource, Term, describe, iri
+from kgbot.publish.columns import Column, Columns, datatype_of, encoded_term, text_of, value_of
+from kgbot.publish.resources import Term, describe, iri
 
 SH = "http://www.w3.org/ns/shacl#"
 
-# A constraint holds or not for the values that a resource has on a path.
-Test = Callable[[list[Term], Resource], bool]
+# Given some nodes, their path's column and all columns, a test names those that fail it. It may
+# name others besides.
+Test = Callable[[set[bytes], Column, Columns], Iterable[bytes]]
 
-_NODE_KINDS = {"IRI": NamedNode, "Literal": Literal, "BlankNode": BlankNode}
+_Comparison = Callable[[Any, Any], object]
+
+_NODE_KINDS = {"IRI": b"<", "Literal": b'"', "BlankNode": b"_"}
 _BOUNDS = {"minInclusive": operator.ge, "maxInclusive": operator.le}
 _ORDERS = {"lessThan": operator.lt, "lessThanOrEquals": operator.le}
 _TARGETS = ("targetClass", "targetSubjectsOf", "targetObjectsOf")
 _NO_CONSTRAINT = {*_TARGETS, "path", "name", "description", "message"}
 _TEXT_TYPES = (iri("xsd:string"), iri("rdf:langString"))
-_CONVERTED = {iri(f"xsd:{name}") for name in ("integer", "decimal", "double", "boolean")}
+_CONVERTED = {encoded_term(f"xsd:{name}") for name in ("integer", "decimal", "double", "boolean")}
 
 
 class Violation(NamedTuple):
-    node: Term
+    node: bytes
     rule: str
 
 
 class _Property(NamedTuple):
-    """The constraints on one path; on the empty path, on the node itself.
-
-    `required` are the rules that a node without any value breaks.
-    """
+    """The constraints on one path; on the empty path, on the node itself."""
 
     path: tuple[NamedNode, ...]
     tests: list[tuple[str, Test]]
-    required: list[tuple[str, Test]]
+
+
+class _Shape(NamedTuple):
+    """`targets` has the classes or properties of each of `_TARGETS`."""
+
+    targets: dict[str, list[bytes]]
+    properties: list[_Property]
 
 
 def short(term: Term) -> str:
@@ -60,64 +67,81 @@ def short(term: Term) -> str:
 
 
 class Shapes:
+    """`data` is the whole graph, which answers for the nodes that lie outside a chunk."""
+
     def __init__(self, path: Path, data: Store) -> None:
         self._data, self._shapes = data, Store()
         self._shapes.load(path=path, format=RdfFormat.TURTLE)
-        self._is_a = lru_cache(1 << 16)(lambda node, kind: Quad(node, iri("a"), kind) in data)
-        self._targets: dict[str, defaultdict[Term, list[Term]]] = {}
-        self._properties: dict[Term, list[_Property]] = {}
+        self._is_a = lru_cache(1 << 16)(self._has_class)
+        targets: dict[Term, defaultdict[str, list[bytes]]] = defaultdict(lambda: defaultdict(list))
         for kind in _TARGETS:
-            self._targets[kind] = defaultdict(list)
             for quad in self._shapes.quads_for_pattern(None, NamedNode(SH + kind), None):
-                self._targets[kind][quad.object].append(quad.subject)
-                self._properties[quad.subject] = self._compile(quad.subject)
+                targets[quad.subject][kind].append(_encoded(quad.object))
+        self._all = [_Shape(own, self._compile(node)) for node, own in targets.items()]
+        names = (name for shape in self._all for name in shape.targets["targetObjectsOf"])
+        self._objects: dict[bytes, set[bytes]] = {name: set() for name in names}
 
-    def check(self, resource: Resource) -> Iterator[Violation]:
-        by_class, by_property = self._targets["targetClass"], self._targets["targetSubjectsOf"]
-        shapes = {shape for kind in resource.all("a") for shape in by_class.get(kind, ())}
-        shapes.update(
-            s for name in by_property if name in resource.values for s in by_property[name]
-        )
-        for shape in shapes:
-            for rule in self._broken(self._properties[shape], resource):
-                yield Violation(resource.node, rule)
+    def check(self, chunk: Columns) -> Iterator[Violation]:
+        """The chunk must have all triples of its subjects."""
+        for name, objects in self._objects.items():
+            objects |= chunk[name].objects
+        for targets, properties in self._all:
+            nodes = set[bytes]().union(
+                *(chunk.members.get(kind, ()) for kind in targets["targetClass"]),
+                *(chunk[name].one for name in targets["targetSubjectsOf"]),
+            )
+            if nodes:
+                yield from self._broken(properties, nodes, chunk)
 
     def check_objects(self) -> Iterator[Violation]:
-        """Shapes on the objects of a property, which need not be the subject of anything."""
-        for name, shapes in self._targets["targetObjectsOf"].items():
-            for node in {quad.object for quad in self._data.quads_for_pattern(None, name, None)}:
-                for shape in shapes:
-                    for rule in self._broken(self._properties[shape], self._describe(node)):
-                        yield Violation(node, f"as the object of {short(name)}: {rule}")
+        """After the last chunk, the shapes on the objects of a property."""
+        for targets, properties in self._all:
+            for name in targets["targetObjectsOf"]:
+                nodes = self._objects[name]
+                for node, rule in self._broken(properties, nodes, self._described(nodes)):
+                    yield Violation(node, f"as the object of {short(_decoded(name))}: {rule}")
 
-    def _broken(self, properties: list[_Property], resource: Resource) -> list[str]:
-        broken = []
-        for path, tests, required in properties:
-            values = resource.values.get(path[0], []) if path else [resource.node]
-            for step in path[1:]:
-                values = [v for node in values for v in self._describe(node).values.get(step, ())]
-            for rule, holds in tests if values else required:
-                if not holds(values, resource):
-                    broken.append(rule)
-        return broken
+    def _broken(
+        self, properties: list[_Property], nodes: set[bytes], chunk: Columns
+    ) -> Iterator[Violation]:
+        for path, tests in properties:
+            column = (
+                chunk[_encoded(path[0])] if path else Column(list(zip(nodes, nodes, strict=True)))
+            )
+            for step in map(_encoded, path[1:]):
+                outside = self._described(column.objects - chunk.named("a").one.keys())
+                further = chunk[step].all | outside[step].all
+                column = Column([(s, v) for s, node in column.pairs for v in further.get(node, ())])
+            for rule, test in tests:
+                for node in sorted(nodes.intersection(test(nodes, column, chunk))):
+                    yield Violation(node, rule)
 
-    def _describe(self, node: Term) -> Resource:
-        return Resource(node, {}) if isinstance(node, Literal) else describe(self._data, node)
+    def _described(self, nodes: Iterable[bytes]) -> Columns:
+        subjects = filter(None, map(_decoded, nodes))
+        quads = (q for node in subjects for q in self._data.quads_for_pattern(node, None, None))
+        return Columns(serialize(quads, format=RdfFormat.N_TRIPLES) or b"")
+
+    def _has_class(self, node: bytes, kind: NamedNode) -> bool:
+        subject = _decoded(node)
+        return subject is not None and Quad(subject, iri("a"), kind) in self._data
 
     def _compile(self, node: Term) -> list[_Property]:
         shape = describe(self._shapes, node)
         [path] = shape.values.get(NamedNode(SH + "path"), [None])
         steps = tuple(self._members(path) if isinstance(path, BlankNode) else filter(None, [path]))
-        own, nested = _Property(steps, [], []), []
+        own, nested = _Property(steps, []), []
         for predicate, parameters in shape.values.items():
             name = predicate.value.removeprefix(SH)
+            if name == "xone" and steps:
+                raise KgbotError(
+                    "The shapes use sh:xone on a path; `kgbot validate` cannot check it."
+                )
             if name == "property" and not steps:
                 nested += [each for other in parameters for each in self._compile(other)]
             elif name != predicate.value and name not in _NO_CONSTRAINT:
                 for parameter in parameters:
-                    test = self._rule(steps, name, parameter), self._test(name, parameter)
-                    own.tests.append(test)
-                    own.required.extend([test] * (name in ("minCount", "equals")))
+                    test = self._test(name, parameter)
+                    own.tests.append((self._rule(steps, name, parameter), test))
         return [each for each in (own, *nested) if each.tests]
 
     def _rule(self, path: tuple[NamedNode, ...], name: str, parameter: Term) -> str:
@@ -131,46 +155,58 @@ class Shapes:
         return f"{'/'.join(map(short, path))} sh:{name} {shown}".strip()
 
     def _test(self, name: str, parameter: Term) -> Test:
-        if name in ("minCount", "maxCount"):
-            compare, count = (
-                operator.ge if name == "minCount" else operator.le,
-                int(parameter.value),
-            )
-            return lambda values, _: compare(len(values), count)
-        if name == "equals":
-            return lambda values, node: set(values) == set(node.values.get(parameter, ()))
-        if name == "disjoint":
-            return lambda values, node: set(values).isdisjoint(node.values.get(parameter, ()))
+        other = _encoded(parameter)
+        if name == "minCount":
+            return lambda nodes, column, _: nodes - _with_at_least(int(parameter.value), column)
+        if name == "maxCount":
+            return lambda _, column, __: _with_at_least(int(parameter.value) + 1, column)
+        if name in ("equals", "disjoint"):
+            clash = operator.xor if name == "equals" else operator.and_
+            return lambda _, column, chunk: dict(clash({*column.pairs}, {*chunk[other].pairs}))
         if name in _ORDERS:
-            return lambda values, node: all(
-                _in_order(_ORDERS[name], value, other)
-                for value in values
-                for other in node.values.get(parameter, ())
-            )
+            return lambda _, column, chunk: _out_of_order(_ORDERS[name], column, chunk[other])
+        wrong = self._wrong_values(name, parameter)
+        return lambda _, column, chunk: _holding(wrong(column.objects, chunk), column)
+
+    def _wrong_values(
+        self, name: str, parameter: Term
+    ) -> Callable[[set[bytes], Columns], set[bytes]]:
+        if name == "class":
+            return lambda values, chunk: {
+                value
+                for value in values.difference(chunk.members.get(_encoded(parameter), ()))
+                if not self._is_a(value, parameter)
+            }
         if name == "xone":
             options = [self._compile(member) for member in self._members(parameter)]
-            return lambda values, node: all(
-                sum(not self._broken(option, resource) for option in options) == 1
-                for resource in (node if v is node.node else self._describe(v) for v in values)
-            )
+            return lambda values, chunk: self._fitting_not_one(options, values, chunk)
         fits = self._value_test(name, parameter)
-        return lambda values, _: all(map(fits, values))
+        return lambda values, _: set(filterfalse(fits, values))
 
-    def _value_test(self, name: str, parameter: Term) -> Callable[[Term], bool]:
+    def _fitting_not_one(
+        self, options: list[list[_Property]], nodes: set[bytes], chunk: Columns
+    ) -> set[bytes]:
+        fitting: Counter[bytes] = Counter()
+        for option in options:
+            fitting.update(
+                nodes.difference(each.node for each in self._broken(option, nodes, chunk))
+            )
+        return {node for node in nodes if fitting[node] != 1}
+
+    def _value_test(self, name: str, parameter: Term) -> Callable[[bytes], bool]:
+        given = _encoded(parameter)
         if name == "datatype":
-            return lambda value: _has_datatype(value, parameter)
-        if name == "class":
-            return lambda value: not isinstance(value, Literal) and self._is_a(value, parameter)
+            return lambda value: _has_datatype(value, given)
         if name == "nodeKind":
-            kinds = tuple(_NODE_KINDS[kind] for kind in parameter.value[len(SH) :].split("Or"))
-            return lambda value: isinstance(value, kinds)
+            marks = tuple(_NODE_KINDS[kind] for kind in parameter.value[len(SH) :].split("Or"))
+            return operator.methodcaller("startswith", marks)
         if name in _BOUNDS:
-            return lambda value: _in_order(_BOUNDS[name], value, parameter)
+            return lambda value: _in_order(_BOUNDS[name], value, given)
         if name == "in":
-            return frozenset(self._members(parameter)).__contains__
+            return frozenset(map(_encoded, self._members(parameter))).__contains__
         if name == "pattern":
             search = re.compile(parameter.value).search
-            return lambda value: not isinstance(value, BlankNode) and bool(search(value.value))
+            return lambda value: not value.startswith(b"_") and bool(search(text_of(value)))
         raise KgbotError(f"The shapes use sh:{name}, which `kgbot validate` cannot check.")
 
     def _members(self, head: Term) -> Iterator[Term]:
@@ -182,14 +218,43 @@ class Shapes:
             head = cell.first("rdf:rest")
 
 
-def _has_datatype(value: Term, datatype: NamedNode) -> bool:
-    if not isinstance(value, Literal) or value.datatype != datatype:
+def _encoded(term: Term) -> bytes:
+    return str(term).encode()
+
+
+def _decoded(node: bytes) -> NamedNode | BlankNode | None:
+    """None for what can be the subject of nothing."""
+    if node.startswith(b"_:"):
+        return BlankNode(node[2:].decode())
+    return NamedNode(text_of(node)) if node.startswith(b"<") and node[1:2] != b"<" else None
+
+
+def _with_at_least(count: int, column: Column) -> Set[bytes]:
+    if count == 1 or len(column.one) == len(column.pairs):
+        return column.one.keys() if count == 1 else set()
+    return {subject for subject, values in column.all.items() if len(values) >= count}
+
+
+def _holding(values: set[bytes], column: Column) -> list[bytes]:
+    return [subject for subject, value in column.pairs if value in values] if values else []
+
+
+def _out_of_order(compare: _Comparison, column: Column, other: Column) -> Iterator[bytes]:
+    values = other.all
+    for subject, value in column.pairs:
+        for bound in values.get(subject, ()):
+            if not _in_order(compare, value, bound):
+                yield subject
+
+
+def _has_datatype(value: bytes, datatype: bytes) -> bool:
+    if not value.startswith(b'"') or datatype_of(value) != datatype:
         return False
-    return datatype not in _CONVERTED or not isinstance(python_value(value), str)
+    return datatype not in _CONVERTED or not isinstance(value_of(value), str)
 
 
-def _in_order(compare: Callable[[Term, Term], object], first: Term, second: Term) -> bool:
+def _in_order(compare: _Comparison, first: bytes, second: bytes) -> bool:
     try:
-        return bool(compare(python_value(first), python_value(second)))
+        return bool(compare(value_of(first), value_of(second)))
     except TypeError:
         return False

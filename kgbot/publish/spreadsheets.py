@@ -1,14 +1,17 @@
 """The graph's mentions, taxa and uses as rows of a table."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 
 from kgbot.extract.uses.concepts import NO_ADVICE
 from kgbot.graph.result import python_value
 from kgbot.graph.vocabulary import ID_ADDRESSES
+from kgbot.memory import collector_paused
+from kgbot.publish.columns import Columns, text_of, value_of
 from kgbot.publish.profiles import View
 from kgbot.publish.resources import Resource, Term, describe
 from kgbot.records import CATEGORIES
+from kgbot.workspace.ledger import Ledger
 
 Row = Sequence[object]
 
@@ -37,28 +40,54 @@ _ID_SCHEMES = ("col", "gbif", "ipni", "ncbi", "wikidata")
 
 def mention_table(view: View) -> Iterator[Row]:
     """One row a plant mention, in the order of the documents and of their text."""
-    cited = lru_cache(1 << 14)(partial(_cited, view))
     yield (
         *("document", "title", "year", "name", "accepted_name", "rank", *_MENTION_FIELDS),
         *(["sentence"] if view.quotes else []),
         *("taxon", "mention", "section"),
     )
-    documents = view.of_class("kg:Document")
-    for document in sorted(documents, key=lambda each: each.text("kg:key") or ""):
-        mentions = view.citing("kg:Mention", "kg:document", document.node)
-        for mention in sorted(mentions, key=lambda each: int(each.text("kg:start") or 0)):
-            taxon = cited(mention.first("kg:taxon"))
-            sentence = cited(mention.first("kg:sentence") if view.quotes else None)
-            yield (
-                *map(document.text, ("kg:key", "dcterms:title", "kg:year")),
-                mention.text("kg:name") or mention.text("kg:text"),
-                *map(taxon.text, ("skos:prefLabel", "dwc:taxonRank")),
-                *(python_value(mention.first(name)) for name in _MENTION_FIELDS.values()),
-                *([" ".join((sentence.text("kg:text") or "").split())] if view.quotes else []),
-                mention.text("kg:taxon"),
-                mention.node.value,
-                mention.text("kg:section") or "body",
-            )
+    ledger = Ledger(view.graph.workspace)
+    taxon = lru_cache(1 << 14)(partial(_taxon_cells, view))
+    with ledger.workspace.database.reading():
+        versions = {view.iris.document(version.key): version.id for version in ledger.current()}
+        documents = view.of_class("kg:Document")
+        for document in sorted(documents, key=lambda each: each.text("kg:key") or ""):
+            about = tuple(map(document.text, ("kg:key", "dcterms:title", "kg:year")))
+            for lines in ledger.own_triples(versions[document.node.value]):
+                with collector_paused():
+                    rows = _mention_rows(view, Columns(lines), taxon)
+                yield from ((*about, *row) for row in rows)
+
+
+def _mention_rows(view: View, block: Columns, taxon: Callable[[bytes | None], Row]) -> list[Row]:
+    """The cells after those of the document. They are made a column at a time, for speed."""
+    starts, texts = block.named("kg:start").one, block.named("kg:text").one
+    mentions = [each for each in block.of_class("kg:Mention") if view.selects(text_of(each))]
+    mentions.sort(key=lambda mention: value_of(starts[mention]))
+
+    def terms(name: str) -> list[bytes | None]:
+        return list(map(block.named(name).one.get, mentions))
+
+    def values(name: str) -> list[object]:
+        return [term and value_of(term) for term in terms(name)]
+
+    names = texts | block.named("kg:name").one
+    sentences = block.named("kg:sentence")
+    quoted = {each: " ".join(text_of(texts[each]).split()) for each in sentences.objects}
+    columns: list[Iterable[object]] = [
+        [value_of(names[mention]) for mention in mentions],
+        *zip(*map(taxon, terms("kg:taxon")), strict=True),
+        *map(values, _MENTION_FIELDS.values()),
+        *([[quoted[sentences.one[mention]] for mention in mentions]] if view.quotes else []),
+        values("kg:taxon"),
+        map(text_of, mentions),
+        [section or "body" for section in values("kg:section")],
+    ]
+    return list(zip(*columns, strict=True))
+
+
+def _taxon_cells(view: View, term: bytes | None) -> Row:
+    taxon = view.graph.workspace.taxon(view.iris.key(text_of(term))) if term else None
+    return (taxon.name, taxon.rank) if taxon else (None, None)
 
 
 def taxon_table(view: View) -> Iterator[Row]:

@@ -3,34 +3,56 @@
 The store must look up the text of every term; the record already is N-Triples.
 """
 
-import sqlite3
-from collections.abc import Iterator
-from contextlib import closing
+import heapq
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 
 from pyoxigraph import RdfFormat, serialize
 
 from kgbot.graph.knowledge import KnowledgeGraph
 from kgbot.publish.resources import iri
 from kgbot.workspace.ledger import Ledger
-from kgbot.workspace.stored import unpack
+from kgbot.workspace.stored import pack, unpack, unpack_lines
 
-_LINES_A_CHUNK = 10_000
+_LINES_A_CHUNK, _LINES_A_RUN = 20_000, 300_000
 
 
 def stored_triples(graph: KnowledgeGraph) -> Iterator[bytes]:
-    """Chunks of whole lines. Each triple comes once, and mostly beside others of its subject."""
+    """Chunks of whole lines. Each triple comes once, in one chunk with all of its subject's."""
     database, ledger = graph.workspace.database, Ledger(graph.workspace)
-    # Several documents state the shared triples; a temporary table on disk drops the repeats.
-    with database.reading(), closing(sqlite3.connect("")) as shared:
-        shared.execute("CREATE TABLE lines (line BLOB PRIMARY KEY) WITHOUT ROWID")
+    with database.reading():
         versions = [row[0] for row in database.all("SELECT id FROM documents WHERE published")]
-        for triples in _shared_triples(graph, ledger, versions):
-            shared.executemany("INSERT OR IGNORE INTO lines VALUES (?)", zip(triples.splitlines()))
-        rows = shared.execute("SELECT line FROM lines ORDER BY line")
-        while chunk := rows.fetchmany(_LINES_A_CHUNK):
-            yield b"\n".join([*(line for (line,) in chunk), b""])
+        yield from by_subject(_in_order(_shared_triples(graph, ledger, versions)))
         for version in versions:
             yield from ledger.own_triples(version)
+
+
+def _in_order(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """The lines sorted, each once. To spare memory, they wait packed, in sorted runs."""
+    runs, lines = [], set[bytes]()
+    for chunk in chunks:
+        lines.update(chunk.splitlines(keepends=True))
+        if len(lines) >= _LINES_A_RUN:
+            pieces = unpack_lines(pack(b"".join(sorted(lines))))
+            runs.append(line for piece in pieces for line in piece.splitlines(keepends=True))
+            lines.clear()
+    return map(itemgetter(0), groupby(heapq.merge(*runs, sorted(lines))))
+
+
+def by_subject(lines: Iterable[bytes]) -> Iterator[bytes]:
+    """Lines that are in the order of their subjects, in chunks that end where a subject does."""
+    chunk: list[bytes] = []
+    for line in lines:
+        if len(chunk) >= _LINES_A_CHUNK and not line.startswith(_subject(chunk[-1])):
+            yield b"".join(chunk)
+            chunk.clear()
+        chunk.append(line)
+    yield b"".join(chunk)
+
+
+def _subject(line: bytes) -> bytes:
+    return line[: line.index(b" ") + 1]
 
 
 def _shared_triples(graph: KnowledgeGraph, ledger: Ledger, versions: list[int]) -> Iterator[bytes]:

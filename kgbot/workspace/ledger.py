@@ -19,7 +19,6 @@ from kgbot.workspace.stored import (
     Recipe,
     StoredPart,
     unpack,
-    unpack_lines,
     unpack_record,
 )
 from kgbot.workspace.workspace import APPLIED, APPLIED_STAMP, Workspace
@@ -204,10 +203,9 @@ class Ledger:
         return (unpack(packed) for (packed,) in self._database.rows(sql, version))
 
     def own_triples(self, version: int) -> Iterator[bytes]:
-        """The triples that this version alone states, each once, in small chunks of lines."""
+        """The triples of each block of a version that it alone states."""
         sql = "SELECT own FROM parts WHERE document = ? ORDER BY start"
-        for (packed,) in self._database.rows(sql, version):
-            yield from unpack_lines(packed)
+        return (unpack(packed) for (packed,) in self._database.rows(sql, version))
 
     def shared_by_all(self) -> Iterator[bytes]:
         """The shared triples of every block of every stored version."""

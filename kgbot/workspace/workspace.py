@@ -11,7 +11,6 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from kgbot.errors import WorkspaceError
-from kgbot.parts import join
 from kgbot.read.inputs import WORKSPACE_MARKER
 from kgbot.records import Analysis, Document, Mention, Record, Source, Taxon
 from kgbot.workspace.database import Database
@@ -195,6 +194,8 @@ class Workspace:
 
     def analysis(self, key: str) -> Analysis:
         """What the pipeline found, without curators' decisions."""
+        from kgbot.parts import join  # It brings NumPy, which would slow every query and export.
+
         with self.database.reading():
             sql = "SELECT analysis FROM parts WHERE document = ? ORDER BY start"
             rows = self.database.all(sql, self._current_version(key))

@@ -12,7 +12,7 @@ import kgbot
 from kgbot.building.build import remove
 from kgbot.errors import UsageError
 from kgbot.graph.vocabulary import KG as KG_ADDRESS
-from kgbot.publish import dumps
+from kgbot.publish import dumps, stored_triples
 from kgbot.publish.dumps import export
 from kgbot.publish.validation import validate_dump
 from kgbot.text.wordlists import word_lists
@@ -58,6 +58,16 @@ def test_each_format_holds_the_stores_graph(built, tmp_path, name, parser, unpac
     assert set(parsed) == set(graph.to_rdflib())
     assert len(parsed) == len(graph.store)
     assert any("grows\r\nby the <b>" in text for text in parsed.objects(None, KG.text))
+
+
+def test_the_record_gives_each_triple_once_and_each_subject_in_one_chunk(built, monkeypatch):
+    monkeypatch.setattr(stored_triples, "_LINES_A_RUN", 200)
+    monkeypatch.setattr(stored_triples, "_LINES_A_CHUNK", 50)
+    graph = kgbot.open(built)
+    chunks = [chunk.splitlines() for chunk in stored_triples.stored_triples(graph)]
+    assert sum(map(len, chunks)) == len(set().union(*chunks)) == len(graph.store)
+    subjects = [{line.split()[0] for line in chunk} for chunk in chunks]
+    assert sum(map(len, subjects)) == len(set().union(*subjects))
 
 
 def test_a_document_filter_gives_what_a_build_of_that_document_counts(built, dump):

@@ -89,13 +89,62 @@ def test_a_failed_push_leaves_the_graph_as_it_was(
 ):
     push(built, oxigraph + path)
     remove(["examples/herbal.txt"], workspace)
-    proxy = web_server(lambda request: fault if len(proxy.seen) == 5 else relay(request, oxigraph))
+    proxy = web_server(lambda request: fault if len(proxy.seen) == 6 else relay(request, oxigraph))
     with pytest.raises(ServiceError, match="is as it was"):
         push(workspace, proxy.url + path, batch=500)
     assert_same(Endpoint(oxigraph + "/query", GRAPH), kgbot.open(built))
     assert (
         len(Endpoint(oxigraph + "/query").query("SELECT DISTINCT ?g { GRAPH ?g {?s ?p ?o} }")) == 1
     )
+
+
+@pytest.mark.parametrize("stays_down", [False, True])
+def test_a_first_push_that_fails_is_cleared_away_or_known_again(
+    built, oxigraph, web_server, relay, stays_down
+):
+    def answer(request):
+        is_down = len(proxy.seen) == 6 or (stays_down and len(proxy.seen) > 6)
+        return (400, {}, b"disk full") if is_down else relay(request, oxigraph)
+
+    proxy = web_server(answer)
+    with pytest.raises(ServiceError, match="may be incomplete" if stays_down else "is as it was"):
+        push(built, proxy.url + "/store", batch=3)
+    assert bool(Endpoint(oxigraph + "/query").query("ASK { GRAPH ?g { ?s ?p ?o } }")) == stays_down
+    push(built, oxigraph + "/store")
+    assert_same(Endpoint(oxigraph + "/query", GRAPH), kgbot.open(built))
+
+
+# Each service's path, and Oxigraph's in its place. They are as RDF4J's controllers and Fuseki's
+# FusekiConfig set them up: a service for queries answers 400 to anything else.
+RDF4J = {"": "/query", "/statements": "/update", "/rdf-graphs/service": "/store"}
+FUSEKI = {"/sparql": "/query", "/query": "/query", "/update": "/update", "/data": "/store"}
+
+
+@pytest.mark.parametrize(
+    ("stem", "services", "copied"),
+    [
+        ("/repositories/flora", RDF4J, ""),
+        ("/rdf4j-server/repositories/data", RDF4J, "/"),
+        ("/repositories/flora", RDF4J, "/rdf-graphs/service"),
+        ("/ds", FUSEKI, "/sparql"),
+        ("/ds", FUSEKI, "/data"),
+    ],
+)
+def test_the_addresses_that_people_copy(
+    herb_book_built, oxigraph, web_server, relay, stem, services, copied
+):
+    def answer(request):
+        path, mark, parameters = request.path.partition("?")
+        if (service := services.get(path.removeprefix(stem))) is None:
+            return 404, {}, b"Not found"
+        if service == "/query" and not request.body.startswith(b"query="):
+            return 400, {}, b"Missing parameter: query"
+        request.path = service + mark + parameters
+        return relay(request, oxigraph)
+
+    url = web_server(answer).url + stem + copied
+    assert push(herb_book_built, url) == push(herb_book_built, url)
+    assert_same(Endpoint(oxigraph + "/query", GRAPH), kgbot.open(herb_book_built))
 
 
 def test_another_graph_is_overwritten_only_on_demand(built, oxigraph):

@@ -48,7 +48,7 @@ def push(
 ) -> None:
     """Replace a named graph in another triple store with this graph.
 
-    URL is a SPARQL Update or Graph Store Protocol address.
+    URL is the store's address for queries, for SPARQL Update or for the Graph Store Protocol.
 
     Credentials come from KGBOT_STORE_USER and KGBOT_STORE_PASSWORD, or KGBOT_STORE_TOKEN.
     """
@@ -63,10 +63,11 @@ def push(
     job = Push(View(workspace, profiles, taxa, documents), services, graph, batch)
     if dry_run:
         way = "the Graph Store Protocol" if services.store else "SPARQL Update"
-        pace = f"{job.batch:,} triples a request" if services.update else "in one request"
+        pace = f"{job.batch:,} triples a request" if services.updates else "in one request"
+        addresses = [services.store] if services.store else services.updates
         print(
             f"Would replace {job.graph} with {job.size():,} triples, through {way} at "
-            f"{shown(services.store or services.update or url)}, {pace}."
+            f"{' or '.join(map(shown, addresses))}, {pace}."
         )
         return
     shows = sys.stderr.isatty()
