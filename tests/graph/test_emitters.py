@@ -225,5 +225,5 @@ def test_users_text_stays_text(text):
 
 def test_control_characters_do_not_break_xml():
     out = emit(Curated(Document("d", "", "a\x0cb\x00c"), Analysis(), {}), open_backbone(), IRIS)
-    xml = load(out.own.encoded()).dump(format=RdfFormat.RDF_XML, from_graph=DefaultGraph())
+    xml = load(out.shared.encoded()).dump(format=RdfFormat.RDF_XML, from_graph=DefaultGraph())
     assert rdflib.Literal("a b c") in rdflib.Graph().parse(data=xml, format="xml").objects()
