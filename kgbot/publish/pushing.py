@@ -103,7 +103,7 @@ class Push:
             self._check_for_updates()
         if blind:
             raise self._unseen()
-        if held == 0:
+        if held == 0 and self._is_surely_empty():
             return self._load(self.graph, sent, verify=True)
         total = self._load(self._staging, sent, verify=held is not None)
         try:
@@ -128,13 +128,19 @@ class Push:
             chunks = (_n_triples(resource.quads()) for resource in self._view.resources())
         return chain.from_iterable(chunk.splitlines(keepends=True) for chunk in chunks)
 
+    def _is_surely_empty(self) -> bool:
+        """A graph that we may not read counts as empty too, but does not show what is added.
+
+        Should this push be cut off, the next knows by these triples that the graph is kgbot's.
+        """
+        quads = describe(self._view.store, NamedNode(self._view.iris.tool)).quads()
+        self._add(self.graph, _n_triples(quads))
+        return self._count(self.graph) == len(quads)
+
     def _load(self, graph: NamedNode, sent: Callable[[int], object], verify: bool) -> int:
         """Fill an empty graph, or else leave it empty."""
         total, lines = 0, self._lines()
-        tool = describe(self._view.store, NamedNode(self._view.iris.tool))
         try:
-            # Should this push be cut off, the next one knows by these that the graph is kgbot's.
-            self._add(graph, _n_triples(tool.quads()))
             while batch := list(islice(lines, self.batch)):
                 self._add(graph, b"".join(batch))
                 total += len(batch)

@@ -19,6 +19,7 @@ def test_a_workspace_of_format_1_still_opens_and_builds(kg):
     assert not build((), kg).problems
     graph = KnowledgeGraph(kg)
     assert [row.plant for row in graph.query("commonest-plants")] == ["Bellis perennis"]
+    assert graph.query('ASK { ?mention kg:usesName/rdfs:label "Bellis perennis" }')
     assert graph.query("who-wrote-of", plant="Bellis")[0][:3] == (1871, "A. Walker", "Lawns")
 
 

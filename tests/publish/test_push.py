@@ -89,7 +89,7 @@ def test_a_failed_push_leaves_the_graph_as_it_was(
 ):
     push(built, oxigraph + path)
     remove(["examples/herbal.txt"], workspace)
-    proxy = web_server(lambda request: fault if len(proxy.seen) == 6 else relay(request, oxigraph))
+    proxy = web_server(lambda request: fault if len(proxy.seen) == 5 else relay(request, oxigraph))
     with pytest.raises(ServiceError, match="is as it was"):
         push(workspace, proxy.url + path, batch=500)
     assert_same(Endpoint(oxigraph + "/query", GRAPH), kgbot.open(built))
@@ -112,6 +112,21 @@ def test_a_first_push_that_fails_is_cleared_away_or_known_again(
     assert bool(Endpoint(oxigraph + "/query").query("ASK { GRAPH ?g { ?s ?p ?o } }")) == stays_down
     push(built, oxigraph + "/store")
     assert_same(Endpoint(oxigraph + "/query", GRAPH), kgbot.open(built))
+
+
+def test_a_graph_that_only_looks_empty_is_not_dropped(built, oxigraph, web_server, relay):
+    """Where the user may write but not read, every count is 0."""
+
+    def answer(request):
+        if request.path == "/query":
+            request.body = request.body.replace(b"example.org", b"hidden.example")
+        return relay(request, oxigraph)
+
+    update = f"INSERT DATA {{ GRAPH <{GRAPH}> {{ <urn:a> <urn:b> 1 }} }}"
+    requests.post(oxigraph + "/update", data={"update": update}).raise_for_status()
+    with pytest.raises(ServiceError, match="kept 0"):
+        push(built, web_server(answer).url + "/store")
+    assert Endpoint(oxigraph + "/query", GRAPH).query("ASK { <urn:a> ?p ?o }")
 
 
 # Each service's path, and Oxigraph's in its place. They are as RDF4J's controllers and Fuseki's

@@ -4,14 +4,12 @@ from collections import defaultdict
 from itertools import filterfalse
 from textwrap import shorten
 from typing import NamedTuple
-from urllib.parse import quote
 
 from fastapi import HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
 from kgbot.graph.ntriples import lookup_form
-from kgbot.graph.vocabulary import ID_ADDRESSES
-from kgbot.records import Taxon
+from kgbot.graph.vocabulary import id_addresses
 from kgbot.server.corpus.citations import Occurrence, occurrences
 from kgbot.server.corpus.corpus import Corpus
 from kgbot.server.pages.folk_names import folk_names
@@ -81,7 +79,7 @@ def taxon_page(request: Request, corpus: Corpus, key: str) -> Response:
         iri=iri,
         lineage=corpus.ancestors(taxon)[::-1],
         below=tree.below(key),
-        links=_links_out(taxon),
+        links=id_addresses(taxon),
         languages=_names(corpus, iri, pointing),
         folk_names=folk_names(corpus, iri),
         companions=[
@@ -95,13 +93,6 @@ def taxon_page(request: Request, corpus: Corpus, key: str) -> Response:
         map=draw_places(places),
         **mention_section(request, corpus, found),
     )
-
-
-def _links_out(taxon: Taxon) -> list[tuple[str, str]]:
-    known = ((scheme, identifier) for scheme, identifier in taxon.ids if scheme in ID_ADDRESSES)
-    return [
-        (scheme, ID_ADDRESSES[scheme] + quote(identifier, safe=":")) for scheme, identifier in known
-    ]
 
 
 def _names(corpus: Corpus, taxon: str, pointing: list[str]) -> dict[str, Language]:
