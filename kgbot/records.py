@@ -115,7 +115,10 @@ class Taxon(Record, frozen=True):
 
 
 class Usage(Record, frozen=True):
-    """One source's use of a name for a taxon. `language` is None for a scientific name."""
+    """One source's use of a name for a taxon. `language` is None for a scientific name.
+
+    An `illegitimate` name breaks the rules of nomenclature, as a later homonym does.
+    """
 
     name: str
     taxon: Taxon
@@ -123,6 +126,7 @@ class Usage(Record, frozen=True):
     source: str
     authorship: str | None = None
     language: str | None = None
+    illegitimate: bool = False
 
 
 class Link(Record, frozen=True):

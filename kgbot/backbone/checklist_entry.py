@@ -19,8 +19,8 @@ class Entry(Record, frozen=True):
 
     `target` is the parent of an accepted name, and else the taxon that the name stands for.
     It is a name, not a row or an id, so that a checklist outlives changes to all the others.
-    `homonym` marks an accepted name whose key needs the author. `source` may be left empty for
-    the checklist's first source.
+    `homonym` marks an accepted name whose key needs the author, and a synonym that is
+    illegitimate, as a later homonym is. `source` may be left empty for the checklist's first.
     """
 
     name: str

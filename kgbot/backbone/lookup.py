@@ -57,6 +57,7 @@ class Backbone:
 
     def __init__(self, precedence: Precedence) -> None:
         self._tables = tables = precedence.taxonomic
+        self._precedence = precedence
         self._synonymy = Synonymy(tables, precedence.installed)
         self._vernacular_levels = [tables.index(table) for table in precedence.vernacular]
         self._epithet_indexes = [index for table in tables if (index := table.index("epithets"))]
@@ -77,6 +78,13 @@ class Backbone:
         self.own_languages = frozenset(code for t in precedence.own for code in t.languages)
         fingerprints = " ".join(table.header.fingerprint for table in tables)
         self.fingerprint = hashlib.sha256(fingerprints.encode()).hexdigest()[:16]
+
+    def without_checklists(self) -> "Backbone | None":
+        """The same without the workspace's checklists; None if it has none."""
+        taxonomic, vernacular, installed, own = self._precedence
+        rest = taxonomic[installed:]
+        vernacular = [table for table in vernacular if table in rest]
+        return Backbone(Precedence(rest, vernacular, 0, own)) if installed else None
 
     def scientific(self, name: str) -> tuple[Usage, ...]:
         """What the first checklist that has the name makes of it, then homonyms from others."""
@@ -284,8 +292,11 @@ class Backbone:
         hit = self._definition(key)
         if hit is None:
             return 0
-        equivalents = self._synonymy.equivalents(hit, self._synonymy.hits(scientific_key(name)))
-        return max(entry.observations for _, entry in (hit, *equivalents))
+        hits = self._synonymy.hits(scientific_key(name))
+        merged = chain.from_iterable(self._synonymy.merged(hit).values())
+        return max(
+            e.observations for _, e in (hit, *self._synonymy.equivalents(hit, hits), *merged)
+        )
 
     @cached_property
     def _genera(self) -> list[str]:
@@ -372,7 +383,15 @@ class Backbone:
 
 def _usage_for(taxon: Taxon, entry: Entry) -> Usage:
     assert entry.status != "identifier"
-    return Usage(entry.name, taxon, entry.status, entry.source, entry.authorship, entry.language)
+    return Usage(
+        entry.name,
+        taxon,
+        entry.status,
+        entry.source,
+        entry.authorship,
+        entry.language,
+        illegitimate=entry.homonym,
+    )
 
 
 def _joined(higher: list[Usage], lower: list[Usage]) -> list[Usage]:

@@ -144,16 +144,21 @@ class Synonymy:
         same_name = self._same_taxon(hit, hits)
         if hit[0] >= self._installed or "accepted" in [entry.status for _, entry in same_name]:
             return same_name
-        key = scientific_key(hit[1].name)
-        synonyms = dict.fromkeys(self.tables[hit[0]].synonym_keys(key))
-        # Most of a large checklist's synonyms are in no other table, and need not be read.
-        others = [find for find, (level, _, _) in self._finders if level != hit[0]]
-        shared = [k for k in synonyms for find in others if find(k) is not None]
-        renamed = {k: found for k in shared if (found := self._same_taxon(hit, self.hits(k)))}
+        key, renamed = scientific_key(hit[1].name), self.merged(hit)
         if len(renamed) > 1:
             # Of several taxa that were merged, only the one with the epithet is this taxon.
             renamed = {k: v for k, v in renamed.items() if epithet_stem(k) == epithet_stem(key)}
         return same_name + next(iter(renamed.values()), [])
+
+    def merged(self, hit: Hit) -> dict[str, list[Hit]]:
+        """By key, the taxa of other tables that an installed checklist makes synonyms of this."""
+        if hit[0] >= self._installed:
+            return {}
+        synonyms = dict.fromkeys(self.tables[hit[0]].synonym_keys(scientific_key(hit[1].name)))
+        # Most of a large checklist's synonyms are in no other table, and need not be read.
+        others = [find for find, (level, _, _) in self._finders if level != hit[0]]
+        shared = [k for k in synonyms for find in others if find(k) is not None]
+        return {k: found for k in shared if (found := self._same_taxon(hit, self.hits(k)))}
 
     def _same_taxon(self, hit: Hit, hits: Sequence[Hit]) -> list[Hit]:
         return [

@@ -14,7 +14,7 @@ from kgbot.linking.candidates import Candidates, leading_name
 from kgbot.linking.choice import FOREST_FILES, chosen_links
 from kgbot.linking.derivation import in_usual_order
 from kgbot.linking.ellipsis import in_full, may_be_cut_short
-from kgbot.linking.lineage import Lineages, is_species
+from kgbot.linking.lineage import Lineages, is_species, taxa_of
 from kgbot.linking.links import qualified, revised
 from kgbot.linking.readings import NameReadings, Readings
 from kgbot.linking.scientific import ScientificNames
@@ -208,13 +208,24 @@ class Linker:
             for at in homonyms:
                 links[at] = _namesake_in_use(mentions[at].name, links[at], genera)
         for pair in pairs:
-            if pair.kind == "synonym":
-                ends = wording.starts.searchsorted([pair.name.start, pair.other.start]).tolist()
-                for name, other in (ends, ends[::-1]):
-                    if links[other].taxon and not links[name].taxon:
-                        reason = f"The text equates it with {mentions[other].name}."
-                        links[name] = revised(links[other], "pair", 0.9, reason)
+            ends = wording.starts.searchsorted([pair.name.start, pair.other.start]).tolist()
+            for name, other in (ends, ends[::-1]):
+                if pair.kind == "synonym" and links[other].taxon and not links[name].taxon:
+                    reason = f"The text equates it with {mentions[other].name}."
+                    links[name] = revised(links[other], "pair", 0.9, reason)
+                elif links[name].candidates and not mentions[other].scientific:
+                    links[name] = self._called(mentions[name], links[name], mentions[other])
         return links, {at: name for at, (name, _) in citations.items() if name != mentions[at].name}
+
+    def _called(self, mention: Mention, link: Link, vernacular: Mention) -> Link:
+        """Of a name's listed homonyms, the only one that bears the vernacular name beside it."""
+        homonyms = taxa_of(self._backbone.scientific(mention.name))
+        senses = taxa_of(self._backbone.vernacular(vernacular.name, vernacular.name_language))
+        bearers = [t for t in homonyms if any(self._lineages.contains(s, t) for s in senses)]
+        if mention.authorship or len(homonyms) < 2 or len(bearers) != 1:
+            return link
+        reason = f"Of the homonyms, only {bearers[0].name} is called “{vernacular.name}”."
+        return Link(bearers[0], "pair", _SETTLED, mention.name, (), (reason,))
 
     def link_offline(self, name: str, language: str | None = None) -> Link:
         return self._bare.link(name, language)

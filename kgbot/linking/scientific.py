@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
+
+from msgspec.structs import replace
 
 from kgbot.backbone.lookup import Backbone
 from kgbot.backbone.precedence import INFERRED
@@ -9,9 +12,11 @@ from kgbot.linking.lineage import Lineages, distinct, taxa_of
 from kgbot.linking.links import revised, unlinked
 from kgbot.linking.spelling import CONFUSION, VARIANT, Speller
 from kgbot.names.authors import excluded_authors, is_misapplied, same_author
-from kgbot.names.scientific import scientific_key, standard_name
+from kgbot.names.scientific import epithet_stem, scientific_key, standard_name
 from kgbot.records import Link, Taxon, Usage
 from kgbot.text.wordlists import word_lists
+
+OLD_LATIN = "la"
 
 _LISTS = word_lists("kgbot.linking", "scientific")
 # Surnames alone: no bracketed author, and no word such as "non" or "hort.".
@@ -21,6 +26,12 @@ _SECTION = re.compile(r"(\w+) (?:subg|subgen|sect|subsect|ser)\. ").match
 _PRINCIPAL_RANKS = ("species", "genus", "family", "order", "class", "phylum", "kingdom")
 _SPECIES_TO_PLACE_A_GENUS = 3
 _SHORTEST_FAMILY_STEM = 5
+# One homonym's plant is the well-known one if it is observed this many times as often as any other.
+_DOMINANCE, _FEW_OBSERVATIONS = 10, 10
+_AMONG_HOMONYMS = 0.88
+# A respelt name scores this much if only variant spellings were changed.
+_VARIANT_SCORE = 0.88
+_ONLY_NEAR = "No checklist has this name, though one is near to it."
 _UNKNOWN = Link(reasons=("No checklist has this name.",))
 
 
@@ -45,12 +56,60 @@ class ScientificNames:
         if not usages:
             return None
         if authorship and (" " in name or authorship.rstrip(".") not in _LISTS["before_linnaeus"]):
-            return self._by_author(usages, authorship)
+            link = self._by_author(usages, authorship)
+            return link if link.taxon else self._as_before(name, authorship, link) or link
         plain = len(usages) == 1 and usages[0].status != "misapplied"
         link = self._to(usages[0]) if plain else self._among(usages)
+        if not link.taxon:
+            link = self._as_before(name, None, link) or self._best_known(usages, link) or link
+        elif link.match == "synonym" and " " in name:
+            link = self._with_older_senses(name, link)
         if link.taxon and " " not in name and self._is_better_known_elsewhere(name, link.taxon):
             return unlinked("The name is also that of a genus outside the plants.", [link.taxon])
         return link
+
+    def _with_older_senses(self, name: str, link: Link) -> Link:
+        """An uncited synonym may be the herbalists' name for another plant; its book must tell."""
+        older = taxa_of(self._backbone.vernacular(name, OLD_LATIN))
+        if not older or link.taxon in older:
+            return link
+        return _preferred(link, older, "Before Linnaeus the name meant another plant.")
+
+    @cached_property
+    def _shipped(self) -> "ScientificNames | None":
+        backbone = self._backbone.without_checklists()
+        return ScientificNames(backbone, Lineages(backbone)) if backbone else None
+
+    def _as_before(self, name: str, authorship: str | None, undecided: Link) -> Link | None:
+        """The shipped tables' link, for a name that the added checklists leave `undecided`.
+
+        They hold the names that are in use, where a full checklist has every homonym too.
+        """
+        link = self._shipped and self._shipped.link(name, authorship)
+        if not link or not link.taxon or not (taxon := self._backbone.current(link.taxon)):
+            return None
+        misread = link.match == "fuzzy" and link.score < _VARIANT_SCORE
+        if misread and self._backbone.is_scientific(name):
+            return None
+        if taxon.name != link.taxon.name and link.match == "exact":
+            link = replace(link, match="synonym", matched_name=link.taxon.name)
+        reason = "The added checklists leave the name open, so the shipped tables decide."
+        return _preferred(replace(link, taxon=taxon), undecided.candidates, reason)
+
+    def _best_known(self, usages: Sequence[Usage], undecided: Link) -> Link | None:
+        """Of homonyms, the one whose epithet lives on in by far the most observed plant."""
+        proper = [usage for usage in usages if usage.taxon in undecided.candidates]
+        seen = {u.taxon: self._backbone.prior(u.taxon) for u in proper if u.status != "misapplied"}
+        if len(seen) < 2:
+            return None
+        most, next_most = sorted(seen.values(), reverse=True)[:2]
+        usage = next(usage for usage in proper if seen.get(usage.taxon) == most)
+        kept = " " in usage.name and epithet_stem(usage.name) == epithet_stem(usage.taxon.name)
+        if not kept or most <= _DOMINANCE * (next_most + _FEW_OBSERVATIONS):
+            return None
+        return _preferred(
+            self._to(usage), undecided.candidates, "Of the homonyms, this is the well-known one."
+        )
 
     def _is_better_known_elsewhere(self, genus: str, taxon: Taxon) -> bool:
         """Drosophila is a genus of fungi too, but nobody records it."""
@@ -58,6 +117,10 @@ class ScientificNames:
 
     def unlisted(self, name: str, authorship: str | None = None, new: bool = False) -> Link:
         """The link of a name that no checklist has, through a listed one where that is safe."""
+        link = self._through_listed(name, authorship, new)
+        return link if link.taxon or new else self._as_before(name, authorship, link) or link
+
+    def _through_listed(self, name: str, authorship: str | None, new: bool) -> Link:
         if section := _SECTION(name):
             genus = self.listed(section[1])
             candidates = [genus.taxon] if genus and genus.taxon else []
@@ -82,8 +145,21 @@ class ScientificNames:
         if len(words) == 1:
             return self._uninomial(words[0], authorship)
         if len(words) == 2:
-            return self._respelt(self._speller.binomials(*words), authorship)
+            return self._binomial(words, authorship)
         return self._infraspecific(words, authorship) if len(words) == 3 else _UNKNOWN
+
+    def _binomial(self, words: Sequence[str], authorship: str | None) -> Link:
+        spellings = self._speller.binomials(*words)
+        link = self._respelt(spellings, authorship)
+        if not link.taxon or spellings[0][0] < CONFUSION:
+            return link
+        cost, meant = spellings[0]
+        cited = filter(None, map(_author, self._backbone.scientific(meant)))
+        if authorship and any(same_author(author, authorship) for author in cited):
+            return link
+        if self._speller.odds(" ".join(words), meant, cost, self._backbone.prior(link.taxon)) > 0:
+            return link
+        return unlinked(_ONLY_NEAR, [link.taxon])
 
     def _cross(self, words: Sequence[str]) -> Link:
         """A hybrid formula names its parents in either order."""
@@ -109,7 +185,7 @@ class ScientificNames:
         # With no epithet to confirm it, a misreading or another ending may be another genus.
         cost, meant = spellings[0]
         if word.isalpha() and (cost >= CONFUSION or word[-1] != meant[-1]):
-            return unlinked("No checklist has this name, though one is near to it.", [link.taxon])
+            return unlinked(_ONLY_NEAR, [link.taxon])
         return link
 
     def _former_genus(self, genus: str, epithets: Sequence[str]) -> Link:
@@ -196,13 +272,17 @@ class ScientificNames:
         return unlinked(reason, taxa)
 
     def _among(self, usages: Sequence[Usage], *reasons: str) -> Link:
-        """The first source with the name decides, and in it an accepted name beats a synonym."""
+        """The first source with the name decides.
+
+        In it, an accepted name beats a synonym, and a legitimate name its later homonyms.
+        """
         proper = [usage for usage in usages if usage.status != "misapplied"]
         if not proper:
             reason = "The checklists have this name only as misapplied."
             return unlinked(reason, taxa_of(usages))
         first = [usage for usage in proper if usage.source == proper[0].source]
         best = [usage for usage in first if usage.status == "accepted"] or first
+        best = [usage for usage in best if not usage.illegitimate] or best
         best = [usage for usage in best if usage.taxon.rank in _PRINCIPAL_RANKS] or best
         taxa = taxa_of(best)
         if len(taxa) == 1:
@@ -224,3 +304,9 @@ class ScientificNames:
 
 def _author(usage: Usage) -> str | None:
     return usage.authorship or (usage.taxon.authorship if usage.status == "accepted" else None)
+
+
+def _preferred(link: Link, taxa: Sequence[Taxon], reason: str) -> Link:
+    """The rivals stay as candidates, since the document may speak for one of them."""
+    rivals = tuple(taxon for taxon in taxa if taxon != link.taxon)
+    return replace(revised(link, None, _AMONG_HOMONYMS, reason), candidates=rivals)

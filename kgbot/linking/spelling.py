@@ -2,25 +2,29 @@
 
 Genus and epithet are matched apart, by an edit distance in which old spellings and OCR confusions
 cost less than other slips. No checklist holds every real name, so a word that is itself a known
-genus or epithet is never corrected to another: only its spelling variants are taken.
+genus or epithet is never corrected to another: only its spelling variants are taken. Any other
+correction must be likelier than that the name is a real one which the checklists lack.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain, groupby, permutations
+from math import log1p
 from operator import itemgetter
 
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract
 
 from kgbot.backbone.lookup import Backbone
+from kgbot.linking.letters import surprise
+from kgbot.names.scientific import scientific_key
 from kgbot.text.wordlists import word_lists
 
-VARIANT, CONFUSION, SLIP = 0.2, 0.7, 1.0
+VARIANT, CONFUSION, SLIP = 0.15, 0.5, 1.0
 _MOST = 2 * SLIP + VARIANT / 2
 # By the length of the word.
-_BUDGETS = (0, 0, 0, CONFUSION, SLIP, 2 * CONFUSION, 2 * CONFUSION, *[CONFUSION + SLIP] * 2)
+_BUDGETS = (0, 0, 0, SLIP, SLIP, *[CONFUSION + SLIP] * 4)
 _TOO_FAR = 9.0
 _LONGEST_WORD = 40
 _FEW_SPECIES = 20
@@ -138,6 +142,22 @@ class Speller:
             ]
         return sorted(found)
 
+    def odds(self, seen: str, meant: str, cost: float, observations: int) -> float:
+        """The log odds that the binomial `seen` is a misspelling of `meant`, and no real name.
+
+        A misspelt word is unlike Latin, and is mostly that of a well-known plant. A real name often
+        lies near another in a large genus, or with a common epithet; seldom in both its words.
+        The weights are rounded from a logistic regression on listed names, spoilt or taken out.
+        """
+        genus, epithet = meant.split()
+        rivals = len(self._backbone.genera_with(epithet)), len(self.epithets(genus))
+        odds = -4.15 - 3.3 * cost + 0.38 * log1p(observations)
+        for word, listed, others in zip(seen.split(), (genus, epithet), rivals, strict=True):
+            if distance(word, listed, CONFUSION) >= CONFUSION:
+                odds += 5.3 + 0.44 * surprise(word) - 0.3 * surprise(listed)
+                odds -= 0.45 * log1p(others) + (word[0] != listed[0])
+        return odds
+
     def _in_genus(self, genus: str, epithet: str) -> list[tuple[float, str]]:
         listed = self.epithets(genus)
         if epithet in listed:
@@ -165,6 +185,11 @@ class Speller:
 
     def _genera(self, genus: str, epithet: str) -> list[tuple[float, str]]:
         budget = _budget(genus) if len(genus) > 5 else SLIP
+        if usages := self._backbone.scientific(genus):
+            # A former genus is only another spelling of today's, as Thuya is, or of a near twin.
+            accepted = [scientific_key(usage.taxon.name) for usage in usages]
+            own = [(VARIANT, name) for _, name in _near(genus, accepted, budget)]
+            return own or _near(genus, self._backbone.genera_with(epithet), VARIANT)
         found = _near(genus, self._backbone.genera_with(epithet), budget)
         return found or _near(genus, self._genera_like(genus), SLIP)
 

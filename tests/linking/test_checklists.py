@@ -18,6 +18,17 @@ TAXA = [
     Entry("Fictia rubra", "misapplied", "species", "Plantae", target="Fictia nigra"),
     Entry("Fictia dubia", "synonym", "species", "Plantae", "Lam.", target="Fictia alba"),
     Entry("Fictia dubia", "synonym", "species", "Plantae", "DC.", target="Fictia nigra"),
+    Entry("Fictia vetus", "synonym", "species", "Plantae", "Lam.", target="Fictia alba"),
+    Entry("Fictia vetus", "synonym", "species", "Plantae", target="Fictia nigra", homonym=True),
+    # As a full checklist has them, with homonyms that nobody uses.
+    Entry("Picea excelsa", "synonym", "species", "Plantae", "(Lam.) Link", target="Picea abies"),
+    Entry("Picea excelsa", "synonym", "species", "Plantae", "Wender.", target="Abies alba"),
+    Entry("Melilotus alba", "synonym", "species", "Plantae", "Medik.", target="Melilotus albus"),
+    Entry("Scorpiurus vermiculata", "misapplied", "species", "Plantae", target="Fictia alba"),
+    Entry("Fictia perennis", "synonym", "species", "Plantae", "Nemo", target="Bellis perennis"),
+    Entry("Fictia perennis", "synonym", "species", "Plantae", "Alter", target="Fictia alba"),
+    Entry("Fictia petraea", "synonym", "species", "Plantae", "Nemo", target="Quercus robur"),
+    Entry("Fictia petraea", "synonym", "species", "Plantae", "Alter", target="Fagus sylvatica"),
 ]
 NAMES = [
     Entry("Lärche", "vernacular", language="de", target="Larix decidua"),
@@ -43,12 +54,28 @@ def own(tmp_path_factory):
         ("Fictia rubra", None),
         ("Fictia dubia", None),
         ("Fictia dubia de Candolle", "Fictia nigra"),
+        ("Fictia vetus", "Fictia alba"),
+        ("Picea excelsa", "Picea abies"),
+        ("Picea excelsa Wender.", "Abies alba"),
+        ("Picea excelsa auct.", None),
+        ("Melilotus alba Desr.", "Melilotus albus"),
+        ("Scorpiurus vermiculata", "Scorpiurus vermiculatus"),
+        ("Fictia perennis", "Bellis perennis"),
+        ("Fictia petraea", None),
         ("Lärchen", "Larix decidua"),
         ("Söiblueme", "Taraxacum officinale"),
     ],
 )
 def test_names(own, name, expected):
     assert own.link_names([name])[0].accepted_name == expected
+
+
+@pytest.mark.parametrize(
+    ("paired", "expected"), [("beech", "Fagus sylvatica"), ("English oak", "Quercus robur")]
+)
+def test_a_homonym_is_settled_by_its_vernacular_name(own, analysed, paired, expected):
+    text = f"The {{{paired}}} (<Fictia petraea>) is a large tree of our woods."
+    assert analysed(text, linker=own).mentions[1].accepted_name == expected
 
 
 def test_a_genus_of_two_kingdoms_is_settled_by_author_or_by_its_species(own, analysed):

@@ -159,3 +159,22 @@ def test_any_string_gets_a_reason(linker, name):
 def test_variants_cost_less_than_confusions_and_those_less_than_slips():
     costs = [distance(seen, "sylvatica", 2) for seen in ("silvatica", "sylvatiea", "sylvatixa")]
     assert 0 < costs[0] < costs[1] < costs[2] == 1
+
+
+@pytest.mark.parametrize(
+    "name", ["Connaropsis glabra", "Spiraea crenifolia", "Carex baritiana", "Tunatea laurifolia"]
+)
+def test_a_real_name_that_the_tables_lack_is_not_respelt(linker, name):
+    assert linker.link_names([name])[0].taxon is None
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("Thuya orientalis", "Platycladus orientalis"),
+        ("Pinus sivestris", "Pinus sylvestris"),
+        ("Carex baritiana A.Rich.", "Carex petitiana"),
+    ],
+)
+def test_an_old_genus_a_famous_plant_or_an_author_vouches_for_a_respelling(linker, name, expected):
+    assert linker.link_names([name])[0].accepted_name == expected

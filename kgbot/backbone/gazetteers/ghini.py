@@ -14,7 +14,7 @@ def read_synonyms(tree: Tree, package: Path, foreign: set[str]) -> None:
     It may be an animal's genus, an epithet, or a genus whose listed species went elsewhere.
     """
     genera = {row["id"]: row for row in _rows(package, "genus.txt")}
-    homes = defaultdict(set)
+    homes: dict[str, set[str]] = defaultdict(set)
     for key, synonyms in tree.synonyms.items():
         found = (scientific_key(synonym.target or "").partition(" ")[0] for synonym in synonyms)
         homes[key.partition(" ")[0]].update(found)

@@ -1,0 +1,85 @@
+"""How often real names that the shipped tables lack are respelt into other plants.
+
+The names are The Plant List's, which also judges the links. It needs KGBOT_DATA.
+
+python -m benchmarks.plant_list [--seed N] [--errors]
+"""
+
+import argparse
+import lzma
+import random
+from collections import defaultdict
+from itertools import islice
+from typing import NamedTuple
+
+from benchmarks.data import data_folder
+from benchmarks.linking import share
+from kgbot.backbone.lookup import open_backbone
+from kgbot.linking.linker import Linker
+from kgbot.records import Link
+
+_SAMPLE = 20_000
+
+
+class Row(NamedTuple):
+    name: str
+    authorship: str
+    status: str
+    taxon: str
+
+
+def read_species() -> dict[str, Row]:
+    """By id. `taxon` is the id of the accepted name."""
+    with lzma.open(data_folder() / "checklists/tpl-1.1/tpl-dwc.tsv.xz", "rt") as file:
+        cells = (line.split("\t", 6) for line in file)
+        return {
+            number: Row(name, authorship, status, accepted or number)
+            for number, name, authorship, rank, status, accepted, _ in cells
+            if rank == "species" or status == "accepted"
+        }
+
+
+def unlisted_names(rows: dict[str, Row], seed: int, show: bool) -> None:
+    """Link names that the shipped tables lack, and ask the list about each link."""
+    backbone = open_backbone()
+    linker = Linker(backbone)
+    settled = [row for row in rows.values() if row.status in ("accepted", "synonym")]
+    taxa = defaultdict(set)
+    for row in settled:
+        taxa[row.name].add(row.taxon)
+    random.Random(seed).shuffle(settled)
+    lacking = (r for r in settled if r.name.count(" ") == 1 and not backbone.is_scientific(r.name))
+    sample = list(islice(lacking, _SAMPLE))
+
+    def verdict(row: Row, link: Link) -> str:
+        listed = link.matched_name or link.accepted_name
+        accepted = rows.get(row.taxon, row).name
+        if row.taxon in taxa[listed] | taxa[link.accepted_name] or (
+            accepted != row.name and linker.link_offline(accepted).taxon == link.taxon
+        ):
+            return "the same taxon"
+        return "another taxon" if taxa[listed] else "a name on which the list has no opinion"
+
+    cited = [f"{row.name} {row.authorship}" for row in sample]
+    for what, names in (("without authors", [row.name for row in sample]), ("with them", cited)):
+        verdicts = defaultdict(list)
+        for row, link in zip(sample, linker.link_names(names), strict=True):
+            if link.taxon:
+                pair = f"{row.name} > {link.matched_name or link.accepted_name}"
+                verdicts[verdict(row, link)].append(pair)
+        for kind, pairs in sorted(verdicts.items()):
+            print(f"{what}, linked to {kind}: {share(len(pairs), len(sample))}")
+            if show:
+                print("   ", "; ".join(pairs))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--errors", action="store_true", help="list the links")
+    options = parser.parse_args()
+    unlisted_names(read_species(), options.seed, options.errors)
+
+
+if __name__ == "__main__":
+    main()

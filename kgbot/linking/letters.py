@@ -1,0 +1,53 @@
+"""How unlike the words of scientific names a word is, by its runs of four letters."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kgbot.backbone.precedence import TAXONOMIES, shipped_table
+
+# A gap between words, the 26 letters, and any other character.
+_SYMBOLS = 28
+_RUN = 4
+_GAP = " " * (_RUN - 1)
+# A run counts as seen this many more times, shared out as the shorter runs are.
+_SMOOTHING = 4
+
+
+def surprise(word: str) -> float:
+    """The negative logarithm of the chance that a new genus or epithet is this lower-case word.
+
+    >>> surprise("rnacrantha") > surprise("macrantha") + 5
+    True
+    """
+    return float(_surprises()[_runs(word)].sum())
+
+
+def _runs(text: str) -> NDArray[np.int32]:
+    """A number for each letter and each word's end, with the three symbols before it."""
+    letters = np.frombuffer(f"{_GAP}{text} ".encode("ascii", "replace"), np.uint8)
+    symbols = _SYMBOL_OF[letters]
+    runs = np.zeros(len(symbols) - len(_GAP), np.int32)
+    for at in range(_RUN):
+        runs = runs * _SYMBOLS + symbols[at : at + len(runs)]
+    return runs[runs % _SYMBOLS**2 > 0]
+
+
+_SYMBOL_OF = np.full(256, _SYMBOLS - 1, np.int32)
+_SYMBOL_OF[list(b" abcdefghijklmnopqrstuvwxyz")] = range(_SYMBOLS - 1)
+
+
+@cache
+def _surprises() -> NDArray[np.float64]:
+    table = shipped_table(TAXONOMIES[0])
+    words = table.trie("name parts")
+    assert words is not None
+    seen = np.bincount(_runs(_GAP.join(words.keys())), minlength=_SYMBOLS**_RUN)
+    chances = np.full(_SYMBOLS, 1 / _SYMBOLS)
+    for length in range(1, _RUN + 1):
+        counts = seen.reshape(-1, *[_SYMBOLS] * length).sum(axis=0)
+        totals = counts.sum(axis=-1, keepdims=True)
+        chances = (counts + _SMOOTHING * chances) / (totals + _SMOOTHING)
+    surprises: NDArray[np.float64] = -np.log(chances).ravel()
+    return surprises
