@@ -8,6 +8,7 @@ matching: it looks for the stems below in everything, with spaces and hyphens ta
 """
 
 import html
+import io
 import random
 import re
 import shutil
@@ -15,8 +16,8 @@ import subprocess
 import sys
 import zipfile
 from argparse import ArgumentParser
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from pathlib import Path
@@ -47,9 +48,12 @@ NAMES = {
     ("Paracelsus",): "paracels",
     ("--word-only", "Gänseblümchen"): "gänseblümchen g%c3%a4nsebl%c3%bcmchen",
 }
+# The names of other plants, which hold one of those stems.
+OTHERS = ("sarracenicus", "cypripedieae", "cypripedieÆ")
 DOCUMENTS = ("69524-pflanzenleben-feld-garten.txt", "30042-streifzuege-riviera.txt")
 FLORA = "39423-gray-manual-of-botany.txt"
-_PAGES_POLLED, _RESOURCES_ASKED, _LINKS_FOLLOWED = 450, 400, 400
+_PAGES_POLLED, _RESOURCES_A_STEM, _LINKS_FOLLOWED = 450, 12, 200
+_STEP = 1 << 24
 _MARKUP = re.compile(rb"</?(?:a|b|i|em|mark|span)\b[^>]*>")
 _HREF = re.compile(r'(?:href|action)="([/?][^"#]*)')
 
@@ -82,6 +86,10 @@ def cost(built: Path, copy: Path) -> bool:
     return True
 
 
+def some(among: Collection[str], most: int) -> list[str]:
+    return sorted(random.Random(0).sample(sorted(among), min(len(among), most)))
+
+
 def megabytes(folder: Path) -> float:
     """Snapshots of the store share files."""
     sizes = {(found := path.stat()).st_ino: found.st_size for path in folder.rglob("*")}
@@ -97,7 +105,7 @@ def pages(built: Path, copy: Path) -> bool:
         "/",
         "/documents",
         f"/document/{FLORA}",
-        *random.Random(0).sample(paths, _PAGES_POLLED),
+        *some(paths, _PAGES_POLLED),
     ]
     workspace = graph.workspace
     del graph, rows
@@ -124,34 +132,52 @@ def leaks(built: Path, copy: Path) -> bool:
     stems += [
         squeezed(line.encode()) for key in DOCUMENTS for line in telltales(graph.workspace, key)
     ]
-    known, subjects = set(), set()
+    seen, resources = set[bytes](), defaultdict[bytes, set[str]](set)
     for chunk in stored_triples(graph):
-        if found := [stem for text in [squeezed(chunk)] for stem in stems if stem in text]:
-            known.update(found)
-            lines = (line for line in chunk.splitlines() if any(map(squeezed(line).count, found)))
-            subjects.update(line[1 : line.index(b">")].decode() for line in lines)
-    print(
-        f"Before: the graph has {len(known)} of {len(stems)} stems, in {len(subjects):,} resources"
-    )
-    paths = ["/" + iri.removeprefix(graph.base) for iri in sorted(subjects)]
+        for stem, term in holding(chunk, stems, seen):
+            start = chunk.rfind(b"\n", 0, chunk.index(term) + 1) + 1
+            subject = chunk[start + 1 : chunk.index(b">", start)].decode()
+            resources[stem].add("/" + subject.removeprefix(graph.base))
+    print(f"Before, the graph has {len(resources)} of the {len(stems)} stems")
+    paths = sorted({path for own in resources.values() for path in some(own, _RESOURCES_A_STEM)})
     del graph
     for arguments in (*NAMES, *(("--document", key) for key in DOCUMENTS)):
         measure("decisions", "withhold", "--yes", *arguments, "-w", copy, memory=False)
-    searched, leaking = Counter[str](), 0
+    searched, leaking, seen = Counter[str](), 0, set()
     for kind, where, data in chain(files_given_out(copy), replies(copy, paths)):
         searched[kind] += 1
-        text = squeezed(data)
-        for stem in (stem for stem in stems if stem in text):
-            leaking, at = leaking + 1, text.index(stem)
-            print(f"LEAK in {where}: {text[max(at - 150, 0) : at + 80].decode(errors='replace')}")
+        for stem, term in holding(data, stems, seen):
+            text, leaking = squeezed(term), leaking + 1
+            around = text[max((at := text.index(stem)) - 150, 0) : at + 80]
+            print(f"LEAK in {where}: {around.decode(errors='replace')}")
     print(f"Searched {dict(searched)}: {leaking} leaks")
-    return not leaking
+    return not leaking and len(resources) == len(stems)
+
+
+def holding(data: bytes, stems: list[bytes], seen: set[bytes]) -> Iterator[tuple[bytes, bytes]]:
+    """Each term or stretch of markup that has a stem, with that stem. Most were `seen` before."""
+    terms, lines = set[bytes](), io.BytesIO(data)
+    while step := lines.read(_STEP) + lines.readline():
+        terms.update(step.replace(b" .\n<", b"> <").split(b"> <"))
+    new = list(terms - seen)
+    seen.update(new)
+    text = squeezed(b"\0".join(term.replace(b"\0", b"") for term in new))
+    for stem in stems:
+        at = number = 0
+        while (found := text.find(stem, at)) >= 0:
+            number += text.count(b"\0", at, found)
+            yield stem, new[number]
+            if (at := text.find(b"\0", found)) < 0:
+                break
 
 
 def squeezed(data: bytes) -> bytes:
     for gap in (b"\\r", b"\\n", b"%20", "’".encode()):
         data = data.replace(gap, b"")
-    return data.translate(None, b" \t\r\n-_'+~*").lower()
+    data = data.translate(None, b" \t\r\n-_'+~*").lower()
+    for other in OTHERS:
+        data = data.replace(other.encode(), b"|")
+    return data
 
 
 def telltales(workspace: Workspace, key: str) -> list[str]:
@@ -163,7 +189,7 @@ def telltales(workspace: Workspace, key: str) -> list[str]:
     pieces = [
         piece for at in sorted(spans) if re.fullmatch(r"[\w\s,]+", piece := text[at : at + 60])
     ]
-    return [key.removesuffix(".txt"), *random.Random(0).sample(pieces, 5)]
+    return [key.removesuffix(".txt"), *some(pieces, 5)]
 
 
 def files_given_out(folder: Path) -> Iterator[tuple[str, str, bytes]]:
@@ -235,11 +261,10 @@ def replies(folder: Path, resources: list[str]) -> Iterator[tuple[str, str, byte
                     )
         for query in saved_queries().values():
             yield get(f"/sparql?{urlencode({'query': query.bind(), 'format': 'csv'})}")
-        chance = random.Random(0)
-        for path in chance.sample(resources, min(len(resources), _RESOURCES_ASKED)):
+        for path in resources:
             yield from (get(path), get(f"{path}?format=turtle"))
-        followed = sorted(path for path in links if "=" not in path and "/static/" not in path)
-        yield from map(get, chance.sample(followed, min(len(followed), _LINKS_FOLLOWED)))
+        followed = [path for path in links if "=" not in path and "/static/" not in path]
+        yield from map(get, some(followed, _LINKS_FOLLOWED))
         for book in books():
             page = 0
             while not page or f"/document/{book.name}?page={page + 1}" in links:

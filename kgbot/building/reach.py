@@ -97,32 +97,14 @@ def reached(
         keys = {*_by_head(ledger.workspace, names)}
         # kgbot 0.1, which stored no hash of the text, did not list people and places either.
         found |= {v.id for v in versions if v.key in keys or not v.recipe.text}
-        found.update(_by_mention(ledger, names))
-        found |= {*_by_text(ledger, names, [v.id for v in versions if v.id not in found])}
-        found |= {v.id for v in versions if v.id not in found and _by_link(ledger, names, v)}
+        found |= ledger.mentioning(names.taxon_keys) if names.taxon_keys else set()
+        for texts_of, plant_names in ((ledger.names, True), (ledger.texts, False)):
+            rest = [version.id for version in versions if version.id not in found]
+            texts = ((version, text) for version in rest for text in texts_of(version))
+            for batch in batched(texts, lambda each: len(each[1])):
+                holding = names.among((text for _, text in batch), plant_names)
+                found.update(version for version, text in batch if text in holding)
     return [version for version in versions if version.id in found]
-
-
-def _by_text(ledger: Ledger, names: WithheldNames, versions: Sequence[int]) -> Iterator[int]:
-    blocks = ((version, text) for version in versions for text in ledger.texts(version))
-    for batch in batched(blocks, lambda block: len(block[1])):
-        holding = names.among(text for _, text in batch)
-        yield from (version for version, text in batch if text in holding)
-
-
-def _by_mention(ledger: Ledger, names: WithheldNames) -> Iterator[int]:
-    yield from ledger.naming(names.among(ledger.names(), plant_names=True))
-    if names.taxon_keys:
-        yield from ledger.mentioning(names.taxon_keys)
-
-
-def _by_link(ledger: Ledger, names: WithheldNames, version: Version) -> bool:
-    """Whether a link's candidates or reasons, or a name's author, show something withheld."""
-    mentions = [each for _, _, found in ledger.analyses(version.id) for each in found.mentions]
-    links = (mention.link for mention in mentions if mention.link.candidates)
-    return any(map(names.of_link, links)) or bool(
-        names.in_reasons(mentions) or names.in_authors(mentions)
-    )
 
 
 def _by_head(workspace: Workspace, names: WithheldNames) -> Iterator[str]:

@@ -195,14 +195,15 @@ class SharedTriples:
         marks = [f"<{iri}".encode() for iri in (f"{iris.base}document/", iris.dataset, iris.build)]
         sure = {line for line in self._given_up if any(map(line.partition(b'"')[0].count, marks))}
         self._given_up -= sure
-        for triples in self._standing_claims():
+        for triples in self._standing_claims(changed):
             if not self._given_up:
                 break
             self._given_up.difference_update(triples.splitlines())
         self._draft.remove(b"\n".join([*self._given_up, *sure, b""]))
 
-    def _standing_claims(self) -> Iterator[bytes]:
-        yield from self._ledger.shared_by_all()
+    def _standing_claims(self, but: Sequence[Version]) -> Iterator[bytes]:
+        for version in {each.id for each in self._ledger.wanted()} - {each.id for each in but}:
+            yield from self._ledger.shared_triples(version)
         stem = f"<{self._iris.taxon('')}".encode()
         subjects = {line[1 : line.index(b">")] for line in self._given_up if line.startswith(stem)}
         for subject in subjects:

@@ -18,7 +18,6 @@ from kgbot.graph.description import describe_build, describe_dataset
 from kgbot.graph.iris import Iris
 from kgbot.graph.snapshots import Draft, Snapshot, clear_away
 from kgbot.linking.linker import Linker
-from kgbot.memory import grow_heap
 from kgbot.records import Source
 from kgbot.workers.pool import all_cores
 from kgbot.workspace.decisions import Applied, Decision, in_force, not_among, timestamp
@@ -43,7 +42,6 @@ def apply_decisions(folder: str | os.PathLike[str]) -> None:
     Raises `WorkspaceBusyError` while a build runs; call it again afterwards.
     """
     workspace = Workspace.open(folder)
-    grow_heap()
     with workspace.writing(APPLYING_DECISIONS):
         write_snapshot(Ledger(workspace), open_backbone(workspace.folder))
 

@@ -1,6 +1,7 @@
 """The stored triples of a document: made by a worker, and made again after a decision."""
 
 import hashlib
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -43,6 +44,8 @@ if TYPE_CHECKING:
 
 # What a withholding may change of a document, besides its text.
 _HEAD = attrgetter("title", "authors", "region")
+# Cut here, the reasons of a book's links take less than half the room, since most pieces repeat.
+_CLAUSES = re.compile(r"[|“”,;]| (?:is|for|in) ")
 
 
 def graph_stamp(base: str, backbone: Backbone) -> str:
@@ -63,7 +66,7 @@ def process_part(
         document = replace(head, text=part.text[start - part.offset : stop - part.offset])
         curated = Curated(document, replace(found, entries=entries), {})
         blocks.append(_with_triples(bare, curated, pipeline.backbone, base))
-    names = _count_names(Curated(head, analysis, {}), analysis)
+    names = _count_names(Curated(head, analysis, {})) + _traces(analysis, pipeline.backbone)
     triples = sum(count for _, count in blocks)
     return StoredPart(
         [b for b, _ in blocks],
@@ -140,7 +143,8 @@ def rewrite(
             ledger.put_blocks(version.id, [after])
             added += count - unpack(before.own).count(b"\n")
             yield before, after
-    ledger.revise(version.id, recipe, _count_names(whole, analysis), added, whole.withheld)
+    names = _count_names(whole) + (_traces(analysis, backbone) if is_all_new else [])
+    ledger.revise(version.id, recipe, names, added, whole.withheld)
 
 
 def _within(whole: Curated, start: int, end: int, found: Analysis) -> Curated:
@@ -177,20 +181,25 @@ def _with_triples(
     return replace(block, counts=pack_record(out.counts), **packed), len(own)
 
 
-def _count_names(curated: Curated, found: Analysis) -> list[NameCount]:
+def _count_names(curated: Curated) -> list[NameCount]:
     groups: defaultdict[tuple[str, str | None, ReviewStatus | None], list[Mention]]
     groups = defaultdict(list)
     for mention in curated.analysis.mentions:
         taxon = mention.link.taxon
         status = None if mention.start in curated.decided else review_status(mention)
         groups[mention.name, taxon.key if taxon else None, status].append(mention)
-    names = [
+    return [
         NameCount(name, key, status, len(own), msgpack.encode(own[0]) if status else None)
         for (name, key, status), own in groups.items()
     ]
-    # By these too, a later decision must find the document.
-    others = {mention.name for mention in found.mentions}
-    others |= {person.name for person in found.people if person.name != person.text}
-    others |= {each.place.name for each in found.places if each.place.name != each.text}
-    others -= {name.name for name in names}
-    return names + [NameCount(name, None, None, 0, None) for name in sorted(others)]
+
+
+def _traces(found: Analysis, backbone: Backbone) -> list[NameCount]:
+    """The words that the graph may add to a text, by which a withholding must find it too."""
+    words = {each.name for each in found.people} | {each.place.name for each in found.places}
+    links = {id(mention.link): mention.link for mention in found.mentions}.values()
+    words.update(taxon.name for link in links for taxon in link.candidates)
+    words.update(_CLAUSES.split("|".join({reason for link in links for reason in link.reasons})))
+    for name in {mention.full_name for mention in found.mentions if mention.scientific}:
+        words.update([name], (usage.authorship or "" for usage in backbone.scientific(name)))
+    return [NameCount("|".join(sorted(words)), None, None, 0, None)] if words else []

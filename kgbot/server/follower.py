@@ -3,7 +3,6 @@
 import logging
 import threading
 import time
-from contextlib import suppress
 from pathlib import Path
 from weakref import WeakSet
 
@@ -39,6 +38,7 @@ class Follower:
         self._pool = Pool(1, fresh=True)
         self._stopped = threading.Event()
         self._quiet_from = 0.0
+        self.waits_for_build = False
         self._outdated: tuple[object, Outdated] | None = None
         self._former = WeakSet[Snapshot]()
         self._to_delete = list[Snapshot]()
@@ -86,9 +86,12 @@ class Follower:
 
     def _apply(self) -> None:
         if time.monotonic() < self._quiet_from or not has_pending_decisions(self.workspace):
+            self.waits_for_build = False
             return
-        with suppress(WorkspaceBusyError):  # A build is running; ask again later.
+        try:
             self._pool.schedule(apply_decisions, self.workspace.folder).result()
+        except WorkspaceBusyError:  # Ask again later.
+            self.waits_for_build = True
 
     def _switch(self) -> None:
         # In this order, the snapshot reflects at least the decisions that it is taken to.

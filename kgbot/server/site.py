@@ -63,9 +63,11 @@ class Site:
 
     async def public_corpus(self) -> Corpus:
         """`corpus`, once it is free of all that is withheld. No filter could do that for SPARQL."""
-        deadline = time.monotonic() + min(_PATIENCE_SECONDS, self.limits.seconds)
+        start = time.monotonic()
         while await self.outdated():
-            if time.monotonic() > deadline:
+            # The rewriting takes seconds, but a build that holds it up may take hours.
+            waited, is_held_up = time.monotonic() - start, self.follower.waits_for_build
+            if waited > self.limits.seconds or (is_held_up and waited > _PATIENCE_SECONDS):
                 raise HTTPException(503, _REWRITING, {"Retry-After": "5", "Refresh": "5"})
             await asyncio.sleep(0.05)
         return self.corpus

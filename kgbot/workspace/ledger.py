@@ -151,8 +151,14 @@ class Ledger:
         # A flora has thousands of names, and a decision changes few of them.
         missing = dict.fromkeys(map(astuple, names), True)
         sql = "SELECT rowid, name, taxon, status, mentions, example FROM names WHERE document = ?"
-        stale = [row[:1] for row in database.all(sql, version) if not missing.pop(row[1:], False)]
-        database.run_many("DELETE FROM names WHERE rowid = ?", stale)
+        rows = database.all(f"{sql} AND mentions", version)
+        stale = [row[:1] for row in rows if not missing.pop(row[1:], False)]
+        # A later decision must still find the version by a name that it has lost.
+        sql = "UPDATE names SET mentions = 0, status = NULL, example = NULL WHERE rowid = ?"
+        database.run_many(sql, stale)
+        sql = """DELETE FROM names WHERE document = ?1 AND NOT mentions AND rowid NOT IN (SELECT
+                 min(rowid) FROM names WHERE document = ?1 AND NOT mentions GROUP BY name, taxon)"""
+        database.run(sql, version)
         database.run_many(_ADD_NAME, ((version, *name) for name in missing))
 
     def put_blocks(self, version: int, blocks: Iterable[Block]) -> None:
@@ -207,10 +213,6 @@ class Ledger:
         sql = "SELECT own FROM parts WHERE document = ? ORDER BY start"
         return (unpack(packed) for (packed,) in self._database.rows(sql, version))
 
-    def shared_by_all(self) -> Iterator[bytes]:
-        """The shared triples of every block of every stored version."""
-        return (unpack(packed) for (packed,) in self._database.rows("SELECT shared FROM parts"))
-
     def links(self, version: int) -> list[tuple[str, str | None, int]]:
         """Each name in a version, with its taxon's key and its number of mentions."""
         sql = "SELECT name, taxon, mentions FROM names WHERE document = ? AND mentions"
@@ -221,9 +223,10 @@ class Ledger:
         sql = "SELECT document FROM names WHERE name IN (SELECT value FROM json_each(?))"
         return {version for (version,) in self._database.rows(sql, json.dumps(list(names)))}
 
-    def names(self) -> list[str]:
-        """Every name that the pipeline or a curator found."""
-        return [name for (name,) in self._database.rows("SELECT DISTINCT name FROM names")]
+    def names(self, version: int) -> list[str]:
+        """All the names that the pipeline or a curator found in a version, as one text."""
+        sql = "SELECT group_concat(name, '|') FROM names WHERE document = ?"
+        return [self._database.value(sql, version) or ""]
 
     def mentioning(self, taxa: Iterable[str]) -> set[int]:
         """The versions that mention one of these taxa, or a child of one."""

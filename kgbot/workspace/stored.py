@@ -67,8 +67,8 @@ class Recipe(Record, frozen=True):
 class NameCount(Record, frozen=True, array_like=True):
     """The mentions of one name with one link.
 
-    A name that curators took out counts 0, as does that of a person or place which the text calls
-    otherwise.
+    A name that curators took out counts 0. So does a last "name", which joins all the words that
+    the graph may add to the text, such as links' reasons and the full names of people and places.
     """
 
     name: str

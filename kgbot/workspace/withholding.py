@@ -163,7 +163,8 @@ class WithheldNames:
         found = [hit for hit in self._abbreviations(document.text) if not touches(hit[0], known)]
         found += [*self._spelt_out(document.text), *self._mentions(analysis)]
         found += [*self._by_genus(document.text, analysis, found)]
-        reasons, unauthored = self.in_reasons(analysis.mentions), self.in_authors(analysis.mentions)
+        given = (reason for mention in analysis.mentions for reason in mention.link.reasons)
+        reasons, unauthored = self.among(given), self._in_authors(analysis.mentions)
         decisions = frozenset[int]().union(
             *(numbers for _, numbers in title + found),
             *(*credits.values(), *reasons.values(), *unauthored.values()),
@@ -189,11 +190,7 @@ class WithheldNames:
         stretches = tuple(merged(passages))
         return Hidden(head, decisions, stretches, False, frozenset(reasons), frozenset(unauthored))
 
-    def in_reasons(self, mentions: Sequence[Mention]) -> dict[str, set[int]]:
-        """The reasons of links that hold a withheld name, each with its decisions."""
-        return self.among(reason for mention in mentions for reason in mention.link.reasons)
-
-    def in_authors(self, mentions: Sequence[Mention]) -> dict[str, set[int]]:
+    def _in_authors(self, mentions: Sequence[Mention]) -> dict[str, set[int]]:
         """The scientific names whose author in the checklists is withheld, with the decisions.
 
         A withheld plant is nobody's name, so it spares the looking up of thousands of names.

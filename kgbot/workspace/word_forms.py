@@ -31,6 +31,8 @@ _LIGATURES = re.compile("[ﬀ-ﬆ]")
 # Of a skeleton, this many letters make one number, and an ending adds no more than so many.
 _HEAD, _ENDING = 8, 4
 _HASH_BITS = 20
+# A long text is searched in windows, whose arrays stay in the cache. No name outruns the overlap.
+_WINDOW, _OVERLAP = 100_000, 2000
 # Inside another word, a shorter name is too often there by chance.
 _SHORTEST_IN_COMPOUNDS = 6
 
@@ -96,12 +98,16 @@ class WordFinder:
 
     def find(self, text: str) -> list[tuple[Span, Wanted]]:
         """Each place where a name stands, in text order."""
-        if not self._by_key or not text:
-            return []
         if "<" in text:
             text = _TAG.sub(lambda tag: " " * len(tag[0]), text)
-        skeleton = _Skeleton(text)
-        found = {*self._whole_words(text, skeleton), *self._compounds(text, skeleton)}
+        found, at = set[tuple[Span, Wanted]](), 0
+        while self._by_key and at < len(text):
+            end = max(text.find(" ", at + _WINDOW, at + _WINDOW + _OVERLAP), at + _WINDOW)
+            window = text[at : end + _OVERLAP]
+            skeleton = _Skeleton(window)
+            hits = (*self._whole_words(window, skeleton), *self._compounds(window, skeleton))
+            found |= {(Span(at + s.start, at + s.end), w) for s, w in hits if at + s.start < end}
+            at = end
         return sorted(found, key=lambda hit: (hit[0].start, hit[0].end, hit[1].name))
 
     def _whole_words(self, text: str, skeleton: "_Skeleton") -> Iterator[tuple[Span, Wanted]]:

@@ -64,3 +64,12 @@ def test_any_word_is_found_whole_or_broken_beside_any_text(word, other, data):
     cut = data.draw(st.integers(0, len(word) - 1))
     form = f"{word[:cut]}-\n{word[cut:]}" if cut else word
     assert form in found(f"{other}; {form}; {other}", Wanted(word))
+
+
+def test_a_long_text_is_searched_as_a_whole(monkeypatch):
+    finder = WordFinder([Wanted("Gelber Enzian"), Wanted("Zermatt", in_compounds=True)])
+    text = "Bei Oberzermatt und Zer-\nmatt steht Gelber Enzian. " * 30
+    whole = finder.find(text)
+    monkeypatch.setattr("kgbot.workspace.word_forms._WINDOW", 37)
+    monkeypatch.setattr("kgbot.workspace.word_forms._OVERLAP", 30)
+    assert (len(whole), finder.find(text)) == (90, whole)
