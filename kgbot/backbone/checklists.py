@@ -1,14 +1,17 @@
-"""Add a checklist to a workspace, from a file or from the Catalogue of Life."""
+"""Add a checklist to a workspace, from a file or from its publisher."""
 
 import shutil
+from collections.abc import Iterable, Iterator
 from itertools import chain, count
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from kgbot.backbone.checklist_entry import Entry
 from kgbot.backbone.importing.download import download
 from kgbot.backbone.importing.files import Bundle, DamagedArchiveError
 from kgbot.backbone.importing.formats import read_checklist
+from kgbot.backbone.importing.listing import CATALOGUE
 from kgbot.backbone.importing.report import Imported
 from kgbot.backbone.importing.taxonomy import Progress
 from kgbot.backbone.installed import (
@@ -25,8 +28,6 @@ from kgbot.read.inputs import printable
 from kgbot.read.problems import naming
 from kgbot.records import Source
 
-CATALOGUE = "col"
-
 
 def read_file(
     path: Path,
@@ -42,7 +43,13 @@ def read_file(
     with naming(path), collector_paused():
         imported = read_checklist(path, backbone, language, progress)
     key = _key(imported.source, path, workspace, name)
-    return imported._replace(source=replace(imported.source, key=key), origin=_origin(path))
+    source, entries = replace(imported.source, key=key), _named(path, imported.entries)
+    return imported._replace(source=source, entries=entries, origin=_origin(path))
+
+
+def _named(path: Path, entries: Iterable[Entry]) -> Iterator[Entry]:
+    with naming(path):
+        yield from entries
 
 
 def _key(source: Source, path: Path, workspace: Path, name: str | None) -> str:
@@ -85,30 +92,30 @@ def store(imported: Imported, workspace: Path, documents: tuple[str, ...] = ()) 
         )
 
 
-def install_catalogue(workspace: Path, url: str, release: str, progress: Progress) -> Imported:
-    """Download a release and make it the authority. The archive is deleted afterwards."""
+def install_checklist(
+    workspace: Path, key: str, url: str, version: str, progress: Progress
+) -> Imported:
+    """Download the checklist of this key and make it the authority; then delete the archive.
+
+    `version` stands in for one that the archive does not state. What was asked of the Catalogue of
+    Life may turn out to be another dataset, which then keeps its own title, licence and ids.
+    """
     folder = checklists_folder(workspace) / "download"
     archive = download(url, folder, progress)
     try:
         if Bundle(archive).single:
             raise DamagedArchiveError("it is not a zip file.")
         with collector_paused():
-            imported = read_checklist(archive, open_backbone(), None, progress, CATALOGUE)
-        imported = imported._replace(source=_catalogue_source(imported.source, release))
+            imported = read_checklist(archive, open_backbone(), None, progress)
+        source = replace(imported.source, version=imported.source.version or version)
+        if not imported.taxonomy or (source.key != key and key != CATALOGUE):
+            raise InputError(f"it is not the checklist {key}.")
+        if not source.key:
+            source = replace(source, key=checklist_key(f"dataset {source.title}"))
+        imported = imported._replace(source=source)
         store(imported, workspace)
     except InputError as error:
         shutil.rmtree(folder)
         raise ServiceError(f"The download of {url} was discarded: {error}") from error
     shutil.rmtree(folder)
     return imported
-
-
-def _catalogue_source(stated: Source, release: str) -> Source:
-    return Source(
-        CATALOGUE,
-        stated.title if stated.key == CATALOGUE else "Catalogue of Life",
-        "CC-BY-4.0",
-        stated.version or release,
-        stated.url or "https://www.catalogueoflife.org/",
-        "The Catalogue of Life and its contributors",
-    )

@@ -1,21 +1,34 @@
 """Writes entries as a table."""
 
 import hashlib
+import shutil
+import sqlite3
+import tempfile
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate, groupby
+from operator import itemgetter
 from pathlib import Path
+from typing import Any
 
 import marisa_trie
 from msgspec.msgpack import encode
 
 from kgbot.backbone.checklist_entry import UNDETERMINED, UNDETERMINED_MAY_BE, Entry
 from kgbot.backbone.roles import FOREIGN, Role, scientific_roles, vernacular_roles
+from kgbot.backbone.scratch import scratch_database
 from kgbot.backbone.table import SIGNATURE, Header, Kind, Row, padded
 from kgbot.names.scientific import scientific_key
 from kgbot.names.vernacular import modifier_key, spelling_skeletons, vernacular_key
 from kgbot.records import Source
+
+_BATCH = 20_000
+_RECENT_WORDS = 100_000
+
+# A section's name, and its bytes in pieces.
+Section = tuple[str, Iterable[bytes]]
 
 
 def compile_table(
@@ -29,27 +42,28 @@ def compile_table(
 
     With `skeletons`, its vernacular names can also be found from their old spellings.
     """
-    compiler = _Compiler(sources[0].key, skeletons)
-    for entry in entries:
-        compiler.add(entry)
-    for genus in foreign_genera:
-        compiler.scientific_words[scientific_key(genus)] |= FOREIGN
-    sections = compiler.sections()
-    digest = hashlib.sha256(encode([sources, list(compiler.kinds)]))
-    extents, start = {}, 0
-    for name, section in sections.items():
-        digest.update(section)
-        extents[name] = (start, start + len(section))
-        start += padded(len(section))
-    counts = dict(compiler.counts)
-    fingerprint = digest.hexdigest()[:16]
-    header = encode(Header(tuple(sources), fingerprint, counts, tuple(compiler.kinds), extents))
-    unfinished = path.with_name(path.name + ".part")
-    with unfinished.open("wb") as file:
-        file.write(SIGNATURE + len(header).to_bytes(8, "little"))
-        for part in (header, *sections.values()):
-            file.write(part)
-            file.write(bytes(padded(len(part)) - len(part)))
+    with scratch_database() as database, tempfile.TemporaryFile(dir=path.parent) as body:
+        compiler = _Compiler(_Lists(database), sources[0].key, skeletons)
+        for entry in entries:
+            compiler.add(entry)
+        for genus in foreign_genera:
+            compiler.add_word("name parts", scientific_key(genus), FOREIGN)
+        digest, extents = hashlib.sha256(encode([sources, list(compiler.kinds)])), {}
+        for name, pieces in compiler.sections():
+            start = body.tell()
+            for piece in pieces:
+                digest.update(piece)
+                body.write(piece)
+            extents[name] = start, body.tell()
+            body.write(bytes(padded(body.tell()) - body.tell()))
+        counts, fingerprint = dict(compiler.counts), digest.hexdigest()[:16]
+        header = encode(Header(tuple(sources), fingerprint, counts, tuple(compiler.kinds), extents))
+        unfinished = path.with_name(path.name + ".part")
+        with unfinished.open("wb") as file:
+            file.write(SIGNATURE + len(header).to_bytes(8, "little"))
+            file.write(header.ljust(padded(len(header)), b"\0"))
+            body.seek(0)
+            shutil.copyfileobj(body, file)
     unfinished.replace(path)
     return counts
 
@@ -60,31 +74,50 @@ def _trie(keys: Iterable[str]) -> marisa_trie.Trie:
 
 
 class _Lists:
-    """Lists by key, held encoded: as objects, two million entries would fill a gigabyte."""
+    """Named lists of items under keys. They are on disk; only one list's trie is ever in memory."""
 
-    def __init__(self) -> None:
-        self._items: dict[str, bytes | list[bytes]] = {}
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        self._tables: dict[str, str] = {}
+        self._waiting: dict[str, list[tuple[str, bytes | int]]] = defaultdict(list)
+        self._count = 0
 
-    def add(self, key: str, item: object) -> None:
-        encoded = encode(item)
-        held = self._items.setdefault(key, encoded)
-        if isinstance(held, list):
-            held.append(encoded)
-        elif held != encoded:
-            self._items[key] = [held, encoded]
+    def add(self, name: str, key: str, item: bytes | int) -> None:
+        self._waiting[name].append((key, item))
+        self._count += 1
+        if not self._count % _BATCH:
+            self._flush()
 
-    def sections(self, name: str) -> dict[str, bytes]:
-        trie = _trie(self._items)
-        values = [b""] * len(trie)
-        while self._items:
-            key, held = self._items.popitem()
-            values[trie[key]] = _array([held] if isinstance(held, bytes) else held)
-        offsets = array("I", accumulate(map(len, values), initial=0))
-        return {
-            f"{name} keys": trie.tobytes(),
-            f"{name} offsets": offsets.tobytes(),
-            f"{name} values": b"".join(values),
-        }
+    def _flush(self) -> None:
+        for name, rows in self._waiting.items():
+            if name not in self._tables:
+                self._tables[name] = f"list{len(self._tables)}"
+                self._database.execute(f"CREATE TABLE {self._tables[name]} (key, item)")
+            self._database.executemany(f"INSERT INTO {self._tables[name]} VALUES (?, ?)", rows)
+        self._waiting.clear()
+
+    def _select(self, name: str, columns: str, order: str = "") -> Iterable[Any]:
+        self._flush()
+        table = self._tables.get(name)
+        return self._database.execute(f"SELECT {columns} FROM {table} {order}") if table else ()
+
+    def items(self, name: str) -> Iterable[tuple[str, int]]:
+        return self._select(name, "key, item")
+
+    def trie(self, name: str) -> marisa_trie.Trie:
+        return _trie(map(itemgetter(0), self._select(name, "key", "GROUP BY key")))
+
+    def index(self, name: str) -> Iterator[Section]:
+        trie, offsets = self.trie(name), array("I", [0])
+        self._database.create_function("position", 1, trie.get)
+        rows = self._select(name, "position(key), item", "ORDER BY 1, rowid")
+        with tempfile.TemporaryFile() as values:
+            for _, group in groupby(rows, itemgetter(0)):
+                offsets.append(offsets[-1] + values.write(_array([item for _, item in group])))
+            yield f"{name} keys", [trie.tobytes()]
+            yield f"{name} offsets", [offsets.tobytes()]
+            values.seek(0)
+            yield f"{name} values", iter(lambda: values.read(1 << 20), b"")
 
 
 def _array(encoded: list[bytes]) -> bytes:
@@ -95,15 +128,17 @@ def _array(encoded: list[bytes]) -> bytes:
 
 
 class _Compiler:
-    def __init__(self, default_source: str, skeletons: bool) -> None:
+    def __init__(self, lists: _Lists, default_source: str, skeletons: bool) -> None:
+        self._lists = lists
         self._skeletons = skeletons
         self._default_source = default_source
         self.kinds: dict[Kind, int] = {}
         self.counts: Counter[str] = Counter()
-        self.scientific_words: dict[str, int] = defaultdict(int)
-        self._indexes: dict[str, _Lists] = defaultdict(_Lists)
-        self._words: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
-        self._beginnings: dict[str, set[str]] = defaultdict(set)
+        # Both are ordered sets.
+        self._indexes: dict[str, None] = {}
+        self._languages: dict[str, None] = {}
+        # Most words recur soon, and need not be written again.
+        self.add_word = lru_cache(_RECENT_WORDS)(lists.add)
 
     def add(self, entry: Entry) -> None:
         self.counts[entry.language or entry.status] += 1
@@ -117,12 +152,16 @@ class _Compiler:
             self._list(entry, f"vernacular {language}", vernacular_key(entry.name, language))
             self._add_vernacular_words(entry.name, language)
             if self._skeletons and (key := spelling_skeletons([entry.name])[0]):
-                self._indexes["skeletons"].add(key, f"{language}\t{entry.name}")
+                self._index("skeletons", key, f"{language}\t{entry.name}")
 
     def _list(self, entry: Entry, index: str, key: str) -> None:
-        self._indexes[index].add(key, self._row(key, entry))
+        self._index(index, key, self._row(key, entry))
         if entry.target and entry.status != "accepted":
-            self._indexes["referring"].add(scientific_key(entry.target), f"{index}\t{key}")
+            self._index("referring", scientific_key(entry.target), f"{index}\t{key}")
+
+    def _index(self, name: str, key: str, item: object) -> None:
+        self._indexes[name] = None
+        self._lists.add(name, key, encode(item))
 
     def _row(self, key: str, entry: Entry) -> Row:
         schemes, ids = zip(*entry.ids, strict=True) if entry.ids else ((), ())
@@ -148,36 +187,38 @@ class _Compiler:
 
     def _add_scientific_words(self, key: str, entry: Entry) -> None:
         for word, roles in scientific_roles(key, entry):
-            self.scientific_words[word] |= roles
+            self.add_word("name parts", word, roles)
         if key.count(" ") == 1:
             genus, epithet = key.split(" ")
-            self._indexes["epithets"].add(epithet, genus)
+            self._index("epithets", epithet, genus)
 
     def _add_vernacular_words(self, name: str, language: str) -> None:
+        self._languages[language] = None
         for word, roles in vernacular_roles(name, language):
-            self._words[language][word] |= roles
+            self.add_word(f"words {language}", word, roles)
         modifiers = [modifier_key(word, language) for word in name.split()[:-1]]
-        self._beginnings[language].update(accumulate(modifiers, "{} {}".format))
+        for beginning in accumulate(modifiers, "{} {}".format):
+            self.add_word(f"beginnings {language}", beginning, 0)
 
-    def sections(self) -> dict[str, bytes]:
-        sections = _word_sections(self.scientific_words) if self.scientific_words else {}
-        for name, lists in self._indexes.items():
-            sections |= lists.sections(name)
-        for language, words in self._words.items():
-            sections[f"words {language}"] = encode(words, order="sorted")
-            beginnings = _trie(self._beginnings[language])
-            sections[f"beginnings {language}"] = beginnings.tobytes()
-        return sections
+    def sections(self) -> Iterator[Section]:
+        yield from self._word_sections()
+        for name in self._indexes:
+            yield from self._lists.index(name)
+        for language in self._languages:
+            words: dict[str, int] = defaultdict(int)
+            for word, roles in self._lists.items(f"words {language}"):
+                words[word] |= roles
+            yield f"words {language}", [encode(words, order="sorted")]
+            yield f"beginnings {language}", [self._lists.trie(f"beginnings {language}").tobytes()]
 
-
-def _word_sections(words: Mapping[str, int]) -> dict[str, bytes]:
-    trie = _trie(words)
-    roles = bytearray(len(trie))
-    for word, flags in words.items():
-        roles[trie[word]] = flags
-    genus = int(Role.GENUS)
-    return {
-        "name parts": trie.tobytes(),
-        "name part roles": bytes(roles),
-        "genera": encode(sorted(word for word, flags in words.items() if flags & genus)),
-    }
+    def _word_sections(self) -> Iterator[Section]:
+        if not (trie := self._lists.trie("name parts")):
+            return
+        roles, genera, genus = bytearray(len(trie)), set(), int(Role.GENUS)
+        for word, flags in self._lists.items("name parts"):
+            roles[trie[word]] |= flags
+            if flags & genus:
+                genera.add(word)
+        yield "name parts", [trie.tobytes()]
+        yield "name part roles", [bytes(roles)]
+        yield "genera", [encode(sorted(genera))]

@@ -18,7 +18,8 @@ from kgbot.web import session
 URL_VARIABLE = "KGBOT_CHECKLISTBANK_URL"
 
 _DEFAULT_URL = "https://api.checklistbank.org"
-_LATEST_RELEASE = "3LR"
+# The latest extended release, which `kgbot backbone install col` takes too.
+_RELEASE = "3LXR"
 # Releases are monthly.
 _CACHE_SECONDS = 30 * 24 * 3600
 _PARALLEL_REQUESTS = 4
@@ -50,7 +51,7 @@ class ChecklistBank:
         self.url = os.environ.get(URL_VARIABLE, _DEFAULT_URL).rstrip("/")
         self.down = False
         self._session = session(timeout=20, retries=3)
-        self._cache = _Cache(self.url)
+        self._cache = _Cache(f"{self.url} {_RELEASE}")
 
     def match(self, questions: Iterable[Question]) -> dict[Question, Reply]:
         """The replies that could be had."""
@@ -74,7 +75,7 @@ class ChecklistBank:
         fields = zip(("scientificName", "authorship", "kingdom"), question, strict=True)
         try:
             response = self._session.get(
-                f"{self.url}/dataset/{_LATEST_RELEASE}/match/nameusage",
+                f"{self.url}/dataset/{_RELEASE}/match/nameusage",
                 params={field: value for field, value in fields if value},
             )
             if response.status_code == requests.codes.bad_request:

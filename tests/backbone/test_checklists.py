@@ -193,6 +193,26 @@ def test_a_checklist_without_plants_is_refused(add, data, workspace):
     assert not workspace.exists()
 
 
+def test_an_import_of_mostly_malformed_rows_fails(cli, tmp_path, workspace):
+    flora = tmp_path / "flora.tsv"
+    flora.write_text(
+        "taxonID\tscientificName\ttaxonRank\ttaxonomicStatus\tacceptedNameUsageID\tkingdom\n"
+        "1\tCarex\tgenus\taccepted\t\tPlantae\n2\t<<Carex_ficta>>\tspecies\taccepted\t\tPlantae\n"
+        "3\tCarex vana\tspecies\tsynonym\t2\tPlantae\n"
+    )
+    run = cli("backbone", "add", flora, "-w", workspace)
+    assert run.returncode
+    assert "flora.tsv: most of its names are malformed" in run.stderr
+    assert not workspace.exists()
+
+
+def test_a_title_that_only_begins_like_the_catalogue_s_is_another(add, coldp, workspace):
+    (coldp / "metadata.yaml").write_text("title: Catalogue of Life China\n")
+    add(coldp)
+    taxon = open_backbone(workspace).scientific("Fucus fictus")[0].taxon
+    assert (taxon.source, taxon.ids) == ("release", ())
+
+
 def test_wcvp_as_kew_zips_it(add, tmp_path, workspace):
     folder = tmp_path / "kew"
     folder.mkdir()

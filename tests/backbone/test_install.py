@@ -1,16 +1,19 @@
-"""`kgbot backbone install col`, against a stand-in for the download host on loopback."""
+"""`kgbot backbone install`, against a stand-in for the download hosts on loopback."""
 
+import io
 import random
 import shutil
 import threading
+import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
 
-from kgbot.backbone.checklists import install_catalogue
+import kgbot
+from kgbot.backbone.checklists import install_checklist
 from kgbot.backbone.importing.download import release_url
-from kgbot.backbone.installed import installed_checklists
+from kgbot.backbone.installed import installed_checklists, remove_checklist
 from kgbot.backbone.lookup import open_backbone
 from kgbot.errors import ServiceError, UsageError
 
@@ -20,7 +23,7 @@ PIECE = 100_000
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         host = self.server
-        if self.path != "/col/latest_coldp.zip":
+        if self.path != host.path:
             return self.send_error(404)
         tag, start = f'"{hash(host.archive)}"', 0
         if self.headers["If-Range"] == tag:
@@ -41,6 +44,7 @@ def host(coldp):
     (coldp / "logo.png").write_bytes(random.Random(1).randbytes(3 * PIECE))
     server = HTTPServer(("127.0.0.1", 0), Handler)
     server.archive = Path(shutil.make_archive(coldp, "zip", coldp)).read_bytes()
+    server.path = "/col/xr_latest_coldp.zip"
     server.starts, server.stop = [], lambda start: None
     server.url = f"http://127.0.0.1:{server.server_port}"
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
@@ -51,9 +55,9 @@ def host(coldp):
 
 @pytest.fixture
 def install(host, workspace):
-    def run(release="latest"):
+    def run(release="xr"):
         url = release_url(release, host.url)
-        return install_catalogue(workspace, url, release, lambda *step: None)
+        return install_checklist(workspace, "col", url, release, lambda *step: None)
 
     return run
 
@@ -121,3 +125,81 @@ def test_unknown_releases(install):
         install("2019")
     with pytest.raises(UsageError, match="is no release"):
         install("../etc")
+
+
+def export(key):
+    return f"/dataset/{key}/export.zip?extended=true&format=ColDP"
+
+
+@pytest.mark.parametrize(
+    ("release", "path"),
+    [
+        ("base", "/col/latest_coldp.zip"),
+        ("latest", "/col/latest_coldp.zip"),
+        ("2025", "/col/annual/2025_coldp.zip"),
+        ("key:2025", export(2025)),
+        ("2007", export(2007)),
+        ("2099", export(2099)),
+        ("3LR", export("3LR")),
+        ("3lxr", export("3LXR")),
+        ("COL25.10 XR", export("COL25.10XR")),
+    ],
+)
+def test_each_release_is_asked_for_at_its_address(host, install, release, path):
+    host.path = path
+    assert install(release).source.key == "col"
+
+
+@pytest.mark.parametrize("title", ["Interim Register", "Catalogue of Life China"])
+def test_another_dataset_is_not_stamped_as_the_catalogue(host, install, coldp, workspace, title):
+    install()
+    metadata = f"creator:\n  - title: Dr\ntitle: {title}\nlicense: cc0\n"
+    (coldp / "metadata.yaml").write_text(metadata)
+    host.archive = Path(shutil.make_archive(coldp, "zip", coldp)).read_bytes()
+    host.path = export(2007)
+    source = install("2007").source
+    assert (source.title, source.licence, source.credit) == (title, "cc0", None)
+    assert [c.manifest.source.key for c in installed_checklists(workspace)] == [source.key, "col"]
+    remove_checklist(workspace, "col")
+    assert open_backbone(workspace).scientific("Fucus fictus")[0].taxon.ids == ()
+
+
+def zipped(name, text):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        archive.writestr(name, text)
+    return buffer.getvalue()
+
+
+WCVP = (
+    "plant_name_id|powo_id|taxon_rank|taxon_status|family|taxon_name|accepted_plant_name_id\n"
+    "1|1-1|Species|Accepted|Poaceae|Poa ficta|1\n2|2-1|Species|Accepted|Poaceae|Poa vana|2\n"
+    "3||Species|Illegitimate|Poaceae|Poa somniata|2\n4||Species|Synonym|Poaceae|Poa somniata|1\n"
+)
+WFO = (
+    "taxonID|scientificName|taxonRank|nomenclaturalStatus|taxonomicStatus|acceptedNameUsageID|tplId\n"
+    'wfo-1|"Poa ficta"|species||Accepted||\nwfo-2|"Poa vana"|species||Accepted||\n'
+    'wfo-3|"Poa somniata"|species|Illegitimate|Synonym|wfo-2|\n'
+    'wfo-4|"Poa somniata"|species|Valid|Synonym|wfo-1|\n'
+).replace("|", "\t")
+
+
+@pytest.mark.parametrize(
+    ("key", "path", "archive", "identifier"),
+    [
+        ("wcvp", "/pub/data-repositories/WCVP/wcvp.zip", ("wcvp_names.csv", WCVP), ("powo", "1-1")),
+        (
+            "wfo",
+            "/records/20782718/files/_DwC_backbone_R.zip",
+            ("classification.csv", WFO),
+            ("wfo", "wfo-1"),
+        ),
+    ],
+    ids=["wcvp", "wfo"],
+)
+def test_wcvp_and_wfo_are_installed(cli, host, workspace, key, path, archive, identifier):
+    command = "backbone", "install", key, "--url", host.url, "-w", workspace
+    host.path = path
+    assert f"it is not the checklist {key}" in cli(*command).stderr
+    host.archive = zipped(*archive)
+    assert f"Installed {key}: World" in cli(*command).stdout
+    assert kgbot.link("Poa somniata", workspace=workspace).taxon.ids == (identifier,)

@@ -84,7 +84,7 @@ def test_a_new_taxon_hangs_in_the_backbone(service):
     assert (link.match, link.taxon.ids) == ("online", (("col", "lisficta"),))
     assert open_backbone().ancestors(link.taxon)[0].name == "Bellis"
     query = {"scientificName": "Bellis ficta", "kingdom": "Plantae"}
-    assert service.asked == [("/dataset/3LR/match/nameusage", query)]
+    assert service.asked == [("/dataset/3LXR/match/nameusage", query)]
 
 
 def test_one_taxon_has_one_id_by_whatever_name(service):

@@ -1,23 +1,27 @@
 """Catalogue of Life Data Packages: NameUsage, or Name, Taxon and Synonym."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
+import msgspec
 import yaml
 
-from kgbot.backbone.importing.files import Bundle, Sheet
+from kgbot.backbone.importing.files import Bundle, Cells, Sheet
 from kgbot.backbone.importing.listing import (
     CLASSIFICATION,
     Listed,
     Listing,
     catalogue_source,
+    is_illegitimate,
     status_of,
 )
+from kgbot.backbone.scratch import scratch_database
 from kgbot.errors import InputError
 from kgbot.read.decoding import decode
 
 _NAME = ("scientificName", "authorship", "rank", "code", "notho")
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_decode_cells = msgspec.msgpack.Decoder(list[str]).decode
 
 
 def is_package(bundle: Bundle) -> bool:
@@ -31,7 +35,7 @@ def is_name_usage(sheet: Sheet) -> bool:
 
 
 def read_package(bundle: Bundle) -> Listing:
-    defaults = _yaml(bundle, "default")
+    defaults = _yaml(bundle, "default", lambda text: yaml.load(text, _LOADER))
 
     def sheet(entity: str) -> Sheet:
         name = bundle.find(entity.lower())
@@ -43,7 +47,7 @@ def read_package(bundle: Bundle) -> Listing:
         names = _usages(sheet("NameUsage"))
     else:
         names = _joined(sheet("Name"), sheet("Taxon"), sheet("Synonym"))
-    facts = {k: v.strip() for k, v in _yaml(bundle, "metadata").items() if isinstance(v, str)}
+    facts = _yaml(bundle, "metadata", _plain_fields)
     source = catalogue_source(
         facts.get("title", ""),
         licence=facts.get("license"),
@@ -58,13 +62,24 @@ def read_name_usage(sheet: Sheet) -> Listing:
     return Listing(catalogue_source(""), _usages(sheet))
 
 
-def _yaml(bundle: Bundle, stem: str) -> dict[str, Any]:
+def _yaml(bundle: Bundle, stem: str, read: Callable[[str], Any]) -> dict[str, Any]:
     name = bundle.find(stem, ".yaml", ".yml", ".json")
     try:
-        fields = yaml.load(decode(bundle.read(name)), _LOADER) if name else None
+        fields = read(decode(bundle.read(name))) if name else None
     except yaml.YAMLError as error:
         raise InputError(f"its {name} is not valid YAML.") from error
     return fields if isinstance(fields, dict) else {}
+
+
+def _plain_fields(text: str) -> dict[str, str]:
+    """The lists are not built: the Catalogue's metadata names some 60,000 sources."""
+    depth, parts = 0, []
+    for event in yaml.parse(text, _LOADER):
+        if depth == 1 and isinstance(event, yaml.NodeEvent):
+            parts.append(event.value.strip() if isinstance(event, yaml.ScalarEvent) else "")
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+    return dict(zip(parts[::2], parts[1::2], strict=False))
 
 
 def _with_hybrid_sign(name: str, notho: str) -> str:
@@ -76,26 +91,37 @@ def _with_hybrid_sign(name: str, notho: str) -> str:
 def _usages(sheet: Sheet) -> Iterator[Listed]:
     if not sheet.has("ID", "scientificName"):
         raise InputError("its NameUsage table lacks the column ID or scientificName.")
-    for cells in sheet.select("ID", "parentID", "status", *_NAME, *CLASSIFICATION):
-        number, parent, status, name, authorship, rank, code, notho = cells[:8]
-        name = _with_hybrid_sign(name, notho) if notho else name
-        above = tuple(cells[8:]) if any(cells[8:]) else ()
-        yield Listed(number, parent, status_of(status, False), name, authorship, rank, code, above)
+    for cells in sheet.select("ID", "parentID", "status", *_NAME, "nameStatus", *CLASSIFICATION):
+        number, parent, status = cells[:3]
+        above = tuple(cells[9:]) if any(cells[9:]) else ()
+        yield _listed(number, parent, status_of(status, False), cells[3:9], above)
+
+
+def _listed(
+    number: str, refers_to: str, status: str, cells: Cells, above: tuple[str, ...]
+) -> Listed:
+    name, authorship, rank, code, notho, standing = cells
+    name = _with_hybrid_sign(name, notho) if notho else name
+    illegitimate = is_illegitimate(standing)
+    return Listed(number, refers_to, status, name, authorship, rank, code, above, (), illegitimate)
 
 
 def _joined(names: Sheet, taxa: Sheet, synonyms: Sheet) -> Iterator[Listed]:
-    by_id = {cells[0]: cells[1:] for cells in names.select("ID", *_NAME)}
-    unused = dict.fromkeys(by_id)
+    with scratch_database() as database:
+        database.execute("CREATE TABLE names (id TEXT UNIQUE, cells, used)")
+        rows = ((c[0], msgspec.msgpack.encode(c[1:])) for c in names.select("ID", *_NAME, "status"))
+        database.executemany("REPLACE INTO names VALUES (?, ?, FALSE)", rows)
 
-    def listed(name_id: str, number: str, refers_to: str, status: str, *above: str) -> Listed:
-        name, authorship, rank, code, notho = by_id.get(name_id, ("",) * len(_NAME))
-        unused.pop(name_id, None)
-        name = _with_hybrid_sign(name, notho)
-        return Listed(number, refers_to, status, name, authorship, rank, code, above)
+        def name(name_id: str) -> Cells:
+            database.execute("UPDATE names SET used = TRUE WHERE id = ?", (name_id,))
+            row = database.execute("SELECT cells FROM names WHERE id = ?", (name_id,)).fetchone()
+            return _decode_cells(row[0]) if row else [""] * (len(_NAME) + 1)
 
-    for name_id, number, parent, *above in taxa.select("nameID", "ID", "parentID", *CLASSIFICATION):
-        yield listed(name_id, number, parent, "accepted", *above)
-    for name_id, taxon, status in synonyms.select("nameID", "taxonID", "status"):
-        yield listed(name_id, "", taxon, status_of(status, True))
-    for name_id in list(unused):
-        yield listed(name_id, "", "", "bare name")
+        for name_id, number, parent, *above in taxa.select(
+            "nameID", "ID", "parentID", *CLASSIFICATION
+        ):
+            yield _listed(number, parent, "accepted", name(name_id), tuple(above))
+        for name_id, taxon, status in synonyms.select("nameID", "taxonID", "status"):
+            yield _listed("", taxon, status_of(status, True), name(name_id), ())
+        for (cells,) in database.execute("SELECT cells FROM names WHERE NOT used"):
+            yield _listed("", "", "bare name", _decode_cells(cells), ())

@@ -11,6 +11,7 @@ from kgbot.backbone.importing.listing import (
     Listed,
     Listing,
     catalogue_source,
+    is_illegitimate,
     status_of,
 )
 from kgbot.errors import InputError
@@ -41,6 +42,7 @@ def taxa(sheet: Sheet, row_ids: dict[str, str]) -> Iterator[Listed]:
         "scientificNameAuthorship",
         "taxonRank",
         "nomenclaturalCode",
+        "nomenclaturalStatus",
         *CLASSIFICATION,
     ):
         row_id, number, parent, accepted, stated, name, authorship, rank, code = cells[:9]
@@ -49,8 +51,11 @@ def taxa(sheet: Sheet, row_ids: dict[str, str]) -> Iterator[Listed]:
             row_ids[row_id] = number
         status = status_of(stated, accepted not in ("", number, name))
         refers_to = parent if status == "accepted" else accepted or parent
-        above = tuple(cells[9:]) if any(cells[9:]) else ()
-        yield Listed(number, refers_to, status, name, authorship, rank, code, above)
+        above = tuple(cells[10:]) if any(cells[10:]) else ()
+        illegitimate = is_illegitimate(cells[9] + stated)
+        yield Listed(
+            number, refers_to, status, name, authorship, rank, code, above, (), illegitimate
+        )
 
 
 def read_archive(bundle: Bundle, meta_name: str) -> Listing:

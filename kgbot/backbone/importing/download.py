@@ -1,7 +1,8 @@
-"""Downloads a release of the Catalogue of Life, and goes on where an earlier try stopped."""
+"""Downloads a published checklist, and goes on where an earlier try stopped."""
 
 import hashlib
 import re
+from datetime import date
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -13,25 +14,38 @@ from kgbot.web import session
 
 _CHUNK = 1 << 16
 _FRUITLESS_TRIES = 3
+# Before this year the Catalogue made no annual ColDP, so a smaller number is a dataset's key.
+_FIRST_ANNUAL = 2021
+
+WCVP_URL = "https://sftp.kew.org/pub/data-repositories/WCVP/wcvp.zip"
+WFO_URL = "https://zenodo.org/records/20782718/files/_DwC_backbone_R.zip"
+WFO_RELEASE = "2026-06"
 
 
 def release_url(release: str, mirror: str | None = None) -> str:
-    """`mirror` stands in for the host or, if it ends in ".zip", for the whole address."""
-    if release.lower() in ("latest", "xr"):
-        prefix = "xr_" * (release.lower() == "xr")
-        host, path = "download.checklistbank.org", f"/col/{prefix}latest_coldp.zip"
-    elif re.fullmatch(r"20\d\d", release):
-        host, path = "download.catalogueoflife.org", f"/col/annual/{release}_coldp.zip"
-    elif re.fullmatch(r"(COL[\d.]+(XR)?|\d+)", release.upper()):
-        host = "api.checklistbank.org"
-        path = f"/dataset/{release.upper()}/export.zip?extended=true&format=ColDP"
+    """The address of a release of the Catalogue of Life, or of a dataset in ChecklistBank."""
+    wanted = release.upper().replace(" ", "")
+    if wanted in ("XR", "BASE", "LATEST"):
+        url = f"https://download.checklistbank.org/col/{'xr_' * (wanted == 'XR')}latest_coldp.zip"
+    elif re.fullmatch(r"20\d\d", wanted) and _FIRST_ANNUAL <= int(wanted) <= date.today().year:
+        url = f"https://download.catalogueoflife.org/col/annual/{wanted}_coldp.zip"
+    elif key := re.fullmatch(r"(?:KEY:)?(COL[\d.]+(?:XR)?|\d+(?:LX?R)?)", wanted):
+        url = (
+            f"https://api.checklistbank.org/dataset/{key[1]}/export.zip?extended=true&format=ColDP"
+        )
     else:
         raise UsageError(
-            f"'{release}' is no release; give latest, xr, a year such as 2025, "
+            f"'{release}' is no release; give xr, base, a year such as 2025, "
             "or a key such as COL25.10."
         )
+    return mirrored(url, mirror)
+
+
+def mirrored(url: str, mirror: str | None) -> str:
+    """`mirror` stands in for the host or, if it ends in ".zip", for the whole address."""
     if not mirror:
-        return f"https://{host}{path}"
+        return url
+    path = url.partition(urlsplit(url).netloc)[2]
     if not re.match(r"https?://\w", mirror):
         raise UsageError(f"'{mirror}' is no web address; `kgbot backbone add` takes a file.")
     return mirror if urlsplit(mirror).path.endswith(".zip") else mirror.rstrip("/") + path

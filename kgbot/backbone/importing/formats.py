@@ -11,8 +11,8 @@ from kgbot.backbone.importing.files import SMALL_TABLE_BYTES, Bundle, Sheet, hea
 from kgbot.backbone.importing.listing import Listing
 from kgbot.backbone.importing.name_columns import known_headings
 from kgbot.backbone.importing.name_table import read_name_table
-from kgbot.backbone.importing.report import Imported
-from kgbot.backbone.importing.taxonomy import Progress, Taxonomy
+from kgbot.backbone.importing.report import Imported, Report
+from kgbot.backbone.importing.taxonomy import Progress, checklist_entries
 from kgbot.backbone.lookup import Backbone, open_backbone
 from kgbot.errors import InputError
 from kgbot.read.spreadsheets import Table, each_sheet, parse_tables
@@ -32,7 +32,6 @@ def read_checklist(
     backbone: Backbone,
     language: str | None = None,
     progress: Progress = lambda stage, done, total: None,
-    id_scheme: str | None = None,
 ) -> Imported:
     """Read a folder, zip or single file. Its source has a key only if it is a well-known one.
 
@@ -41,13 +40,13 @@ def read_checklist(
     bundle = Bundle(path)
     found = _packaged(bundle) or _lone_table(bundle)
     if isinstance(found, list):
-        entries, report = read_name_table(found, backbone, language)
-        return Imported(Source("", path.name, "not stated"), entries, False, report)
-    found = found._replace(id_scheme=id_scheme or found.id_scheme)
-    taxonomy = Taxonomy(found, open_backbone(), progress)
-    taxonomy.report.notes += found.notes
+        names, report = read_name_table(found, backbone, language)
+        return Imported(Source("", path.name, "not stated"), names, False, report)
+    report = Report(notes=list(found.notes))
+    entries = checklist_entries(found, open_backbone(), report, progress)
     source = replace(found.source, title=found.source.title or path.name)
-    return Imported(source, taxonomy.entries(), True, taxonomy.report)
+    # Taking the first entry reads the rows, so a file without plants is refused at once.
+    return Imported(source, chain([next(entries)], entries), True, report)
 
 
 def _packaged(bundle: Bundle) -> Listing | None:

@@ -20,6 +20,13 @@ CLASSIFICATION = ("kingdom", "phylum", "class", "order", "family")
 _PLAIN_CITATION = re.compile(
     r"([A-Z][a-z]+ [a-z][a-z-]{2,}) (\(?[A-Z][\w.'-]*[.)](?:[ ,&()]+(?:ex |[A-Z][\w.'-]*+))*+\)?)"
 )
+_ILLEGITIMATE = re.compile(
+    r"illeg|inval|unacceptable|not[ _]established|rejected|later[ _]homonym|nom\. ?(nud|rej)",
+    re.IGNORECASE,
+)
+# The Catalogue's releases have had these titles. "Catalogue of Life China" is another work.
+_CATALOGUE_TITLE = re.compile(r"catalogue of life(?: checklist)?(?: - [\d-]+)?(?: xr)?")
+CATALOGUE = "col"
 
 
 class Listed(Struct, array_like=True, gc=False):
@@ -37,6 +44,7 @@ class Listed(Struct, array_like=True, gc=False):
     code: str = ""
     classification: tuple[str, ...] = ()
     ids: tuple[tuple[str, str], ...] = ()
+    illegitimate: bool = False
 
 
 class Listing(NamedTuple):
@@ -59,6 +67,11 @@ def status_of(stated: str, points_elsewhere: bool) -> str:
     if "synonym" in status or points_elsewhere:
         return "synonym"
     return "accepted" if status in data_table("kgbot.backbone", "importing")["accepted"] else status
+
+
+def is_illegitimate(remark: str) -> bool:
+    """Whether a name's status or authorship says that it breaks the rules of nomenclature."""
+    return bool(remark and _ILLEGITIMATE.search(remark))
 
 
 def bare_name(
@@ -92,10 +105,12 @@ def language_tag(stated: str) -> str | None:
     return dict(zip(codes[::2], codes[1::2], strict=True)).get(code, code)
 
 
-def catalogue_source(title: str, **fields: str | None) -> Source:
+def catalogue_source(
+    title: str, licence: str | None = None, version: str | None = None, url: str | None = None
+) -> Source:
     """The Catalogue of Life is known by its title, so that its ids become links."""
-    key = "col" if title.lower().startswith("catalogue of life") else ""
-    licence = fields.pop("licence", None) or "not stated"
-    return Source(
-        key, title, licence, fields.get("version"), fields.get("url"), fields.get("credit")
-    )
+    if _CATALOGUE_TITLE.fullmatch(title.lower().strip()):
+        url = url or "https://www.catalogueoflife.org/"
+        credit = "The Catalogue of Life and its contributors"
+        return Source(CATALOGUE, title, "CC-BY-4.0", version, url, credit)
+    return Source("", title, licence or "not stated", version, url)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from kgbot.backbone.checklist_entry import Entry
+from kgbot.errors import InputError
 from kgbot.records import Source
 
 _EXAMPLES = 3
@@ -26,6 +27,14 @@ class Report:
         self.skipped[reason] += 1
         if example and len(self.examples[reason]) < _EXAMPLES:
             self.examples[reason].append(example[:80])
+
+    def refuse_if_mostly(self, *malformed: str) -> None:
+        """Raise if more rows were skipped for these reasons than were taken."""
+        if sum(self.skipped[reason] for reason in malformed) > self.taken.total():
+            raise InputError(
+                "most of its names are malformed, so check its columns and quotes. "
+                f"Skipped: {'; '.join(self.reasons())}."
+            )
 
     def reasons(self) -> list[str]:
         return [

@@ -1,6 +1,7 @@
 """Tells which of a checklist's taxa are plants, algae or fungi."""
 
-import sys
+import sqlite3
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from kgbot.backbone.importing.listing import Listed
@@ -9,6 +10,7 @@ from kgbot.names.ranks import standard_rank
 from kgbot.text.wordlists import data_table
 
 OUTSIDE = "outside"
+_REMEMBERED = 200_000
 
 
 @cache
@@ -29,30 +31,37 @@ class Scope:
     for the highest name in the lineage that it knows.
     """
 
-    def __init__(self, backbone: Backbone, kingdom: str | None) -> None:
+    def __init__(
+        self, backbone: Backbone, kingdom: str | None, database: sqlite3.Connection
+    ) -> None:
         self._backbone = backbone
         self._default = kingdom
-        self._parents: dict[str, str] = {}
+        self._database = database
         self._settled: dict[str, str | None] = {}
-        self._higher_names: dict[str, str] = {}
         self._foreign_codes = frozenset(data_table("kgbot.backbone", "importing")["foreign_codes"])
         self._kingdom_of_name = lru_cache(100_000)(self._look_up)
+        database.execute("CREATE TABLE lineage (id, parent, higher_name, kingdom)")
 
-    def note(self, row: Listed) -> None:
-        rank = standard_rank(row.rank)
-        name = row.name.partition(" ")[0]
-        if rank != "genus" and name in groups_in_scope():
-            self._settled[row.id] = groups_in_scope()[name]
-        elif rank == "kingdom":
-            self._settled[row.id] = OUTSIDE
-        else:
-            self._parents[row.id] = sys.intern(row.refers_to)
-            if rank != "species":
-                self._higher_names[row.id] = name
+    def note(self, rows: Iterable[Listed]) -> None:
+        self._database.executemany(
+            "INSERT INTO lineage VALUES (?, ?, ?, ?)",
+            [(row.id, row.refers_to, *_name_and_kingdom(row)) for row in rows],
+        )
+
+    def finish_noting(self) -> None:
+        self._database.execute("CREATE INDEX lineage_ids ON lineage (id)")
+
+    def noted(self, number: str) -> tuple[str, str, str | None] | None:
+        """The parent, higher name and evident kingdom of the accepted row with this id."""
+        query = "SELECT parent, higher_name, kingdom FROM lineage WHERE id = ?"
+        rows: list[tuple[str, str, str | None]] = self._database.execute(
+            query, (number,)
+        ).fetchall()
+        return rows[-1] if rows else None
 
     def kingdom(self, row: Listed) -> str | None:
         stated = next(filter(None, map(groups_in_scope().get, row.classification)), None)
-        if stated or (stated := self._settled.get(row.id)):
+        if stated or (stated := _name_and_kingdom(row)[1]):
             return stated
         inherited = self._inherited(row.refers_to)
         if row.classification[:1] > ("",) and inherited != row.classification[0]:
@@ -70,14 +79,18 @@ class Scope:
         return kingdom if self._kingdom_of_name(row.name.partition(" ")[0]) == kingdom else OUTSIDE
 
     def _inherited(self, number: str) -> str | None:
-        line: dict[str, None] = {}
-        while number in self._parents and number not in self._settled and number not in line:
-            line[number] = None
-            number = self._parents[number]
+        if len(self._settled) > _REMEMBERED:
+            self._settled.clear()
+        line: dict[str, str] = {}
+        while number not in self._settled and number not in line and (noted := self.noted(number)):
+            parent, name, evident = noted
+            if evident:
+                self._settled[number] = evident
+            else:
+                line[number], number = name, parent
         kingdom = self._settled.get(number)
-        for below in reversed(line):
-            kingdom = kingdom or self._kingdom_of_name(self._higher_names.get(below, ""))
-            self._settled[below] = kingdom
+        for below, name in reversed(line.items()):
+            self._settled[below] = kingdom = kingdom or self._kingdom_of_name(name)
         return kingdom
 
     def _look_up(self, name: str) -> str | None:
@@ -85,3 +98,11 @@ class Scope:
             return None
         usages = self._backbone.scientific(name)
         return usages[0].taxon.kingdom if usages else None
+
+
+def _name_and_kingdom(row: Listed) -> tuple[str, str | None]:
+    """The first word of a name that is no species', and the kingdom that it shows by itself."""
+    rank, name = standard_rank(row.rank), row.name.partition(" ")[0]
+    if rank != "genus" and name in groups_in_scope():
+        return name, groups_in_scope()[name]
+    return "" if rank == "species" else name, OUTSIDE if rank == "kingdom" else None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kgbot.backbone.importing.files import Sheet
-from kgbot.backbone.importing.listing import Listed, Listing, status_of
+from kgbot.backbone.importing.listing import Listed, Listing, is_illegitimate, status_of
 from kgbot.records import Source
 
 _SOURCE = Source(
@@ -33,6 +33,7 @@ def _names(sheet: Sheet) -> Iterator[Listed]:
         status = status_of(stated, accepted not in ("", number))
         ids = tuple(pair for pair in (("powo", powo), ("ipni", ipni)) if pair[1])
         refers_to = parent if status == "accepted" else accepted
+        above, illegitimate = ("",) * 4 + (family,), is_illegitimate(stated)
         yield Listed(
-            number, refers_to, status, name, authorship, rank, "", ("",) * 4 + (family,), ids
+            number, refers_to, status, name, authorship, rank, "", above, ids, illegitimate
         )

@@ -1,7 +1,8 @@
 """`kgbot backbone`: the checklists that names are linked to."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,32 +21,63 @@ backbone = Group("backbone", help="Install, add, list and remove checklists.")
 install = Group("install", help="Download a checklist, and add it.")
 
 
+def _mirror_option(variable: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return click.option(
+        "--url",
+        "mirror",
+        envvar=variable,
+        show_envvar=True,
+        metavar="URL",
+        help="A mirror of the download host, or the address of the zip file.",
+    )
+
+
 @install.command("col")
 @click.option(
     "--release",
-    default="latest",
+    default="xr",
     metavar="RELEASE",
-    help="latest, xr, a year, or a key such as COL25.10.",
+    help="xr (extended), base, a year, or a key such as COL25.10.",
 )
-@click.option(
-    "--url",
-    "mirror",
-    envvar="KGBOT_COL_URL",
-    show_envvar=True,
-    metavar="URL",
-    help="A mirror of the download host, or the address of a ColDP zip.",
-)
+@_mirror_option("KGBOT_COL_URL")
 @workspace_option
 def install_col(release: str, mirror: str | None, workspace: Path) -> None:
-    """Download the Catalogue of Life (hundreds of MB) as the authority."""
-    from kgbot.backbone.checklists import install_catalogue
+    """Download the Catalogue of Life (over 1 GB) as the authority."""
     from kgbot.backbone.importing.download import release_url
+
+    _install("col", release_url(release, mirror), release, workspace)
+
+
+@install.command("wcvp")
+@_mirror_option("KGBOT_WCVP_URL")
+@workspace_option
+def install_wcvp(mirror: str | None, workspace: Path) -> None:
+    """Download Kew's World Checklist of Vascular Plants as the authority."""
+    from kgbot.backbone.importing.download import WCVP_URL, mirrored
+
+    _install("wcvp", mirrored(WCVP_URL, mirror), f"downloaded {date.today()}", workspace)
+
+
+@install.command("wfo")
+@_mirror_option("KGBOT_WFO_URL")
+@workspace_option
+def install_wfo(mirror: str | None, workspace: Path) -> None:
+    """Download World Flora Online's Plant List as the authority."""
+    from kgbot.backbone.importing.download import WFO_RELEASE, WFO_URL, mirrored
+
+    version = f"downloaded {date.today()}" if mirror else WFO_RELEASE
+    _install("wfo", mirrored(WFO_URL, mirror), version, workspace)
+
+
+def _install(key: str, url: str, version: str, workspace: Path) -> None:
+    from kgbot.backbone.checklists import install_checklist
     from kgbot.cli.summary import build_progress
     from kgbot.workspace.workspace import Workspace
 
-    url = release_url(release, mirror)
     with Workspace.adding_to(workspace, _JOB), build_progress() as progress:
-        imported = install_catalogue(workspace, url, release, progress)
+        imported = install_checklist(workspace, key, url, version, progress)
+    if imported.source.key != key:
+        print("This is not the Catalogue of Life, so it gives no CoL ids.", file=sys.stderr)
     _print_import(imported, "Installed", workspace)
 
 
