@@ -74,6 +74,9 @@ class Synonymy:
         self, level: int, name: str, rank: str, kingdom: str, authorship: str | None
     ) -> Taxon | None:
         meant = self._find(level, Entry(name, "accepted", rank, kingdom, authorship))
+        if not meant and authorship:
+            # A user's table may cite a synonym from another author than the checklists do.
+            meant = self._find(level, Entry(name, "accepted", rank, kingdom))
         return self.taxon(meant) if meant else None
 
     def _find(self, level: int, wanted: Entry) -> Hit | None:

@@ -95,6 +95,15 @@ def test_a_stream_lends_ids_and_names_without_changing_a_taxon(workspace):
     assert dict(rosemary.ids)["ipni"] == "8"
 
 
+def test_a_stored_name_outlives_an_author_that_the_tables_gain(workspace):
+    cited = {"target": "Keniochloa hedbergii", "target_authorship": "Nemo"}
+    add_checklist(workspace, OWN, [Entry("Berggras", "vernacular", language="de", **cited)])
+    backbone = open_backbone(workspace)
+    [listed] = backbone.scientific("Keniochloa hedbergii")
+    assert listed.authorship == "Melderis"
+    assert backbone.vernacular("Berggras", "de")[0].taxon == listed.taxon
+
+
 def test_an_import_that_fails_changes_nothing(add, coldp, workspace):
     add(coldp)
     before = sorted(workspace.rglob("*")), open_backbone(workspace).fingerprint

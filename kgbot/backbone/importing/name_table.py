@@ -11,7 +11,7 @@ from rapidfuzz.process import extract
 from kgbot.backbone.checklist_entry import UNDETERMINED, Entry
 from kgbot.backbone.importing.listing import bare_name, language_tag
 from kgbot.backbone.importing.name_columns import Columns, find_columns
-from kgbot.backbone.importing.report import Report
+from kgbot.backbone.importing.report import MALFORMED, Report
 from kgbot.backbone.lookup import Backbone
 from kgbot.backbone.roles import Role
 from kgbot.errors import InputError
@@ -53,6 +53,7 @@ def read_name_table(
                 entries |= dict.fromkeys(own)
     if not entries:
         raise InputError(f"none of its rows can be used: {'; '.join(report.reasons())}.")
+    report.refuse_if_mostly(MALFORMED)
     report.notes = [*left_out, *_notes(list(entries))]
     return list(entries), report
 
@@ -76,7 +77,7 @@ def _resolve(cell: str, backbone: Backbone) -> _Target:
         return _Target("", problem="without a scientific name")
     bare = (cell, "") if backbone.is_scientific(cell) else bare_name(cell, "", "", cultivars=True)
     if not bare:
-        return _Target(cell, problem="not a plain scientific name")
+        return _Target(cell, problem=MALFORMED)
     name, authorship = bare
     usages = [usage for usage in backbone.scientific(name) if usage.status != "misapplied"]
     if not usages:

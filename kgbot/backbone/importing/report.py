@@ -9,6 +9,8 @@ from kgbot.backbone.checklist_entry import Entry
 from kgbot.errors import InputError
 from kgbot.records import Source
 
+MALFORMED = "not a plain scientific name"
+
 _EXAMPLES = 3
 
 

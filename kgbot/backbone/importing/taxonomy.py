@@ -23,7 +23,7 @@ from kgbot.backbone.importing.listing import (
     is_illegitimate,
     language_tag,
 )
-from kgbot.backbone.importing.report import Report
+from kgbot.backbone.importing.report import MALFORMED, Report
 from kgbot.backbone.importing.scope import OUTSIDE, Scope, groups_in_scope
 from kgbot.backbone.lookup import Backbone
 from kgbot.backbone.scratch import scratch_database
@@ -36,7 +36,6 @@ from kgbot.text.folding import clean, name_words
 Progress = Callable[[str, int, int], None]
 
 NOT_A_PLANT = "not a plant, alga or fungus"
-_MALFORMED = "not a plain scientific name"
 _OF_MALFORMED = "synonyms of a name that is not a plain one"
 _BATCH = 20_000
 _DEEPEST = 100
@@ -109,7 +108,7 @@ class _Taxonomy:
             yield from self._synonym(row)
             if not count % _BATCH:
                 self._progress("Sorting names", self.report.rows, self._total)
-        self.report.refuse_if_mostly(_MALFORMED, _OF_MALFORMED)
+        self.report.refuse_if_mostly(MALFORMED, _OF_MALFORMED)
         for number, name, language in self._listing.vernaculars:
             yield from self._vernacular(number, name, language)
         self._progress("Writing the index", 0, 0)
@@ -152,7 +151,7 @@ class _Taxonomy:
             (row.id, name, rank, kingdom, authorship or None, whole),
         )
         if not taxon:
-            self.report.skip(_MALFORMED, row.name)
+            self.report.skip(MALFORMED, row.name)
         elif not inserted.rowcount:
             self.report.skip("with an id that an earlier row has", row.name)
 
@@ -247,7 +246,7 @@ class _Taxonomy:
         if not taxa:
             self.report.skip(self._why_lacking(row.refers_to), row.name)
         elif not (bare := self._name(row, rank)):
-            self.report.skip(_MALFORMED, row.name)
+            self.report.skip(MALFORMED, row.name)
         else:
             self.report.taken["synonyms" if row.status == "synonym" else "misapplied names"] += 1
             name = Entry(

@@ -131,8 +131,15 @@ def _archive(
         f"Already in {', '.join(compared)}: {len(proposals.fit) - len(new):,}.",
         file=sys.stderr,
     )
-    if not checklist and "col" not in compared:
-        print("`kgbot backbone install col` lets it compare with the Catalogue.", file=sys.stderr)
+    versions = [
+        source.version or "" for source in proposals.backbone.sources if source.key == "col"
+    ]
+    if not checklist and not any("XR" in version.upper() for version in versions):
+        print(
+            "`kgbot backbone install col` lets it compare with the Catalogue's extended release, "
+            "which has the most vernacular names.",
+            file=sys.stderr,
+        )
 
 
 def _gather(
