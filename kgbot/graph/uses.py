@@ -39,7 +39,8 @@ def emit_uses(out: Emission, analysis: Analysis) -> None:
 
     for use, taxon in analysis.uses_with_taxa():
         subject = node(f"{iris.mention(key, use, 'use')}.{use.number}")
-        authority = use.authority and node(iris.mention(key, use.authority, "person-mention"))
+        person = use.authority
+        authority = node(iris.mention(key, person, "person-mention")) if person else None
         out.passage(subject, "kg:Use", use)
         out.own.say(
             subject,

@@ -57,7 +57,8 @@ def decided_uses(
         for use in found.uses if clause else ():
             overlaps = clause and use.start < clause.end and clause.start < use.end
             if overlaps and (names[use.subject.start], use.category, use.purpose) == meant:
-                uses[use] = verdict.correction and _corrected(use, verdict.correction, left)
+                correction = verdict.correction
+                uses[use] = _corrected(use, correction, left) if correction else None
                 applied.add(number)
     return tuple(filter(None, uses.values())), applied
 
