@@ -73,7 +73,7 @@ def test_a_dump_of_format_1_is_indexed_from_the_workspace_alone(rows, tmp_path):
     (tmp_path / "places").mkdir()
     content = gzip.compress(f"{json.dumps(header)}\n{rows[0]}".encode())
     (tmp_path / "places" / "CH.geonames.gz").write_bytes(content)
-    assert [entry.name for entry, _ in Gazetteer(tmp_path).find("cervin")] == ["Matterhorn"]
+    assert 90_000_000 in [entry.id for entry, _ in Gazetteer(tmp_path).find("cervin")]
 
 
 @pytest.mark.parametrize(

@@ -84,7 +84,7 @@ def test_a_dump_grounds_natural_features_in_any_form(analyse):
     assert [(p.name, p.elevation) for p in places] == [
         ("Gornergrat", 3135),
         ("Matterhorn", 4478),
-        ("Gornergletscher", None),
+        ("Gorner Glacier", None),
     ]
 
 
@@ -188,7 +188,27 @@ def test_without_a_dump_famous_peaks_have_a_position_and_glaciers_a_country(anal
     assert places["Weisshorn"].latitude is None
     glaciers = {name: place.country for name, place in places.items() if place.kind == "glacier"}
     assert glaciers == {"Görner glacier": "CH", "Tschalpi glacier": "CH", "Zwirgi glacier": None}
-    assert not any(place.geonames_id for place in places.values())
+    assert places["Mont Cervin"].name == "Matterhorn"
+    assert places["Mont Cervin"].source.startswith("kgbot")
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "kind", "north", "east"),
+    [
+        ("Der Baum wächst in Brasilien.", "Brazil", "country", -12, -50),
+        ("The tree grows in Oregon.", "Oregon", "region", 44, -120),
+        ("It was brought from Ceylon.", "Sri Lanka", "country", 8, 81),
+        ("Die Art wächst an der Donau.", "Danube", "river", 46, 20),
+        ("It is common in the Pyrenees.", "Pyrenees", "range", 43, 1),
+        ("They sailed across the Black Sea.", "Black Sea", "sea", 43, 34),
+        ("The palm is planted in Sumatra.", "Sumatra", "island", 0, 102),
+    ],
+)
+def test_areas_and_rivers_have_a_position_by_default(analyse, text, name, kind, north, east):
+    (place,) = (mention.place for mention in analyse(text).places)
+    assert (place.name, place.kind, place.source) == (name, kind, "Natural Earth")
+    reach = 9 if kind == "river" else 3
+    assert (place.latitude, place.longitude) == pytest.approx((north, east), abs=reach)
 
 
 @pytest.mark.parametrize(

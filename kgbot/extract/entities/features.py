@@ -55,7 +55,7 @@ def word_features(words: Sequence[str]) -> list[int]:
     known = _known = _known if len(_known) < _CACHED_WORDS else {}
     names = [word for word in words if word not in known and _may_be_name(word)]
     keys = list(map(name_key, names))
-    sizes = default_index().largest({*keys, *(key[:-1] for key in keys if key.endswith("s"))})
+    sizes = default_index().renown({*keys, *(key[:-1] for key in keys if key.endswith("s"))})
     for word, key in zip(names, keys, strict=True):
         known[word] = _name_bits(word, key, sizes)
     roles = _roles()

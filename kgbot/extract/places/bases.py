@@ -1,13 +1,17 @@
 """From a name as the text has it to the form in which lists have it."""
 
-from kgbot.extract.places.gazetteer import Gazetteer
-from kgbot.extract.places.landmarks import landmarks
-from kgbot.extract.places.names import Name, name_key, read_name
-from kgbot.extract.places.terms import small_words, table
+import re
 
-_AREAS = frozenset({"country", "region"})
-_TOWN = 5000
+from kgbot.extract.places.gazetteer import Gazetteer
+from kgbot.extract.places.index import ANY_KIND, Entry
+from kgbot.extract.places.names import Name, core_key, name_key, read_name
+from kgbot.extract.places.terms import abbreviations, small_words
+
+_TOWN, _WELL_KNOWN = 5000, 100_000
 _LONGEST_ACRONYM = 3
+_FRAKTUR_I = re.compile("^J(?=[nrst])")
+_BEARING = "|".join(sorted(small_words("bearings") | small_words("compass"), key=len, reverse=True))
+_BEARINGS = re.compile(rf"^(?:(?:{_BEARING})[ -]?)+|(?: (?:{_BEARING})\.?)+$", re.IGNORECASE)
 
 
 class Bases:
@@ -16,59 +20,74 @@ class Bases:
     def __init__(self, spellings: set[str], gazetteer: Gazetteer) -> None:
         self._spellings, self._gazetteer = spellings, gazetteer
         self._names: dict[tuple[str, str], Name] = {}
-        self._kinds: dict[str, dict[str | None, int]] = {}
+        self._entries: dict[str, list[Entry]] = {}
+        # "Ind." is Indiana only beside "Minn." or the like.
+        self._american = not small_words("american_abbreviations").isdisjoint(spellings)
 
     def read(self, spelling: str, language: str) -> Name:
         if (spelling, language) not in self._names:
-            self._names[spelling, language] = read_name(self._base(spelling, language))
+            shouted = spelling.isupper() and len(spelling) > _LONGEST_ACRONYM
+            name = _FRAKTUR_I.sub("I", spelling.title() if shouted else spelling)
+            self._names[spelling, language] = read_name(self._base(name, language))
         return self._names[spelling, language]
 
     def is_area(self, name: str) -> bool:
-        """Whether it is a country, state or province."""
-        if landmark := landmarks().get(name_key(name)):
-            return landmark.kind in _AREAS and landmark.country is not None
-        return not _AREAS.isdisjoint(self._listed(name))
+        """Whether it is a state, province or well-known region, or a country."""
+        return any(
+            entry.country and (entry.is_area or (entry.kind == "region" and entry.division))
+            for entry in self._listed(name)[:1]
+        )
 
     def stands_alone(self, name: str, kind: str | None) -> bool:
         """Whether the specific part of a name of this kind is another place's whole name."""
-        sizes = self._listed(name)
-        others = sizes.keys() - {kind, "settlement", "hut"}
-        return self.is_area(name) or bool(others) or sizes.get("settlement", 0) > _TOWN
+        return any(
+            entry.renown > _TOWN if entry.kind == "settlement" else entry.kind not in (kind, "hut")
+            for entry in self._listed(name)
+        )
 
-    def _listed(self, name: str) -> dict[str | None, int]:
-        """The kinds of the entries of this name, each with its largest population."""
-        if name not in self._kinds:
-            entries = [entry for entry, _ in self._gazetteer.find(name_key(name))]
-            entries.sort(key=lambda entry: entry.population)
-            self._kinds[name] = {e.kind: e.population for e in entries if e.code != "ADM2"}
-        return self._kinds[name]
+    def _listed(self, name: str) -> list[Entry]:
+        """The best known first."""
+        if name not in self._entries:
+            entries = (entry for entry, _ in self._gazetteer.find(name_key(name)))
+            self._entries[name] = sorted(entries, key=lambda entry: -entry.renown)
+        return self._entries[name]
 
     def _exists(self, name: str) -> bool:
-        return name_key(name) in landmarks() or bool(self._listed(name))
+        return bool(self._listed(name))
 
-    def _base(self, spelling: str, language: str) -> str:
-        name = (
-            spelling.title()
-            if spelling.isupper() and len(spelling) > _LONGEST_ACRONYM
-            else spelling
-        )
-        if "." in name:
-            spaced = name.replace(".", ". ").replace("  ", " ").strip()
-            name = table("countries")["abbreviations"].get(spaced, name)
+    def _base(self, name: str, language: str) -> str:
+        if full := abbreviations().get(name.replace(" ", "")):
+            return full if self._american or name not in small_words("doubtful_states") else name
         german = language == "de"
         if german and name[-1] == "s" and name[:-1] in self._spellings and " " not in name:
-            return name[:-1]
+            return self._base(name[:-1], language)
         if self._exists(name):
             return name
-        first, _, rest = name.partition(" ")
-        if rest and first in small_words("bearings"):
-            return self._base(rest, language)
-        if not german:
+        if german:
+            for stem in (name.removesuffix(ending) for ending in ("s", "es", "n")):
+                if stem != name and (stem in self._spellings or self._is_region(stem)):
+                    return stem
+                if stem != name and name[-1] == "s" and self._exists(stem):
+                    return stem
+            first, _, rest = name.partition(" ")
+            name = (
+                self._nominative(first[0].upper() + first[1:], read_name(rest).base)
+                if rest
+                else name
+            )
+        if self._exists(name):
             return name
-        for stem in (name.removesuffix("s"), name.removesuffix("es")):
-            if stem != name and (stem in self._spellings or self._exists(stem)):
-                return stem
-        return self._nominative(first, read_name(rest).base) if rest else name
+        if respelt := self._gazetteer.find(core_key(ANY_KIND, name)):
+            return max((entry for entry, _ in respelt), key=lambda entry: entry.renown).name
+        if (whole := _BEARINGS.sub("", name)) and whole != name:
+            whole = self._base(whole[0].upper() + whole[1:], language)
+            return whole if self._is_region(whole) else name
+        return name
+
+    def _is_region(self, name: str) -> bool:
+        return any(
+            e.renown >= _WELL_KNOWN and e.kind != "settlement" for e in self._listed(name)[:1]
+        )
 
     def _nominative(self, adjective: str, noun: str) -> str:
         """Kleinen Ruchen is listed as Kleiner Ruchen, or as Klein Ruchen."""

@@ -1,34 +1,31 @@
-"""The GeoNames entries that a name may mean, and how well known each is."""
+"""The listed places that a name may mean, and how well known each is."""
 
-from math import cos, hypot, radians
 from typing import NamedTuple
 
 from kgbot.extract.entities.lexicon import LANGUAGES, WordClass, shipped_lexicon
 from kgbot.extract.places.gazetteer import Gazetteer
-from kgbot.extract.places.index import Entry, Naming
+from kgbot.extract.places.index import Entry, Naming, are_alike, kilometres
 from kgbot.extract.places.names import core_key, name_key
 from kgbot.extract.places.referents import Referent
-from kgbot.extract.places.terms import adjectives, table
+from kgbot.extract.places.terms import adjectives
 
-# Renown is counted in inhabitants: a town's own, or those of a town that is as often named.
-_AREA_RENOWN = {"CONT": 50e6, "PCLI": 5e6, "ADM1": 1.5e6}
-_AREA_CODES = frozenset({*_AREA_RENOWN, *table("terms")["country"]["codes"].split()})
-_LEAST_RENOWN = {"settlement": 60, "region": 100}
-_FEATURE_RENOWN = 300
 _ALTERNATE_SHARE = 0.4
 _OTHER_KIND_SHARE = 0.3
+_BARE_RIVER_SHARE = 0.005
 _UNFAMILIAR_RENOWN = 3000
-_TOWN, _CITY = 20_000, 100_000
+_SEAT, _TOWN, _CITY = 2000, 20_000, 100_000
 _MOST_CANDIDATES = 12
-_SAME_PLACE_KM = {"glacier": 12, "river": 150, "valley": 15, "range": 15}
-_SAME_POINT_KM = 2.5
-_KM_A_DEGREE = 111.2
-_ALIKE = ({"mountain", "range"}, {"island", "region", "country"}, {"valley", "region"})
+_SAME_PLACE_KM = {"glacier": 12, "river": 150, "valley": 15, "range": 15, "lake": 15}
+_SAME_POINT_KM, _SEAT_KM = 2.5, 100
 
 
 class Candidate(NamedTuple):
     entry: Entry
     renown: float
+
+    @property
+    def is_sure(self) -> bool:
+        return self.entry.is_landmark and self.renown == self.entry.renown
 
 
 def find_candidates(referent: Referent, gazetteer: Gazetteer) -> list[Candidate]:
@@ -36,86 +33,66 @@ def find_candidates(referent: Referent, gazetteer: Gazetteer) -> list[Candidate]
     candidates = [
         Candidate(entry, _renown(referent, entry, naming))
         for entry, naming in _without_former_names(_bearers(referent, gazetteer))
-        if _fits_landmark(referent, entry)
     ]
+    if len(candidates) < 2:
+        return candidates
     candidates.sort(key=lambda candidate: (-candidate.renown, candidate.entry.id))
-    likely = _without_minor(referent, candidates[: 3 * _MOST_CANDIDATES])
+    likely = _without_minor(referent, candidates[: 2 * _MOST_CANDIDATES])
     return _distinct(likely)[:_MOST_CANDIDATES]
 
 
 def _bearers(referent: Referent, gazetteer: Gazetteer) -> list[tuple[Entry, int]]:
-    """By the whole name; failing that, by the specific part among the places of its kind."""
-    variants = referent.landmark.names if referent.landmark else ()
-    whole = [*(name.base for name in referent.names), *variants]
-    found = gazetteer.find(*dict.fromkeys(map(name_key, whole)))
+    """By the whole name, and by the specific part among the places of its kind."""
+    found = gazetteer.find(*dict.fromkeys(name_key(name.base) for name in referent.names))
     found = [each for each in found if _may_be(referent, each[0])]
-    if referent.kind and (variants or not any(e.kind == referent.kind for e, _ in found)):
-        parts = [*(name.specific or name.base for name in referent.names), *variants]
+    if referent.kind:
+        parts = [name.specific or name.base for name in referent.names]
         keys = [core_key(referent.kind, part) for part in parts]
         keys += [name_key(part) for part in parts if referent.stated]
         found += [each for each in gazetteer.find(*keys) if each[0].kind == referent.kind]
     return list({entry.id: (entry, naming) for entry, naming in reversed(found)}.values())
 
 
-def _fits_landmark(referent: Referent, entry: Entry) -> bool:
-    """Lake Superior is not some Swiss Lago Superiore: a well-known place has many names."""
-    if not (landmark := referent.landmark):
-        return True
-    return entry.country == landmark.country if landmark.country else entry.variants > 2
-
-
 def _without_former_names(found: list[tuple[Entry, int]]) -> list[tuple[Entry, int]]:
     """Newton, Massachusetts was once called Cambridge; the Cambridge next to it is meant."""
-    own = {e.country for e, naming in found if naming == Naming.OWN and e.population > _TOWN}
+    own = {e.country for e, naming in found if naming == Naming.OWN and e.renown > _TOWN}
     return [
-        (entry, naming)
-        for entry, naming in found
-        if naming == Naming.OWN or entry.country not in own or not 0 < entry.population < 5 * _CITY
+        (e, naming)
+        for e, naming in found
+        if naming == Naming.OWN
+        or e.country not in own
+        or e.kind != "settlement"
+        or e.renown > 5 * _CITY
     ]
 
 
-def kilometres(one: Entry, other: Entry) -> float:
-    """Close enough over short distances, and only those matter. Areas may have no position."""
-    if one.latitude is None or other.latitude is None:
-        return float("inf")
-    across = ((one.longitude or 0) - (other.longitude or 0) + 180) % 360 - 180
-    narrowing = cos(radians((one.latitude + other.latitude) / 2))
-    return _KM_A_DEGREE * hypot(one.latitude - other.latitude, across * narrowing)
-
-
-def is_area(entry: Entry) -> bool:
-    return entry.code in _AREA_CODES
-
-
 def _may_be(referent: Referent, entry: Entry) -> bool:
-    kind = entry.kind
-    if kind == referent.kind or any({kind, referent.kind} <= alike for alike in _ALIKE):
+    if are_alike(entry.kind, referent.kind):
         return True
-    if kind == "hut":
+    if entry.kind == "hut":
         return False  # A hut bears the name of its alp or peak, and that is what a bare name means.
     if referent.stated:
         # Rio de Janeiro is no river, but the Rio Negro is not the town of Rionegro.
-        only_by_name = not referent.landmark and all(n.stated for n in referent.names)
-        large = (entry.population >= _CITY and " " in entry.name) or is_area(entry)
-        return only_by_name and large
-    return kind != "settlement" or not referent.takes_article or entry.population >= 5 * _CITY
+        large = (entry.renown >= _CITY and " " in entry.name) or entry.is_landmark
+        return large and all(name.stated for name in referent.names)
+    return entry.kind != "settlement" or not referent.takes_article or entry.renown >= 5 * _CITY
 
 
 def _renown(referent: Referent, entry: Entry, naming: int) -> float:
-    kind = entry.kind or ""
-    if is_area(entry):
-        return _AREA_RENOWN.get(entry.code, _AREA_RENOWN["PCLI"])
-    if kind == "settlement":
-        renown = float(max(entry.population, _LEAST_RENOWN[kind]))
-    else:
-        # Famous features have names in many languages, and high peaks are named more often.
-        height = max((entry.elevation or 0) / 2500, 1) ** 4 if kind == "mountain" else 1
-        renown = _LEAST_RENOWN.get(kind, _FEATURE_RENOWN) * (1 + entry.variants / 2) ** 1.5 * height
+    renown = float(max(entry.renown, 60))
+    if entry.kind == "river" and referent.kind != "river" and not referent.with_article:
+        return renown * _BARE_RIVER_SHARE
+    if entry.is_landmark:
+        return renown
     if naming == Naming.ALTERNATE:
         renown *= _ALTERNATE_SHARE
-    if kind == "settlement" and renown > _UNFAMILIAR_RENOWN and not _familiar(referent, naming):
+    if (
+        entry.kind == "settlement"
+        and renown > _UNFAMILIAR_RENOWN
+        and not _familiar(referent, naming)
+    ):
         renown = _UNFAMILIAR_RENOWN
-    return renown * (_OTHER_KIND_SHARE if referent.kind not in (None, kind) else 1)
+    return renown * (_OTHER_KIND_SHARE if referent.kind not in (None, entry.kind) else 1)
 
 
 def _familiar(referent: Referent, naming: int) -> bool:
@@ -130,34 +107,38 @@ def _familiar(referent: Referent, naming: int) -> bool:
 
 def _without_minor(referent: Referent, candidates: list[Candidate]) -> list[Candidate]:
     """Bern is the town before it is the canton; Cuba is the country before any village."""
-    towns = [each.entry for each in candidates if each.entry.kind == "settlement"]
+    towns = [
+        entry for entry, _ in candidates if entry.kind == "settlement" and entry.renown >= _SEAT
+    ]
 
     def named_after_town(entry: Entry) -> bool:
-        seats = (
-            town for town in towns if town.population >= 2000 and town.country == entry.country
-        )
-        return entry.kind == "region" and any(kilometres(entry, seat) < 60 for seat in seats)
+        if entry.kind != "region" or entry.is_landmark or referent.kind == "region":
+            return False
+        return any(t.country == entry.country and kilometres(entry, t) < _SEAT_KM for t in towns)
 
     candidates = [each for each in candidates if not named_after_town(each.entry)]
-    if referent.container or not any(is_area(each.entry) for each in candidates):
+    if referent.container or not any(each.entry.is_area for each in candidates):
         return candidates
     country = any(each.entry.kind == "country" for each in candidates)
-    return [c for c in candidates if is_area(c.entry) or (c.renown > 2 * _CITY and not country)]
+    return [c for c in candidates if c.entry.is_area or (c.renown > 2 * _CITY and not country)]
 
 
 def _distinct(candidates: list[Candidate]) -> list[Candidate]:
-    """GeoNames often has one feature twice, from two sources."""
+    """Lists often have one feature twice. A dump's entry lends a landmark its id and position."""
     kept: list[Candidate] = []
     for candidate in candidates:
-        if not any(_same_place(candidate.entry, other) for other, _ in kept):
+        at = next((at for at, (e, _) in enumerate(kept) if _same_place(candidate.entry, e)), None)
+        if at is None:
             kept.append(candidate)
+        elif kept[at].entry.id < 0 < candidate.entry.id:
+            kept[at] = kept[at]._replace(entry=candidate.entry.known_as(kept[at].entry))
     return kept
 
 
 def _same_place(one: Entry, other: Entry) -> bool:
-    distance = kilometres(one, other)
-    if distance > max(_SAME_PLACE_KM.values()) or one.kind != other.kind:
+    if not are_alike(one.kind, other.kind):
+        return False
+    if kilometres(one, other) >= _SAME_PLACE_KM.get(one.kind or "", _SAME_POINT_KM):
         return False
     # The Oberer and the Unterer Theodulgletscher are two.
-    parts = {entry.name.split()[0] for entry in (one, other)} & adjectives()
-    return len(parts) < 2 and distance < _SAME_PLACE_KM.get(one.kind or "", _SAME_POINT_KM)
+    return len({entry.name.split()[0] for entry in (one, other)} & adjectives()) < 2

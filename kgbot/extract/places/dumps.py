@@ -22,6 +22,7 @@ import msgspec
 
 from kgbot.errors import InputError, WorkspaceError
 from kgbot.extract.places.index import Entry, Index
+from kgbot.extract.places.terms import kinds_of
 from kgbot.records import Record
 
 _FORMAT = 1
@@ -31,6 +32,8 @@ _LONGEST_LINE = 100_000
 # Houses, bus stops, hotels, roads and the sea floor are most of a dump, and bear others' names.
 _CLASSES = frozenset("AHLPTV")
 _BUILDINGS = frozenset({"HUT", "HUTS", "RHSE"})
+_LEAST_TOWN, _LEAST_REGION, _LEAST_FEATURE = 60, 100, 300
+_AREA_RENOWN = {"CONT": 50_000_000, "PCLI": 5_000_000, "ADM1": 100_000}
 
 
 class Dump(Record, frozen=True):
@@ -194,15 +197,13 @@ def _entries(rows: Iterable[list[str]]) -> Iterator[tuple[Entry, list[str]]]:
 
 
 def _entry(row: list[str]) -> Entry:
-    return Entry(
-        id=int(row[0]),
-        name=row[1],
-        code=row[7],
-        latitude=float(row[4]),
-        longitude=float(row[5]),
-        country=row[8] or None,
-        division=row[10] or None,
-        population=int(row[14] or 0),
-        elevation=int(row[15]) if row[15] else None,
-        variants=row[3].count(",") + bool(row[3]),
-    )
+    kind, elevation = kinds_of("codes").get(row[7].lower()), int(row[15]) if row[15] else None
+    renown = max(int(row[14] or 0), _LEAST_TOWN)
+    if kind != "settlement":
+        # Famous features have names in many languages, and high peaks are named more often.
+        names = row[3].count(",") + bool(row[3])
+        height = max(min(elevation or 0, 9000) / 2500, 1) ** 4 if kind == "mountain" else 1
+        least = _LEAST_REGION if kind == "region" else _LEAST_FEATURE
+        renown = _AREA_RENOWN.get(row[7]) or int(least * (1 + names / 2) ** 1.5 * height)
+    position = float(row[4]), float(row[5]), row[8] or None, row[10] or None
+    return Entry(int(row[0]), row[1], kind, *position, renown, elevation)

@@ -18,12 +18,13 @@ class Gazetteer:
     def find(self, *keys: str) -> list[tuple[Entry, int]]:
         """The entries with any of these keys, each with its closest `Naming`.
 
-        A dump's entry replaces the default one, which has no elevation.
+        A dump's entry adds the elevation and the exact position to the default one.
         """
         found: dict[int, tuple[Entry, int]] = {}
         for index in self._indexes:
             for key in keys:
                 for entry, naming in index.find(key):
-                    earlier = found.get(entry.id)
-                    found[entry.id] = entry, min(naming, earlier[1]) if earlier else naming
+                    if earlier := found.get(entry.id):
+                        entry, naming = entry.known_as(earlier[0]), min(naming, earlier[1])
+                    found[entry.id] = entry, naming
         return list(found.values())

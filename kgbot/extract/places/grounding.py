@@ -9,8 +9,8 @@ sure, and those that lie together, settle the rest.
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from kgbot.extract.places.candidates import Candidate, is_area, kilometres
-from kgbot.extract.places.index import Entry
+from kgbot.extract.places.candidates import Candidate
+from kgbot.extract.places.index import Entry, kilometres
 from kgbot.extract.places.names import name_key
 from kgbot.extract.places.neighbours import find_neighbours
 from kgbot.extract.places.referents import Referent
@@ -34,6 +34,7 @@ _PEER_BOOST = 25
 _CONTAINER_BOOST, _OUTSIDE_CONTAINER = 100, 0.05
 # Paris is named from anywhere, so it says little about where a text is.
 _LOCAL_RENOWN = 30_000
+_SPOTS = frozenset({"mountain", "glacier", "pass", "hut"})
 # A town, unless it is a great city, is unlikely this far from all else that the text locates.
 _STRAY_KM, _GREAT_CITY, _STRAY_SHARE = 1200, 600_000, 0.02
 _FAR_DEGREES = 8
@@ -50,7 +51,7 @@ class _Support(NamedTuple):
     """What a neighbouring name gives each candidate, and "not listed", if it has this meaning."""
 
     neighbour: "_Doubt"
-    meaning: int | None
+    meaning: int
     boosts: list[float]
     elsewhere: float
 
@@ -72,8 +73,8 @@ class _Doubt:
 
     @property
     def settled(self) -> bool:
-        """A country or state without a namesake needs no context."""
-        return not self.candidates or (len(self.candidates) == 1 and is_area(self.candidates[0][0]))
+        """A landmark without a namesake needs no context."""
+        return not self.candidates or (len(self.candidates) == 1 and self.candidates[0].is_sure)
 
     @property
     def entry(self) -> Entry | None:
@@ -89,7 +90,7 @@ def ground(
     for referent, doubt in doubts.items():
         doubt.prior = _prior(doubt, doubts.get(referent.container) if referent.container else None)
         doubt.belief = _normalised(doubt.prior)
-    telling = [r for r, d in doubts.items() if d.candidates or (r.landmark and r.landmark.country)]
+    telling = [r for r, d in doubts.items() if d.candidates]
     for referent, neighbours in find_neighbours(telling, sentences).items():
         if not (doubt := doubts[referent]).settled:
             for other, weight in neighbours:
@@ -126,27 +127,21 @@ def _is_descriptive(name: str) -> bool:
 
 
 def _within(entry: Entry, container: _Doubt) -> bool:
-    landmark = container.referent.landmark
-    inside = any(_inside(entry, area) for area, _ in container.candidates if is_area(area))
-    return inside or (landmark is not None and landmark.country == entry.country)
-
-
-def _inside(entry: Entry, area: Entry) -> bool:
-    whole = area.kind == "country"
-    return entry.country == area.country and (whole or entry.division == area.division)
+    return any(
+        entry.country == area.country and area.division in (None, entry.division)
+        for area, _ in container.candidates
+        if area.is_area or area.kind == "region"
+    )
 
 
 def _supports(own: list[Candidate], neighbour: _Doubt, weight: float) -> list[_Support]:
-    if not neighbour.candidates and (landmark := neighbour.referent.landmark):
-        boosts = [weight * _COUNTRY_BOOST * (e.country == landmark.country) for e, _ in own]
-        return [_Support(neighbour, None, boosts, weight / 2)]
     supports = []
     for index, (meaning, renown) in enumerate(neighbour.candidates[:_MOST_MEANINGS]):
-        if is_area(meaning):
+        if meaning.is_area:
             boosts = [weight * _area_boost(entry, meaning) for entry, _ in own]
             elsewhere = 0.5 * (meaning.country is not None)
         else:
-            local = min(_LOCAL_RENOWN / renown, 1)
+            local = 1 if meaning.kind in _SPOTS else min(_LOCAL_RENOWN / renown, 1)
             boosts = [weight * _point_boost(entry, meaning, local) for entry, _ in own]
             elsewhere = max(local, 0.3)
         supports.append(_Support(neighbour, index, boosts, weight * elsewhere))
@@ -155,18 +150,21 @@ def _supports(own: list[Candidate], neighbour: _Doubt, weight: float) -> list[_S
 
 def _area_boost(entry: Entry, area: Entry) -> float:
     """Among states, Georgia is the state; among countries, the country."""
-    if is_area(entry):
-        return _PEER_BOOST * (entry.code == area.code)
-    if entry.country != area.country:
+    if entry.is_area:
+        peers = entry.kind == area.kind and (
+            area.kind == "country" or entry.country == area.country
+        )
+        return _PEER_BOOST * peers
+    if not area.country or entry.country != area.country:
         return 0
-    if area.kind == "country":
+    if not area.division:
         return _COUNTRY_BOOST
     return _DIVISION_BOOST if entry.division == area.division else _SAME_COUNTRY_BOOST
 
 
 def _point_boost(entry: Entry, point: Entry, local: float) -> float:
     same_country = _SAME_COUNTRY_BOOST * (entry.country == point.country)
-    if abs((entry.latitude or 0) - (point.latitude or 0)) > _FAR_DEGREES or is_area(entry):
+    if abs((entry.latitude or 0) - (point.latitude or 0)) > _FAR_DEGREES or entry.is_area:
         return same_country
     distance = kilometres(entry, point)
     near = _NEAR_BOOST / (1 + (distance / _NEAR_KM) ** 2) ** 1.5
@@ -179,14 +177,13 @@ def _discount_strays(open_: list[_Doubt], doubts: list[_Doubt]) -> None:
     for doubt in doubts:
         if entry := doubt.entry:
             located.setdefault(entry.country, []).append((doubt, entry))
-    named = {d.referent.landmark.country for d in doubts if d.referent.landmark}
     # Two places a country stand for it, so that one is left when the other is in question.
     anchors = [anchor for places in located.values() for anchor in places[:2]]
     for doubt in open_:
         others = [entry for other, entry in anchors if other is not doubt and entry.country]
-        if not any(not is_area(entry) for entry in others) or len(others) < 2:
+        if not any(not entry.is_area for entry in others) or len(others) < 2:
             continue
-        countries = named.union(entry.country for entry in others)
+        countries = {entry.country for entry in others}
         for index, (entry, renown) in enumerate(doubt.candidates):
             if (
                 renown < _GREAT_CITY
@@ -200,13 +197,12 @@ def _discount_strays(open_: list[_Doubt], doubts: list[_Doubt]) -> None:
 def _updated(doubt: _Doubt) -> list[float]:
     factors, elsewhere = [1.0] * len(doubt.candidates), 0.0
     for neighbour, meaning, boosts, weight in doubt.supports:
-        belief = 1.0 if meaning is None else neighbour.belief[meaning]
+        belief = neighbour.belief[meaning]
         if belief > _LEAST_BELIEF:
             factors = [old + belief * boost for old, boost in zip(factors, boosts, strict=True)]
             elsewhere += belief * weight
-    # A well-known river or pass has no unlisted namesake, however far from it the text is.
     if doubt.feature:
-        elsewhere *= 0 if doubt.referent.landmark else _FEATURE_RARITY
+        elsewhere *= _FEATURE_RARITY
     factors.append(1 + _UNLISTED_PER_NEIGHBOUR * elsewhere)
     return _normalised([old * factor for old, factor in zip(doubt.prior, factors, strict=True)])
 

@@ -1,4 +1,4 @@
-"""A list of GeoNames entries, indexed by name.
+"""A list of places, indexed by name.
 
 An index is derived data. It is built once, into the user's cache, and opens at once from then on.
 """
@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from enum import IntEnum
 from functools import cache, partial
+from math import cos, hypot, radians
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,44 +22,82 @@ from kgbot.extract.places.names import core_key, name_key, read_name
 from kgbot.extract.places.terms import adjectives, kinds_of, small_words
 from kgbot.sqlite import sqlite_uri
 
+LANDMARK_RENOWN = 1_500_000
+# The `core_key` with this kind finds a well-known place in an old spelling.
+ANY_KIND = "place"
+
 # Raise this when the schema or the keys change.
-_SCHEME = 1
+_SCHEME = 2
 _SCHEMA = """
 PRAGMA journal_mode = OFF;
 PRAGMA synchronous = OFF;
 CREATE TABLE entry (
-    id INTEGER PRIMARY KEY, name, code, latitude, longitude, country, division, population,
-    elevation, variants
+    id INTEGER PRIMARY KEY, name, kind, latitude, longitude, country, division, renown, elevation,
+    source
 );
 CREATE TEMPORARY TABLE unsorted (key, id, naming);
 CREATE TABLE name (key TEXT, id INTEGER, naming, PRIMARY KEY (key, id)) WITHOUT ROWID;
 """
 _LOOKUP = "SELECT naming, entry.* FROM name JOIN entry USING (id) WHERE key = ?"
-_LARGEST = """
-SELECT key, max(iif(code = 'PPL', population, 1e9)) FROM name JOIN entry USING (id)
+_TOWNS = "SELECT * FROM entry WHERE kind = 'settlement' AND renown >= ? ORDER BY renown DESC, id"
+_RENOWN = """
+SELECT key, max(renown) FROM name JOIN entry USING (id)
 WHERE key IN (SELECT value FROM json_each(?)) GROUP BY key
 """
 _KEY_WORDS = ("saints", "connectors", "plurals", "adjectives", "leading_articles", "clubs")
 _END_OF_LATIN = "\u0250"
+_AREAS = frozenset({"continent", "country", "region", "island"})
+_KM_A_DEGREE = 111.2
+_ALIKE = ({"mountain", "range"}, {"island", "region", "country"}, {"valley", "range", "region"})
 
 
 class Entry(NamedTuple):
-    """`division` is the state or canton. `variants` counts the names, a sign of renown."""
+    """A positive `id` is that of GeoNames. `division` is its code for the state or canton.
+
+    `renown` is counted in inhabitants: a town's own, or those of a town that is as often named.
+    `source` is the list that gives the position.
+    """
 
     id: int
     name: str
-    code: str
+    kind: str | None
     latitude: float | None
     longitude: float | None
     country: str | None
     division: str | None = None
-    population: int = 0
+    renown: int = 0
     elevation: int | None = None
-    variants: int = 0
+    source: str = "GeoNames"
 
     @property
-    def kind(self) -> str | None:
-        return kinds_of("codes").get(self.code.lower())
+    def is_landmark(self) -> bool:
+        """Whether it is no town, and named from anywhere."""
+        return self.renown >= LANDMARK_RENOWN and self.kind != "settlement"
+
+    @property
+    def is_area(self) -> bool:
+        """Whether it is a landmark that towns are said to be in."""
+        return self.renown >= LANDMARK_RENOWN and self.kind in _AREAS
+
+    def known_as(self, other: "Entry") -> "Entry":
+        """A dump's entry, under the name and kind that the default lists have for the place."""
+        return self._replace(
+            name=other.name, kind=other.kind, renown=max(self.renown, other.renown)
+        )
+
+
+def kilometres(one: Entry, other: Entry) -> float:
+    """Close enough over short distances, and only those matter."""
+    if one.latitude is None or other.latitude is None:
+        return float("inf")
+    across = ((one.longitude or 0) - (other.longitude or 0) + 180) % 360 - 180
+    narrowing = cos(radians((one.latitude + other.latitude) / 2))
+    return _KM_A_DEGREE * hypot(one.latitude - other.latitude, across * narrowing)
+
+
+def are_alike(kind: str | None, other: str | None) -> bool:
+    """Whether one place could be said to be of either kind."""
+    return kind == other or any({kind, other} <= alike for alike in _ALIKE)
 
 
 class Naming(IntEnum):
@@ -89,11 +128,15 @@ class Index:
         """The entries with this `name_key` or `core_key`, each with its `Naming`."""
         return [(Entry(*row[1:]), row[0]) for row in self._rows(_LOOKUP, key)]
 
-    def largest(self, keys: set[str]) -> dict[str, float]:
-        """The population of the largest town with each key. An area counts as larger than any."""
-        return dict(self._rows(_LARGEST, json.dumps(list(keys)))) if keys else {}
+    def renown(self, keys: set[str]) -> dict[str, int]:
+        """The renown of the best-known place with each of the keys that are listed."""
+        return dict(self._rows(_RENOWN, json.dumps(list(keys)))) if keys else {}
 
-    def _rows(self, query: str, argument: str) -> list[Any]:
+    def towns(self, smallest: int) -> list[Entry]:
+        """Those of at least so many people, the largest first."""
+        return [Entry(*row) for row in self._rows(_TOWNS, smallest)]
+
+    def _rows(self, query: str, argument: str | int) -> list[Any]:
         with self._lock:
             return self._database.execute(query, (argument,)).fetchall()
 
@@ -143,7 +186,7 @@ def _fill(database: sqlite3.Connection, listing: Listing) -> None:
 
 
 def _keys(entry: Entry, alternates: Iterable[str]) -> dict[str, Naming]:
-    names = [name for name in alternates if _is_usable(name, entry)]
+    names = [name for name in alternates if is_usable(name) or entry.kind == "country"]
     keys_of = _town_keys if entry.kind == "settlement" else partial(_feature_keys, entry.kind or "")
     if entry.kind != "settlement":
         # Texts say "the Gabelhorn" for the Ober Gabelhorn, and "the Rhone" for Le Rhône.
@@ -156,14 +199,14 @@ def _keys(entry: Entry, alternates: Iterable[str]) -> dict[str, Naming]:
         if club in small_words("clubs"):
             names.append(hut)
     keys = {key: Naming.ALTERNATE for name in names for key in keys_of(name)}
+    if entry.renown >= LANDMARK_RENOWN // 3:
+        keys |= {core_key(ANY_KIND, name): Naming.ALTERNATE for name in (entry.name, *names)}
     return keys | dict.fromkeys(keys_of(entry.name), Naming.OWN)
 
 
-def _is_usable(name: str, entry: Entry) -> bool:
+def is_usable(name: str) -> bool:
     """Among the alternate names are airport codes, and transliterations in lower case."""
-    if not name[:1].isupper() or name[0] >= _END_OF_LATIN:
-        return False
-    return not name.isupper() or (entry.code == "PCLI" and (len(name) > 2 or name == "UK"))
+    return name[:1].isupper() and name[0] < _END_OF_LATIN and not name.isupper()
 
 
 def _town_keys(name: str) -> list[str]:

@@ -3,8 +3,8 @@
 from functools import cache
 from typing import NamedTuple
 
+from kgbot.extract.places.defaults import recalled_landmarks
 from kgbot.extract.places.names import name_key
-from kgbot.extract.places.terms import table
 
 
 class Landmark(NamedTuple):
@@ -17,9 +17,7 @@ class Landmark(NamedTuple):
 def landmarks() -> dict[str, Landmark]:
     """By the `name_key` of each variant."""
     found = [
-        Landmark(tuple(place.strip().split("|")), kind, None if code == "several" else code)
-        for kind, countries in table("landmarks").items()
-        for code, places in countries.items()
-        for place in places.split(";")
+        Landmark(tuple(names), entry.kind or "", entry.country)
+        for entry, names in recalled_landmarks()
     ]
     return {name_key(name): landmark for landmark in found for name in landmark.names}

@@ -9,6 +9,7 @@ from kgbot.extract.places.terms import kinds_of, small_words
 
 _WORD = re.compile(r"[^\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
+_DOUBLED = re.compile(r"(.)(?=\1)")
 _SHORTEST_STEM = 3
 
 
@@ -42,7 +43,7 @@ def name_key(name: str) -> str:
     """
     key = name.casefold()
     if not key.isascii():
-        key = _ACCENT.sub("", unicodedata.normalize("NFKD", key))
+        key = _ACCENT.sub("", unicodedata.normalize("NFKD", key)).replace("æ", "ae")
     if key.isalpha():
         return key
     words, saints = _WORD.findall(key), small_words("saints")
@@ -54,7 +55,7 @@ def core_key(kind: str, specific: str) -> str:
     key = name_key(specific)
     for old, new in (("ae", "a"), ("oe", "o"), ("ue", "u"), ("th", "t"), ("y", "i"), ("c", "k")):
         key = key.replace(old, new)
-    key = key.replace("th", "t")  # Rothhorn
+    key = _DOUBLED.sub("", key.replace("th", "t").replace("tz", "z"))  # Rothhorn, Schweitz
     return f"{kind}:{key.removesuffix('e')}"
 
 

@@ -8,7 +8,7 @@ from kgbot.extract.entities.reading import Reading
 from kgbot.extract.places.defaults import default_index
 from kgbot.extract.places.names import generic_term, name_key
 from kgbot.extract.places.proposals import LONGEST_NAME
-from kgbot.extract.places.terms import kinds_of, small_words, table
+from kgbot.extract.places.terms import abbreviations, kinds_of, small_words
 
 _MOST_CONNECTORS = 3
 
@@ -91,7 +91,7 @@ class Patterns:
             return None
         stop = reading.compound_end(at, 1) + 1
         located = reading.word(first - 1).lower() in small_words("locatives")
-        listed = default_index().largest({name_key(reading.spelling(first, stop))})
+        listed = default_index().renown({name_key(reading.spelling(first, stop))})
         return (first, stop) if listed and (located or reading.language(first) == "de") else None
 
     def _state(self, first: int) -> Run | None:
@@ -115,5 +115,5 @@ def _connects(word: str) -> bool:
 
 @cache
 def _abbreviations() -> frozenset[tuple[str, ...]]:
-    names = table("countries")["abbreviations"]
+    names = abbreviations()
     return frozenset(tuple(name.replace(".", " .").split()) for name in names)

@@ -97,7 +97,7 @@ def _is_phrase_name(reading: Reading, place: Tagged) -> bool:
     if not all(map(reading.common, capitalised)):
         return True
     key = name_key(reading.spelling(place.first, place.stop))
-    if key in landmarks() or default_index().largest({key}):
+    if key in landmarks() or default_index().renown({key}):
         return True
     # Primrose Hill and Schwarzes Meer, but not the headings "Glacier Motion" and "OLD MORAINE".
     last = reading.words[place.stop - 1]

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from kgbot.extract.entities.reading import Reading
 from kgbot.extract.places.bases import Bases
 from kgbot.extract.places.gazetteer import Gazetteer
-from kgbot.extract.places.landmarks import Landmark, landmarks
 from kgbot.extract.places.names import Name, generic_term, name_key
-from kgbot.extract.places.terms import kinds_of, small_words
+from kgbot.extract.places.terms import abbreviations, kinds_of, small_words
 from kgbot.recognize.tagger import Tagged
 
 # "The Furka" is the Furka pass, but "Zermatt" is not the Zermatt valley.
@@ -28,7 +27,6 @@ class Referent:
     kind: str | None
     stated: bool
     language: str
-    landmark: Landmark | None = None
     container: "Referent | None" = None
     names: Counter[Name] = field(default_factory=Counter)
     mentions: list[int] = field(default_factory=list)
@@ -52,7 +50,7 @@ class Referent:
 
 
 def join_mentions(reading: Reading, places: list[Tagged], gazetteer: Gazetteer) -> list[Referent]:
-    spellings = [reading.spelling(place.first, place.stop) for place in places]
+    spellings = [_spelling(reading, place) for place in places]
     bases = Bases(set(spellings), gazetteer)
     referents: dict[tuple[object, ...], Referent] = {}
     by_first: dict[int, Referent] = {}
@@ -60,25 +58,16 @@ def join_mentions(reading: Reading, places: list[Tagged], gazetteer: Gazetteer) 
         first, stop = places[number][:2]
         name = bases.read(spellings[number], reading.language(first))
         apposed = None if name.stated else _apposed_kind(reading, first)
-        landmark = landmarks().get(name_key(name.base))
-        if landmark and apposed not in (None, landmark.kind):
-            landmark = None
         container = None
         comma = _past_county(reading, stop)
         following = by_first.get(comma + 1)
         if following and reading.words[stop] in ",(":
-            outer = bases.is_area(following.name)
-            container = following if outer and not (landmark or bases.is_area(name.base)) else None
-        key = (
-            landmark or name.core or name_key(name.base),
-            None if landmark else apposed,
-            container,
-        )
+            nested = bases.is_area(following.name) and not bases.is_area(name.base)
+            container = following if nested else None
+        key = name.core or name_key(name.base), apposed, container
         if key not in referents:
-            kind = landmark.kind if landmark else apposed or name.kind
-            referents[key] = Referent(
-                kind, bool(landmark or apposed), reading.language(first), landmark, container
-            )
+            kind = apposed or name.kind
+            referents[key] = Referent(kind, bool(apposed), reading.language(first), container)
         referent = by_first[first] = referents[key]
         referent.stated |= name.stated
         referent.addressed |= container is not None and comma > stop
@@ -86,6 +75,13 @@ def join_mentions(reading: Reading, places: list[Tagged], gazetteer: Gazetteer) 
         referent.mentions.append(number)
         referent.with_article += _after_article(reading, first)
     return _with_short_forms(list(referents.values())[::-1], bases)
+
+
+def _spelling(reading: Reading, place: Tagged) -> str:
+    """With the full stop of an abbreviation, also where that ends the sentence."""
+    spelling = reading.spelling(place.first, place.stop)
+    short = f"{spelling.title()}.".replace(" ", "") in abbreviations()
+    return spelling + "." * (short and reading.word(place.stop) == ".")
 
 
 def _past_county(reading: Reading, comma: int) -> int:
@@ -148,7 +144,7 @@ def _short_form(name: Name, referent: Referent, bases: Bases) -> str | None:
         if name.stated and not borrowed and not bases.stands_alone(name.specific, name.kind):
             return name.specific
         return name.specific if name.kind == "pass" and not name.stated else None
-    if referent.container or (referent.stated and not name.stated and not referent.landmark):
+    if referent.container or (referent.stated and not name.stated):
         return name.base
     words = name.base.split()
     if len(words) == 2 and words[0] == "Bad":

@@ -18,7 +18,6 @@ from kgbot.extract.places.proposals import (
     is_the_noun,
     vetted,
 )
-from kgbot.extract.places.sites import peaks
 from kgbot.extract.places.terms import adjectives, small_words
 from kgbot.recognize.tagger import Tagged
 
@@ -108,7 +107,7 @@ class _Spotter:
         """The lexicon half takes Gornergrat for a common noun, as it does Nashorn and Westgrat."""
         if name.kind not in _ALPINE_KINDS or self.personal[at] or is_never_a_name(self.words[at]):
             return False
-        if name_key(name.base) in peaks() or self.proposed[at]:
+        if _is_peak(name.base) or self.proposed[at]:
             return True
         return self.reading.level(at, WordClass.PLACE) > 0 and self._among_mountains(at)
 

@@ -1,6 +1,6 @@
 """The stage `places`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -15,7 +15,6 @@ from kgbot.extract.places.ranges import find_ranges
 from kgbot.extract.places.referents import Referent, join_mentions
 from kgbot.extract.places.relations import find_relations
 from kgbot.extract.places.reports import find_reports
-from kgbot.extract.places.sites import ungrounded_place, with_stated_countries
 from kgbot.extract.places.spotting import spot_places
 from kgbot.extract.places.statements import Placed, plant_mentions
 from kgbot.recognize.tagger import Tagged
@@ -47,7 +46,7 @@ class Stage:
         ]
         return replace(
             analysis,
-            places=with_stated_countries(mentions, relations),
+            places=_with_stated_countries(mentions, relations),
             relations=tuple(sorted(relations, key=lambda relation: relation.subject.start)),
             elevations=tuple(find_elevations(reading, plants, places)),
         )
@@ -87,20 +86,31 @@ def _reports(
 
 def _place(referent: Referent, grounding: Grounding) -> Place:
     if grounding.entry:
-        place = _listed(grounding.entry)
-        # GeoNames counts the Rigi as a range.
-        return (
-            replace(place, kind=referent.kind)
-            if referent.landmark and place.kind == "range"
-            else place
-        )
+        return _listed(grounding.entry)
     kinds = {rival.kind for rival in grounding.rivals}
-    kind = referent.likely_kind or (
-        kinds.pop() if len(kinds) == 1 and len(grounding.rivals) > 1 else None
-    )
-    return ungrounded_place(referent, kind)
+    shared = kinds.pop() if len(kinds) == 1 and len(grounding.rivals) > 1 else None
+    return Place(referent.name, referent.likely_kind or shared)
 
 
 def _listed(entry: Entry) -> Place:
-    position = (entry.latitude, entry.longitude, entry.country)
-    return Place(entry.name, entry.kind, entry.id, *position, entry.elevation)
+    position = entry.latitude, entry.longitude, entry.country, entry.elevation
+    return Place(
+        entry.name, entry.kind, entry.id if entry.id > 0 else None, *position, entry.source
+    )
+
+
+def _with_stated_countries(
+    mentions: Sequence[PlaceMention], relations: Iterable[Relation]
+) -> tuple[PlaceMention, ...]:
+    """A glacier that the text puts in the Valais, and in no other country, is in Switzerland."""
+    places = {mention.start: mention.place for mention in mentions}
+    stated: dict[Place, set[str]] = {}
+    for relation in relations:
+        if relation.kind == "in" and (country := places[relation.places[0].start].country):
+            stated.setdefault(places[relation.subject.start], set()).add(country)
+    located = {
+        place: replace(place, country=countries.pop())
+        for place, countries in stated.items()
+        if len(countries) == 1 and not place.source
+    }
+    return tuple(replace(m, place=located[m.place]) if m.place in located else m for m in mentions)

@@ -30,3 +30,13 @@ def adjectives() -> frozenset[str]:
     """The inflected German adjectives that begin names."""
     endings = small_words("adjective_endings")
     return frozenset(stem + ending for stem in small_words("adjectives") for ending in endings)
+
+
+@cache
+def abbreviations() -> dict[str, str]:
+    """What each stands for, by its spelling without spaces: "N.Y." for New York."""
+    return {
+        short.replace(" ", ""): name
+        for name, forms in table("abbreviations").items()
+        for short in forms.split("|")
+    }

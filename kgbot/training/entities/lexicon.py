@@ -31,7 +31,8 @@ def build_lexicon(
     towns = [
         entry.name
         for entry, _ in default_listing()
-        if entry.population > (4000 if entry.country in ("DE", "AT", "CH") else 150_000)
+        if entry.kind == "settlement"
+        if entry.renown > (4000 if entry.country in ("DE", "AT", "CH") else 150_000)
         if entry.country not in _NAMED_AFTER_PEOPLE
     ]
     for column, language in enumerate(LANGUAGES):
