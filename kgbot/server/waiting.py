@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from urllib.parse import unquote
 
@@ -52,13 +53,18 @@ class Outdated:
         gone = {iri for iri in mentioned if documents >= {*graph.values(iri, "kg:mentionedIn")}}
         # By the path of its page, the stretches of a document that no answer may point into.
         self._hidden = {_LOCAL.document(key): [Span(0, 1 << 62)] for key in whole}
+        losing = Counter[str]()
         for key, found, left in lost:
             self._hidden.setdefault(_LOCAL.document(key), _quoting(found, left.hidden))
             for kind, spans in (("place", found.places), ("person", found.people)):
                 for span in (span for span in spans if touches(span, left.hidden)):
-                    gone.update(
+                    losing.update(
                         graph.values(iris.mention(key, span, f"{kind}-mention"), f"kg:{kind}")
                     )
+        # A link to a place or person gives nothing away while other passages still name it.
+        for iri, count in losing.items():
+            if iri in mentioned or count >= sum(map(int, graph.values(iri, "kg:mentionCount"))):
+                gone.add(iri)
         self._pages = {iri.removeprefix(iris.base) for iri in (*documents, *gone)}
 
     def shows_in(self, body: str) -> bool:

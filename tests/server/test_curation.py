@@ -129,6 +129,18 @@ def test_only_what_points_into_a_withheld_passage_waits_also_once_the_graph_has_
     assert follower.outdated().shows_in(passage_page("walk.txt", text.index("Bellis")))
 
 
+def test_a_link_to_a_place_waits_only_if_no_other_passage_names_it(tmp_path):
+    far = "The road was long and the day was hot. " * 20
+    text = f"We saw Poa annua at Geneva.\n\n{far}\n\nArnica montana grows at Geneva and at Zermatt."
+    (tmp_path / "walk.txt").write_text(text)
+    kgbot.build(tmp_path / "walk.txt", folder := tmp_path / "kg", stages="places")
+    places = kgbot.open(folder).query("SELECT * { ?it a kg:Place ; rdfs:label ?name }")
+    follower = Follower(folder)
+    follower.workspace.decisions.withhold_name("Arnica", "Ann")
+    waits = {row.name: follower.outdated().shows_in(row.it) for row in places}
+    assert (waits["Geneva"], waits["Zermatt"]) == (False, True)
+
+
 def test_a_document_just_removed_is_not_found(copy_workspace):
     folder = copy_workspace()
     follower = Follower(folder)
