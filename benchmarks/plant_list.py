@@ -1,24 +1,30 @@
-"""How often real names that the shipped tables lack are respelt into other plants.
+"""Checks against The Plant List, a whole real synonymy.
 
-The names are The Plant List's, which also judges the links. It needs KGBOT_DATA.
-
-python -m benchmarks.plant_list [--seed N] [--errors]
+python -m benchmarks.plant_list unlisted [--seed N] [--errors]
+    How often its names that the shipped tables lack are respelt into other plants.
+python -m benchmarks.plant_list added [--workspace DIR] [--errors]
+    How many of the shelf's scientific names lose their link once it is added as a checklist.
 """
 
 import argparse
 import lzma
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+import kgbot
 from benchmarks.data import data_folder
 from benchmarks.linking import share
+from benchmarks.timing import measure
 from kgbot.backbone.lookup import open_backbone
 from kgbot.linking.linker import Linker
 from kgbot.records import Link
 
 _SAMPLE = 20_000
+_LIST = "checklists/tpl-1.1/tpl-dwc.tsv.xz"
 
 
 class Row(NamedTuple):
@@ -30,7 +36,7 @@ class Row(NamedTuple):
 
 def read_species() -> dict[str, Row]:
     """By id. `taxon` is the id of the accepted name."""
-    with lzma.open(data_folder() / "checklists/tpl-1.1/tpl-dwc.tsv.xz", "rt") as file:
+    with lzma.open(data_folder() / _LIST, "rt") as file:
         cells = (line.split("\t", 6) for line in file)
         return {
             number: Row(name, authorship, status, accepted or number)
@@ -73,12 +79,41 @@ def unlisted_names(rows: dict[str, Row], seed: int, show: bool) -> None:
                 print("   ", "; ".join(pairs))
 
 
+def lost_links(workspace: Path, show: bool) -> None:
+    """Tag the shelf without the list and with it. The list is added unless `workspace` exists."""
+    if not workspace.exists():
+        with TemporaryDirectory() as scratch:
+            table = Path(scratch, "tpl.tsv")
+            table.write_bytes(lzma.decompress((data_folder() / _LIST).read_bytes()))
+            cost = measure("backbone", "add", table, "-w", workspace)
+        print(f"Adding it: {cost.cpu:.0f} CPU s, {cost.memory:.0f} MB")
+    linked, gained, lost = 0, 0, Counter[str]()
+    for book in sorted((data_folder() / "shelf").glob("*.txt")):
+        text = book.read_text("utf-8")
+        before, after = (
+            {m.start: m for m in kgbot.tag(text, workspace=own) if m.scientific and m.link.taxon}
+            for own in (None, workspace)
+        )
+        linked, gained = linked + len(before), gained + len(after.keys() - before)
+        lost.update(before[at].full_name for at in before.keys() - after)
+    print(f"Linked scientific names that lose their link: {share(lost.total(), linked)}")
+    print(f"Names that gain one: {gained:,}")
+    if show:
+        print("; ".join(f"{name} ({count})" for name, count in lost.most_common()))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("check", choices=("unlisted", "added"))
     parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--workspace", type=Path, help="keeps the imported list")
     parser.add_argument("--errors", action="store_true", help="list the links")
     options = parser.parse_args()
-    unlisted_names(read_species(), options.seed, options.errors)
+    if options.check == "unlisted":
+        unlisted_names(read_species(), options.seed, options.errors)
+        return
+    with TemporaryDirectory() as scratch:
+        lost_links(options.workspace or Path(scratch, "kg"), options.errors)
 
 
 if __name__ == "__main__":
