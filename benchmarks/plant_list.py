@@ -22,6 +22,7 @@ from benchmarks.timing import measure
 from kgbot.backbone.lookup import open_backbone
 from kgbot.linking.linker import Linker
 from kgbot.records import Link
+from kgbot.workspace.withholding import touches
 
 _SAMPLE = 20_000
 _LIST = "checklists/tpl-1.1/tpl-dwc.tsv.xz"
@@ -91,11 +92,13 @@ def lost_links(workspace: Path, show: bool) -> None:
     for book in sorted((data_folder() / "shelf").glob("*.txt")):
         text = book.read_text("utf-8")
         before, after = (
-            {m.start: m for m in kgbot.tag(text, workspace=own) if m.scientific and m.link.taxon}
+            [mention for mention in kgbot.tag(text, workspace=own) if mention.link.taxon]
             for own in (None, workspace)
         )
-        linked, gained = linked + len(before), gained + len(after.keys() - before)
-        lost.update(before[at].full_name for at in before.keys() - after)
+        # A name keeps its link also where its span or its label changes.
+        linked += sum(mention.scientific for mention in before)
+        gained += sum(m.scientific and not touches(m, before) for m in after)
+        lost.update(m.full_name for m in before if m.scientific and not touches(m, after))
     print(f"Linked scientific names that lose their link: {share(lost.total(), linked)}")
     print(f"Names that gain one: {gained:,}")
     if show:
