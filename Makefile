@@ -6,8 +6,9 @@ BIN := .venv/bin
 install: .venv/.installed
 
 demo: .venv/.installed
-	$(BIN)/kgbot build examples -w demo-kg
+	$(BIN)/kgbot build examples -w demo-kg --with uses
 	$(BIN)/kgbot query commonest-plants -w demo-kg
+	$(BIN)/kgbot query plants-for-purpose -w demo-kg
 
 test: .venv/.developing
 	$(BIN)/pytest -n auto --dist loadfile

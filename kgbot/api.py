@@ -60,7 +60,7 @@ def analyse(
     workspace: StrPath | None = None,
     model: StrPath | None = None,
 ) -> Analysis:
-    """All that `tag` finds, with the name pairs, and the "people", "places" or "traits" asked for.
+    """All that `tag` finds, with the name pairs, and what the `stages` add.
 
     >>> analyse("Prof. Heer found edelweiss near Zermatt.", stages="people").people[0].name
     'Heer'

@@ -30,7 +30,7 @@ from kgbot.structure.wording import Wording
 from kgbot.text.batch import Batch
 from kgbot.text.tokens import Tokens
 
-STAGES = ("people", "places", "traits")
+STAGES = ("people", "places", "traits", "uses")
 
 
 class Settings(Record, frozen=True):

@@ -109,7 +109,7 @@ def test_tagging_loads_no_heavy_library_and_no_further_stage(call, commands):
         check=True,
     )
     loaded = set(run.stdout.split())
-    stages = {f"kgbot.extract.{stage}" for stage in ("people", "places", "traits")}
+    stages = {f"kgbot.extract.{stage}" for stage in ("people", "places", "traits", "uses")}
     assert "kgbot.recognize.plants" in loaded
     assert not {"torch", "spacy", "requests", "rdflib", "typer", "pydantic", *stages} & loaded
     assert {name for name in loaded if name.startswith("kgbot.cli.commands.")} == commands

@@ -57,7 +57,7 @@ def build(
             new checklists, options and decisions.
         folder: The workspace. It is started if the folder is new or empty.
         base: Where the graph's IRIs begin, such as "https://example.org/flora/".
-        stages: Any of "people", "places" and "traits".
+        stages: Any of "people", "places", "traits" and "uses".
         model: A tagger from `kgbot train`, in place of the shipped one.
         metadata: A table with each file's title, author, date, language and region.
         licence: The graph's own licence: its address, or "CC0", "CC-BY" and the like.

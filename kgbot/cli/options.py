@@ -58,7 +58,7 @@ language_option = click.option(
     "--lang", "language", metavar="CODE", help="The language, such as de; else it is detected."
 )
 stages_option = click.option(
-    "--with", "stages", metavar="STAGES", help="Also find any of people,places,traits."
+    "--with", "stages", metavar="STAGES", help="Also find any of people,places,traits,uses."
 )
 books_option = click.option(
     "--books", type=PATH, default=".", metavar="DIR", help="Where labelled passages' books are."

@@ -1,1 +1,1 @@
-"""Facts beyond names: name pairs, people, places and traits."""
+"""Facts beyond names: name pairs, people, places, traits and uses."""

@@ -83,8 +83,8 @@ def export(network: Network, card: Card, vocabulary: Vocabulary) -> Model:
     arrays = {
         "keys": np.frombuffer(vocabulary.keys.tobytes(), np.uint8),
         "rows": vocabulary.rows,
-        "encoder": _graph(_ENCODER, constants),
-        "network": _graph(_NETWORK.format(bits=FEATURE_BITS, hidden=hidden), constants),
+        "encoder": onnx_graph(_ENCODER, constants),
+        "network": onnx_graph(_NETWORK.format(bits=FEATURE_BITS, hidden=hidden), constants),
         "gate_features": weights["gate_features"],
         **{name: weights[f"crf_{name}"] for name in _CRF},
     }
@@ -106,7 +106,7 @@ def trained_weights(model: Model) -> Weights:
     return weights | {"gate_features": arrays["gate_features"]}
 
 
-def _graph(source: str, constants: Mapping[str, NDArray[Any]]) -> NDArray[np.uint8]:
+def onnx_graph(source: str, constants: Mapping[str, NDArray[Any]]) -> NDArray[np.uint8]:
     model = onnx.parser.parse_model(_HEADER + source)
     used = sorted({name for node in model.graph.node for name in node.input} & constants.keys())
     model.graph.initializer.extend(numpy_helper.from_array(constants[name], name) for name in used)

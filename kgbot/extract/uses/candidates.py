@@ -1,0 +1,146 @@
+"""Which plants a clause may state a use of, with the evidence from which a forest chooses."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from kgbot.extract.uses.clauses import Clauses
+from kgbot.extract.uses.network import OF_CLAUSE, PURPOSE, STATED, TOPIC, UNNAMED, USED
+from kgbot.inference import Columns, Scores
+from kgbot.text.word_types import Indices, numbered
+
+_POSSIBLE = -2.5
+# So many mentions before a sentence may be its "it", and so many of its own are looked at.
+_EARLIER, _OWN = 4, 40
+_NEIGHBOURS, _RECENT = 15, 10
+# More of these can only favour a use (1), or only speak against it (-1).
+TRENDS = {
+    **dict.fromkeys(("stated", "lead", "used", "used_lead", "used_at_all", "link_score"), 1),
+    **dict.fromkeys(("beside", "around", "in_book", "recent", "is_entry", "in_clause"), 1),
+    **dict.fromkeys(("confidence", "same_genus", "purpose", "opens_paragraph"), 1),
+    **dict.fromkeys(("topic", "topic_lead"), 1),
+    **dict.fromkeys(("sentences_back", "paragraphs_back", "plants_between", "rival_used"), -1),
+}
+
+
+class Candidates(NamedTuple):
+    """Row by row: a clause, the number of a category, and that of a mention. In text order."""
+
+    clauses: Indices
+    categories: Indices
+    mentions: Indices
+    evidence: Columns
+
+
+def clause_answers(clauses: Clauses, answers: Scores) -> Scores:
+    return np.log(np.add.reduceat(np.exp(answers[:, :OF_CLAUSE]), clauses.bounds[:-1]))
+
+
+def find_candidates(clauses: Clauses, answers: Scores) -> Candidates:
+    """One for each plant that is named in or shortly before a possible statement, or heads it."""
+    wording, plants = clauses.wording, clauses.plants
+    said = clause_answers(clauses, answers)
+    stated, used = said[:, STATED], answers[wording.firsts, USED]
+    clause, category = np.nonzero(stated > _POSSIBLE)
+    statement, mention = _possible_mentions(clauses, clause)
+    clause, category = clause[statement], category[statement]
+    first, stop, at = clauses.bounds[clause], clauses.bounds[clause + 1], wording.firsts[mention]
+    distance = np.maximum(np.maximum(first - at, at - stop + 1), 0)
+    # Of a plant's mentions, the nearest stands for it, and in the clause the likeliest.
+    order = np.lexsort((-used[mention, category], distance, plants[mention], statement))
+    kept = order[np.diff(statement[order] * len(plants) + plants[mention[order]], prepend=-1) != 0]
+    statement, clause, category, mention, first, at, distance = (
+        each[kept] for each in (statement, clause, category, mention, first, at, distance)
+    )
+    evidence = {
+        **_of_statements(clauses, answers, said, clause, category),
+        **_of_mentions(clauses, mention, first),
+        "used": (own := used[mention, category]),
+        "topic": (topic := answers[at, TOPIC]),
+        "topic_lead": topic - _greatest(topic, statement),
+        "used_at_all": used.max(axis=1)[mention],
+        "in_clause": (inside := distance == 0),
+        "distance": np.where(at < first, -distance, distance),
+        "named_plants": np.bincount(statement, inside)[statement],
+        "used_lead": own - (best := _greatest(np.where(inside, own, -10), statement)),
+        "rival_used": np.where(inside, -10, best),
+    }
+    return Candidates(clause, category, mention, evidence)
+
+
+def _possible_mentions(clauses: Clauses, clause: Indices) -> tuple[Indices, Indices]:
+    """Pairs of a place in `clause` and a mention."""
+    firsts, first = clauses.wording.firsts, clauses.bounds[clause]
+    sentence = clauses.sentence_of(first)
+    own = firsts.searchsorted(first)
+    low = np.maximum(firsts.searchsorted(clauses.sentences[sentence]) - _EARLIER, own - _OWN)
+    high = np.minimum(firsts.searchsorted(clauses.sentences[sentence + 1]), own + _OWN)
+    counts = high - low.clip(0)
+    statement = np.repeat(np.arange(len(clause)), counts)
+    mention = np.arange(counts.sum()) + np.repeat(high - counts.cumsum(), counts)
+    opening = firsts.searchsorted(clauses.paragraphs[clauses.paragraph_of(first)])
+    further = np.append(clauses.entry_names[first], np.where(opening < own, opening, -1))
+    statement = np.append(statement, np.tile(np.arange(len(clause)), 2)[further >= 0])
+    return statement, np.append(mention, further[further >= 0])
+
+
+def _of_statements(
+    clauses: Clauses, answers: Scores, said: Scores, clause: Indices, category: Indices
+) -> Columns:
+    """A use is likelier among others of its category."""
+    stated = said[:, STATED]
+    chances = 1 / (1 + np.exp(-stated))
+    before = np.vstack([np.zeros(chances.shape[1]), chances.cumsum(axis=0)])
+
+    def mean_around(reach: int) -> Scores:
+        low, high = (clause - reach).clip(0), (clause + reach + 1).clip(max=len(clauses))
+        total = before[high, category] - before[low, category] - chances[clause, category]
+        return np.asarray(total / (2 * reach), np.float32)
+
+    return {
+        "stated": stated[clause, category],
+        "lead": stated[clause, category] - stated.max(axis=1)[clause],
+        "unnamed": said[clause, UNNAMED],
+        "purpose": np.maximum.reduceat(answers[:, PURPOSE], clauses.bounds[:-1])[clause],
+        "beside": mean_around(2),
+        "around": mean_around(_NEIGHBOURS),
+        "in_book": ((before[-1] + 1) / (before[-1] + 1).sum())[category],
+        "length": np.diff(clauses.bounds)[clause],
+    }
+
+
+def _of_mentions(clauses: Clauses, mention: Indices, first: Indices) -> Columns:
+    """What each mention is, and how it stands to the clause that begins at the `first` token."""
+    wording, plants, mentions = clauses.wording, clauses.plants, clauses.analysis.mentions
+    at, entry, plant = wording.firsts[mention], clauses.entry_names[first], plants[mention]
+    genera = numbered((m.accepted_name or m.name).partition(" ")[0] for m in mentions)[0]
+    following = wording.firsts.searchsorted(first)
+    recent = following[:, None] - np.arange(1, _RECENT + 1)
+    is_same = (plants[recent.clip(0)] == plant[:, None]) & (recent >= 0)
+    changes = np.append(0, plants[1:] != plants[:-1]).cumsum()
+    paragraph, sentence = clauses.paragraph_of(at), clauses.sentence_of(at)
+    opening = wording.firsts.searchsorted(clauses.paragraphs[clauses.paragraph_of(first)])
+    return {
+        "link_score": np.array([m.link.score if m.link.taxon else 0 for m in mentions])[mention],
+        "confidence": np.array([m.confidence for m in mentions])[mention],
+        "is_species": np.array([" " in (m.accepted_name or "") for m in mentions])[mention],
+        "rank": wording.ranks[mention],
+        "in_entry": entry >= 0,
+        "is_entry": (entry >= 0) & (plant == plants[entry]),
+        "same_genus": (entry >= 0) & (genera[mention] == genera[entry]),
+        "into_entry": np.where(entry >= 0, first - wording.firsts[entry], -1),
+        "recent": is_same.sum(axis=1),
+        "plants_between": (changes[following - 1] - changes[mention]) * (mention < following),
+        "sentences_back": clauses.sentence_of(first) - sentence,
+        "paragraphs_back": clauses.paragraph_of(first) - paragraph,
+        "opens_paragraph": plant == plants.take(opening, mode="clip"),
+        "into_sentence": at - clauses.sentences[sentence],
+        "into_paragraph": at - clauses.paragraphs[paragraph],
+    }
+
+
+def _greatest(values: Scores, groups: Indices) -> Scores:
+    """For each value the greatest of its group."""
+    greatest = np.full(groups.max(initial=0) + 1, -np.inf, np.float32)
+    np.maximum.at(greatest, groups, values.astype(np.float32))
+    return greatest[groups]

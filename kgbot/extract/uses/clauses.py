@@ -1,0 +1,79 @@
+"""A text as the stage reads it: its clauses, and its plant mentions among them."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from kgbot.extract.uses.spelling import LANGUAGES
+from kgbot.records import Analysis
+from kgbot.structure.wording import Kind, Wording
+from kgbot.text.sentences import Gap
+from kgbot.text.tokens import Tokens
+from kgbot.text.word_types import Indices, looked_up, numbered
+
+_SHORTEST_CLAUSE = 5
+
+
+class Clauses:
+    """Clause `i` takes the tokens from `bounds[i]` to `bounds[i + 1]`.
+
+    It is a sentence, or a part of one between semicolons. `sentences` has each sentence's first
+    token, and `plants` numbers the mentions' plants. The text must have a mention.
+    """
+
+    def __init__(self, tokens: Tokens, languages: Sequence[str], analysis: Analysis) -> None:
+        self.tokens, self.analysis, self._languages = tokens, analysis, languages
+        self.wording = wording = Wording(tokens, analysis.mentions)
+        self.plants = numbered(m.accepted_name or m.name for m in analysis.mentions)[0]
+        kinds = wording.kinds
+        # Dictionaries part their sentences with dashes.
+        dashed = (kinds[1:-1] == Kind.DASH) & np.isin(kinds[:-2], (Kind.STOP, Kind.QUOTE))
+        dashed &= np.isin(kinds[2:], (Kind.CAPITALISED, Kind.ARTICLE, Kind.INITIAL, Kind.FILLER))
+        self.sentences = np.union1d(tokens.sentences, np.flatnonzero(dashed) + 2)
+        cuts = np.flatnonzero(looked_up({";": 1}, tokens.forms)[tokens.types][:-1]) + 1
+        every = np.union1d(self.sentences, cuts)
+        at = every.searchsorted(cuts)
+        room = np.minimum(cuts - every[at - 1], every[at + 1] - cuts)
+        self.bounds = np.union1d(self.sentences, cuts[room >= _SHORTEST_CLAUSE])
+        self.paragraphs = np.union1d(np.flatnonzero(tokens.gaps == Gap.PARAGRAPH), [0])
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    def clause_of(self, tokens: Indices) -> Indices:
+        return self.bounds.searchsorted(tokens, "right") - 1
+
+    def sentence_of(self, tokens: Indices) -> Indices:
+        return self.sentences.searchsorted(tokens, "right") - 1
+
+    def paragraph_of(self, tokens: Indices) -> Indices:
+        return self.paragraphs.searchsorted(tokens, "right") - 1
+
+    @cached_property
+    def languages(self) -> Indices:
+        """Each token's place in `LANGUAGES`, or -1 throughout a text in another language.
+
+        A sentence in another language counts as in the text's, since most are only full of Latin.
+        """
+        numbers = looked_up({code: at for at, code in enumerate(LANGUAGES, 1)}, self._languages)
+        lengths = np.diff(self.tokens.sentences)
+        usual = np.bincount(numbers, lengths).argmax()
+        return np.repeat(np.where(numbers * usual > 0, numbers, usual) - 1, lengths)
+
+    @cached_property
+    def entry_names(self) -> Indices:
+        """For each token, the number of the mention that heads its innermost entry, or -1."""
+        names, entries = np.full(len(self.tokens), -1), self.analysis.entries
+        spans = self.tokens.starts.searchsorted([(e.start, e.end) for e in entries]).tolist()
+        heads = self.wording.starts.searchsorted([entry.name.start for entry in entries]).tolist()
+        for (first, stop), name in zip(spans, heads, strict=True):
+            names[first:stop] = name
+        return names
+
+    @cached_property
+    def mention_at(self) -> Indices:
+        """For each token, the number of the mention that it is in, or -1."""
+        at = np.arange(len(self.tokens))
+        last = self.wording.firsts.searchsorted(at, "right") - 1
+        return np.where(at < self.wording.stops[last], last, -1)
