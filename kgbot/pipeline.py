@@ -12,7 +12,7 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from kgbot import __version__
-from kgbot.backbone.chosen_documents import ChosenDocuments
+from kgbot.backbone.installed import ChosenDocuments
 from kgbot.backbone.lookup import Backbone
 from kgbot.backbone.precedence import load_precedence
 from kgbot.errors import UsageError

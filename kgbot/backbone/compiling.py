@@ -18,11 +18,11 @@ from msgspec.msgpack import encode
 
 from kgbot.backbone.checklist_entry import UNDETERMINED, UNDETERMINED_MAY_BE, Entry
 from kgbot.backbone.roles import FOREIGN, Role, scientific_roles, vernacular_roles
-from kgbot.backbone.scratch import scratch_database
 from kgbot.backbone.table import SIGNATURE, Header, Kind, Row, padded
 from kgbot.names.scientific import scientific_key
 from kgbot.names.vernacular import modifier_key, spelling_skeletons, vernacular_key
 from kgbot.records import Source
+from kgbot.sqlite import scratch_database
 
 _BATCH = 20_000
 _RECENT_WORDS = 100_000

@@ -17,8 +17,8 @@ from kgbot.building.report import BuildReport, contents, moved_names
 from kgbot.building.snapshot import write_snapshot
 from kgbot.building.triples import graph_stamp, process_part
 from kgbot.errors import InputError, UsageError
+from kgbot.graph.description import licence_address
 from kgbot.graph.iris import check_base
-from kgbot.graph.licences import licence_address
 from kgbot.pipeline import Settings, load_pipeline, parse_stages
 from kgbot.records import StrPath
 from kgbot.workers.documents import Workers, analyse_the_rest, read_files

@@ -2,7 +2,7 @@ import pytest
 
 import kgbot
 from benchmarks.workspaces import triples
-from kgbot.backbone.chosen_documents import is_chosen
+from kgbot.backbone.installed import is_chosen
 from kgbot.building.build import build
 from kgbot.building.report import outstanding
 from kgbot.workspace.workspace import Workspace

@@ -13,7 +13,7 @@ import kgbot
 from kgbot.backbone.lookup import open_backbone
 from kgbot.publish.archives import Contribution, write_coldp, write_dwca
 from kgbot.publish.names.attestations import Attestation
-from kgbot.publish.names.capitals import with_proper_capitals
+from kgbot.publish.names.forms import with_proper_capitals
 from kgbot.publish.names.languages import three_letter_code, wikidata_code
 from kgbot.publish.names.proposals import gather
 from kgbot.publish.names.vetting import Vetting

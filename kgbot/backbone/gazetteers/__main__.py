@@ -8,8 +8,7 @@ import click
 from kgbot.backbone.checklist_entry import Entry
 from kgbot.backbone.compiling import compile_table
 from kgbot.backbone.gazetteers import labelled
-from kgbot.backbone.gazetteers.notices import write_notices
-from kgbot.backbone.gazetteers.packages import package
+from kgbot.backbone.gazetteers.packages import package, write_notices
 from kgbot.backbone.gazetteers.tree import Tree
 from kgbot.backbone.precedence import (
     DICTIONARIES,

@@ -15,9 +15,9 @@ from kgbot.backbone.importing.listing import (
     is_illegitimate,
     status_of,
 )
-from kgbot.backbone.scratch import scratch_database
 from kgbot.errors import InputError
 from kgbot.read.decoding import decode
+from kgbot.sqlite import scratch_database
 
 _NAME = ("scientificName", "authorship", "rank", "code", "notho")
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)

@@ -26,11 +26,11 @@ from kgbot.backbone.importing.listing import (
 from kgbot.backbone.importing.report import MALFORMED, Report
 from kgbot.backbone.importing.scope import OUTSIDE, Scope, groups_in_scope
 from kgbot.backbone.lookup import Backbone
-from kgbot.backbone.scratch import scratch_database
 from kgbot.errors import InputError
 from kgbot.names.ranks import infrageneric_marker, standard_rank
 from kgbot.names.scientific import parent_name, rank_by_form, well_formed
 from kgbot.records import Record
+from kgbot.sqlite import scratch_database
 from kgbot.text.folding import clean, name_words
 
 Progress = Callable[[str, int, int], None]

@@ -6,8 +6,14 @@ from pathlib import Path
 
 import click
 
-from kgbot.cli.gazetteers import backbone_option, lists_option, open_annotator
-from kgbot.cli.options import PATH, checklists_option, language_option
+from kgbot.cli.options import (
+    PATH,
+    backbone_option,
+    checklists_option,
+    language_option,
+    lists_option,
+    open_annotator,
+)
 
 
 @click.command()

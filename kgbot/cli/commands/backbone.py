@@ -8,8 +8,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from kgbot.cli.options import DEFAULT_WORKSPACE, PATH, Group, workspace_option
-from kgbot.cli.publishing import taxon_option, wikidata_options
+from kgbot.cli.options import (
+    DEFAULT_WORKSPACE,
+    PATH,
+    Group,
+    taxon_option,
+    wikidata_options,
+    workspace_option,
+)
 from kgbot.errors import UsageError
 
 if TYPE_CHECKING:
@@ -138,9 +144,8 @@ def add(
     FILE is a file, zip file or folder.
     """
     from kgbot.backbone.checklists import read_file, store
-    from kgbot.backbone.chosen_documents import document_patterns, is_chosen
     from kgbot.backbone.importing.listing import language_tag
-    from kgbot.backbone.installed import installed_checklists
+    from kgbot.backbone.installed import document_patterns, installed_checklists, is_chosen
     from kgbot.cli.summary import build_progress
     from kgbot.workspace.workspace import Workspace
 

@@ -8,9 +8,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from kgbot.cli.gazetteers import backbone_option, lists_option, open_annotator
-from kgbot.cli.options import PATH, checklists_option, language_option
-from kgbot.cli.publishing import contact_option
+from kgbot.cli.options import (
+    PATH,
+    backbone_option,
+    checklists_option,
+    contact_option,
+    language_option,
+    lists_option,
+    open_annotator,
+)
 from kgbot.errors import UsageError
 
 if TYPE_CHECKING:

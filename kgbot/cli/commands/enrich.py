@@ -7,8 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from kgbot.cli.options import PATH, Group, together, workspace_option
-from kgbot.cli.publishing import document_option, taxon_option, wikidata_options
+from kgbot.cli.options import (
+    PATH,
+    Group,
+    document_option,
+    taxon_option,
+    together,
+    wikidata_options,
+    workspace_option,
+)
 
 if TYPE_CHECKING:
     from kgbot.publish.names.proposals import Proposals

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import click
 
-from kgbot.cli.options import PATH, workspace_option
-from kgbot.cli.publishing import document_option, profile_option, taxon_option
+from kgbot.cli.options import PATH, document_option, profile_option, taxon_option, workspace_option
 
 
 @click.command()

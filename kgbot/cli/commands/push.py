@@ -7,8 +7,13 @@ from typing import Literal
 
 import click
 
-from kgbot.cli.options import FloatRange, workspace_option
-from kgbot.cli.publishing import document_option, profile_option, taxon_option
+from kgbot.cli.options import (
+    FloatRange,
+    document_option,
+    profile_option,
+    taxon_option,
+    workspace_option,
+)
 
 
 @click.command()

@@ -19,7 +19,7 @@ from kgbot.names.scientific import scientific_key
 from kgbot.names.vernacular import is_obsolete, vernacular_key
 from kgbot.publish.names import forms
 from kgbot.publish.names.attestations import Attestation
-from kgbot.publish.names.capitals import with_proper_capitals
+from kgbot.publish.names.forms import with_proper_capitals
 from kgbot.records import Taxon, Usage
 from kgbot.workspace.curation import SURE_CONFIDENCE, review_status
 
