@@ -76,7 +76,13 @@ def addresses(folder: Path) -> dict[str, list[str]]:
         "place": commonest("kg:Place"),
         "person": commonest("kg:Person") + authors,
         "map": ["/map", "/map?span=180"],
-        "review": ["/review", "/review?status=unsure", "/review?position=500"],
+        "review": [
+            "/review",
+            "/review?status=unsure",
+            "/review?q=oak",
+            "/review?name=Oak",
+            "/decisions",
+        ],
         "other pages": ["/documents", "/people", "/try", "/api", "/dataset"],
     }
     return {name: paths for name, paths in groups.items() if paths}

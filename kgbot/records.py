@@ -361,5 +361,6 @@ class Analysis(Record, frozen=True):
         return [
             (each, m)
             for each, m in found
-            if m and m.link.taxon and (m.link.score >= FOLK_NAME_SCORE or m.start in decided)
+            if m and m.link.taxon and not m.scientific
+            if m.link.score >= FOLK_NAME_SCORE or m.start in decided
         ]

@@ -40,7 +40,7 @@ def lapsed_decisions(ledger: Ledger) -> list[Decision]:
         decision
         for decision in ledger.workspace.decisions.applied()
         if decision.id not in found and decision.id not in undone
-        if not (decision.alike and decision.name) and decision.document not in withheld
+        if not decision.is_everywhere and decision.document not in withheld
     ]
 
 

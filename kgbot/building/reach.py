@@ -86,7 +86,7 @@ def reached(
     found = {v.id for v in versions if v.key in keys or ledger.text_digest(v) in digests}
     ids = {decision.id for decision in decisions}
     found |= {v.id for v in versions if not ids.isdisjoint(v.recipe.decisions)}
-    alike = [each for each in decisions if each.alike and each.name and each.action != "withhold"]
+    alike = [each for each in decisions if each.is_everywhere and each.is_on_mention]
     found |= ledger.naming(each.name or "" for each in alike) if alike else set()
     if added := [each.name or "" for each in alike if each.action == "add"]:
         for version in versions:

@@ -23,11 +23,11 @@ from kgbot.workspace.curation import (
     MENTION_KINDS,
     Curated,
     curate_mentions,
-    review_status,
     without_lost_facts,
 )
 from kgbot.workspace.decisions import Decision, text_digest
 from kgbot.workspace.ledger import Ledger, Version
+from kgbot.workspace.review import review_status
 from kgbot.workspace.stored import (
     Block,
     NameCount,
@@ -91,7 +91,7 @@ def to_rewrite(
     touched = set(reached(ledger, recent, settled, backbone))
     keys = {each.document for each in decisions}
     digests = {digest for each in decisions for digest in each.digests}
-    on_any_text = any(each.alike and each.name for each in decisions)
+    on_any_text = any(each.is_everywhere for each in decisions)
 
     def is_due(version: Version) -> bool:
         if version.in_snapshot:
@@ -131,6 +131,7 @@ def rewrite(
         decisions=whole.applied,
         decided_blocks=tuple(digests.items()),
         text=old.text or text_digest(document.text),
+        outcome=whole.outcome if whole.applied else None,
     )
     if recipe == old:
         return

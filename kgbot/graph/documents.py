@@ -14,8 +14,9 @@ from kgbot.graph.stages import emit_stages
 from kgbot.graph.taxa import TaxonEmitter, alternative_name, outside_matches, with_ancestors
 from kgbot.graph.uses import emit_uses
 from kgbot.records import Analysis, Document, Link, Mention, NamePair
-from kgbot.workspace.curation import Curated, review_status, vouches_for
+from kgbot.workspace.curation import Curated, vouches_for
 from kgbot.workspace.decisions import Decision
+from kgbot.workspace.review import review_status
 from kgbot.workspace.stored import DEFAULT_BASE
 
 _SCORE, _REASON = term("kg:score"), term("kg:reason")

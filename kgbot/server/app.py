@@ -21,6 +21,7 @@ from kgbot.server.guard import Guard
 from kgbot.server.negotiation import HTML, negotiate
 from kgbot.server.pages import (
     browsing,
+    decisions,
     mapping,
     ontology,
     querying,
@@ -36,7 +37,18 @@ from kgbot.server.sparql import endpoint
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _API = (names, curation, reconciliation)
 # The resources come last: they take every path that is left.
-_UNLISTED = (endpoint, browsing, mapping, ontology, querying, reference, review, trying, resources)
+_UNLISTED = (
+    endpoint,
+    browsing,
+    decisions,
+    mapping,
+    ontology,
+    querying,
+    reference,
+    review,
+    trying,
+    resources,
+)
 
 
 def create_app(site: Site) -> FastAPI:

@@ -8,6 +8,8 @@ from kgbot.records import Document, Record, Span
 _CONTEXT = 32
 # Wide enough to hold the context where lines are indented or far apart.
 _WINDOW = 400
+_HYPHEN = r"[-\u2010\u2011\u00ad\u2e17¬](?:[^\S\n]*\n\s*)?"
+_JOINED_BEFORE, _JOINED_AFTER = re.compile(rf"\w{_HYPHEN}\Z"), re.compile(rf"{_HYPHEN}\w")
 
 
 class Anchor(Record, frozen=True):
@@ -57,6 +59,14 @@ def whole_words(text: str, quote: str, ignore_case: bool = False) -> Iterator[Sp
     for span in occurrences(text, quote, ignore_case):
         edges = text[max(span.start - 1, 0) : span.start] + text[span.end : span.end + 1]
         if not any(map(str.isalnum, edges)):
+            yield span
+
+
+def free_standing(text: str, quote: str) -> Iterator[Span]:
+    """The whole words that no hyphen joins to another word, as in "Devil's-corn"."""
+    for span in whole_words(text, quote):
+        before = text[max(span.start - _CONTEXT, 0) : span.start]
+        if not (_JOINED_BEFORE.search(before) or _JOINED_AFTER.match(text, span.end)):
             yield span
 
 

@@ -1,32 +1,27 @@
 """Lay curators' decisions over what the pipeline found."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Container, Iterable, Sequence
-from functools import cached_property
-from operator import attrgetter
 
+from msgspec import field
 from msgspec.structs import replace
 
 from kgbot.backbone.lookup import Backbone, open_backbone
-from kgbot.records import Analysis, BookEntry, Document, Link, Mention, Record, Section, Span
-from kgbot.structure.sections import find_sections, section_at
-from kgbot.workspace.anchors import locate, whole_words
+from kgbot.records import Analysis, BookEntry, Document, Mention, Record, Span
+from kgbot.workspace.anchors import whole_words
 from kgbot.workspace.blocks import FINDINGS, spans_of
 from kgbot.workspace.decisions import Decision, text_digest
-from kgbot.workspace.stored import ReviewStatus
+from kgbot.workspace.desk import Desk, overlapping
+from kgbot.workspace.ledger import Version
+from kgbot.workspace.stored import Effect, Outcome
 from kgbot.workspace.use_curation import decided_uses
 from kgbot.workspace.withholding import Hidden, blacked_out, touches, withheld_names
 from kgbot.workspace.workspace import Workspace
 
-SURE_CONFIDENCE = 0.8
-# A link's score is the chance that it is right, and the linker leaves most under 0.7 unlinked.
-SURE_SCORE = 0.8
-_SENTENCE_REACH = 500
 _QUOTED = re.compile("“.*?”")
+_EVERYTHING = Span(0, 1 << 62)
 MENTION_KINDS = ("mentions", "people", "places")
-_START, _END = attrgetter("start"), attrgetter("end")
 
 
 class Curated(Record, frozen=True):
@@ -35,6 +30,7 @@ class Curated(Record, frozen=True):
     The `hidden` passages are blacked out in the text, which keeps its length. `decided` has the
     decision on each remaining mention, by its start. `applied` lists the decisions that found their
     passage or name here. `unauthored` are its scientific names whose authors may not be shown.
+    `overruled` and `anchored` are as on a `Desk`.
     """
 
     document: Document
@@ -45,6 +41,32 @@ class Curated(Record, frozen=True):
     withheld: bool = False
     hidden: tuple[Span, ...] = ()
     unauthored: frozenset[str] = frozenset()
+    overruled: dict[int, list[int]] = field(default_factory=dict)
+    anchored: dict[int, int] = field(default_factory=dict)
+
+    @property
+    def outcome(self) -> Outcome:
+        """What the decisions come to, outside the hidden passages."""
+        if self.withheld:
+            return Outcome(hidden=(_EVERYTHING,))
+        holders = self.decided | {mention.start: each for mention, each in self.rejected}
+        held, lost = (
+            Counter(each.id for each in holders.values()),
+            defaultdict[int, Counter[int]](Counter),
+        )
+        for start in holders.keys() & self.overruled.keys():
+            for number in self.overruled[start]:
+                lost[number][holders[start].id] += 1
+        mentions = (*self.analysis.mentions, *(mention for mention, _ in self.rejected))
+        shown = {mention.start: mention for mention in mentions if mention.start in holders}
+        effects = []
+        for number in sorted(held.keys() | lost.keys()):
+            effect = Effect(number, held[number], tuple(sorted(lost[number].items())))
+            if mention := shown.get(self.anchored.get(number, -1)):
+                passage = Span(mention.start, mention.end)
+                effect = replace(effect, passage=passage, sentence=mention.sentence)
+            effects.append(effect)
+        return Outcome(tuple(effects), self.hidden)
 
 
 def curated(workspace: Workspace, key: str, backbone: Backbone | None = None) -> Curated:
@@ -55,6 +77,13 @@ def curated(workspace: Workspace, key: str, backbone: Backbone | None = None) ->
     if not decisions:
         return Curated(document, analysis, {})
     return curate(document, analysis, decisions, backbone or open_backbone(workspace.folder))
+
+
+def stored_outcome(workspace: Workspace, version: Version, backbone: Backbone) -> Outcome:
+    """A version's outcome in the current snapshot. kgbot 0.1 did not store one."""
+    if version.recipe.outcome or not version.recipe.decisions:
+        return version.recipe.outcome or Outcome()
+    return curated(workspace, version.key, backbone).outcome
 
 
 def curate(
@@ -73,13 +102,11 @@ def curate_mentions(
     own = [each for each in decisions if each.is_about(document.key, digest)]
     if withholdings := tuple(each.id for each in own if each.action == "withhold"):
         return _withheld(document, withholdings)
-    desk, own_ids = _Desk(document, analysis.mentions), {each.id for each in own}
+    desk, own_ids = Desk(document, analysis, backbone), {each.id for each in own}
     for decision in decisions:
-        is_on_mention = decision.action != "withhold" and not decision.use
-        if is_on_mention and (decision.alike or decision.id in own_ids):
-            taxon = decision.taxon and (backbone.current(decision.taxon) or decision.taxon)
-            desk.apply(replace(decision, taxon=taxon), decision.id in own_ids)
-    result = desk.result(analysis) if desk.applied else Curated(document, analysis, {})
+        if decision.is_on_mention:
+            desk.apply(decision, decision.id in own_ids)
+    result = _from_desk(desk, analysis) if desk.applied else Curated(document, analysis, {})
     names = withheld_names(decisions, backbone)
     if names:
         result = _without(result, names.in_document(document, result.analysis))
@@ -114,6 +141,25 @@ def without_lost_facts(result: Curated, before: Analysis) -> Curated:
     return replace(result, analysis=replace(result.analysis, **facts))
 
 
+def _from_desk(desk: Desk, analysis: Analysis) -> Curated:
+    kept, rejected = [], []
+    for mention in desk.mentions:
+        decision = desk.decided.get(mention.start)
+        if decision and decision.action == "reject":
+            rejected.append((mention, decision))
+        else:
+            kept.append(mention)
+    return Curated(
+        desk.document,
+        replace(analysis, mentions=tuple(kept)),
+        {m.start: desk.decided[m.start] for m in kept if m.start in desk.decided},
+        tuple(rejected),
+        tuple(sorted(desk.applied)),
+        overruled=desk.overruled,
+        anchored=desk.anchored,
+    )
+
+
 def _withheld(document: Document, decisions: Iterable[int]) -> Curated:
     return Curated(Document(document.key, ""), Analysis(), {}, (), tuple(decisions), withheld=True)
 
@@ -136,12 +182,13 @@ def _without(result: Curated, hidden: Hidden) -> Curated:
         kinds["mentions"] = tuple(_without_reasons(each, untold) for each in kinds["mentions"])
     analysis = replace(result.analysis, **kinds)
     left = {mention.start for mention in analysis.mentions}
-    return Curated(
-        replace(hidden.document, text=blacked_out(result.document.text, passages)),
-        analysis,
-        {start: decision for start, decision in result.decided.items() if start in left},
-        tuple(entry for entry in result.rejected if shows(entry[0])),
-        tuple(sorted(hidden.decisions.union(result.applied))),
+    return replace(
+        result,
+        document=replace(hidden.document, text=blacked_out(result.document.text, passages)),
+        analysis=analysis,
+        decided={start: decision for start, decision in result.decided.items() if start in left},
+        rejected=tuple(entry for entry in result.rejected if shows(entry[0])),
+        applied=tuple(sorted(hidden.decisions.union(result.applied))),
         hidden=passages,
         unauthored=hidden.unauthored,
     )
@@ -183,8 +230,8 @@ def _following_names(
         if own and own.end == entry.name.end and own.link.taxon:
             names = [own]  # As nearly always, which spares the searches below.
         else:
-            names = [mentions[at] for at in _overlapping(mentions, entry.name)[:1]]
-            in_heading = (mentions[at] for at in _overlapping(mentions, entry.heading))
+            names = [mentions[at] for at in overlapping(mentions, entry.name)[:1]]
+            in_heading = (mentions[at] for at in overlapping(mentions, entry.heading))
             names += [mention for mention in in_heading if mention.start in decided]
         if names:
             name = next((name for name in names if name.link.taxon), names[0])
@@ -195,20 +242,6 @@ def _following_names(
     return tuple(kept)
 
 
-def _overlapping(mentions: Sequence[Mention], span: Span) -> range:
-    first = bisect_right(mentions, span.start, key=_END)
-    return range(first, max(first, bisect_left(mentions, span.end, key=_START)))
-
-
-def review_status(mention: Mention) -> ReviewStatus | None:
-    """Why a mention that nobody has decided on wants a curator's eye."""
-    link = mention.link
-    if link.taxon is None:
-        return "ambiguous" if link.candidates else "unlinked"
-    doubtful = mention.confidence < SURE_CONFIDENCE or link.score < SURE_SCORE
-    return "unsure" if doubtful or link.match == "fuzzy" else None
-
-
 def vouches_for(partner: Mention, name: Mention) -> bool:
     """Whether the `partner` that a text pairs a name with is a scientific name of its taxon.
 
@@ -217,110 +250,3 @@ def vouches_for(partner: Mention, name: Mention) -> bool:
     link = partner.link
     is_its_own = partner.scientific and link.match not in ("pair", "context")
     return is_its_own and link.taxon is not None and link.taxon == name.link.taxon
-
-
-class _Desk:
-    """One document's mentions while decisions are applied to them, oldest first."""
-
-    def __init__(self, document: Document, mentions: Iterable[Mention]) -> None:
-        self.document = document
-        self.mentions = list(mentions)
-        self.decided: dict[int, Decision] = {}
-        self.applied: set[int] = set()
-        self._named: defaultdict[str | None, list[Span]] = defaultdict(list)
-        for mention in self.mentions:
-            self._named[mention.name].append(mention)
-
-    def apply(self, decision: Decision, is_own: bool) -> None:
-        """`is_own` says that the decision was made on this document."""
-        text = self.document.text
-        if decision.alike:
-            for span in self._named[decision.name]:
-                for index in _overlapping(self.mentions, span):
-                    if decision.covers(self.mentions[index]) and not self._spared(index, decision):
-                        self._decide(index, decision)
-        if decision.alike and decision.action == "add" and decision.name:
-            for span in whole_words(text, decision.name):
-                if not _overlapping(self.mentions, span):
-                    self._insert(span, decision)
-        if is_own and decision.anchor and (anchored := locate(decision.anchor, text)):
-            self.applied.add(decision.id)
-            self._decide_at(anchored, decision)
-
-    def result(self, analysis: Analysis) -> Curated:
-        kept, rejected = [], []
-        for mention in self.mentions:
-            decision = self.decided.get(mention.start)
-            if decision and decision.action == "reject":
-                rejected.append((mention, decision))
-            else:
-                kept.append(mention)
-        return Curated(
-            self.document,
-            replace(analysis, mentions=tuple(kept)),
-            {m.start: self.decided[m.start] for m in kept if m.start in self.decided},
-            tuple(rejected),
-            tuple(sorted(self.applied)),
-        )
-
-    def _spared(self, index: int, decision: Decision) -> bool:
-        """A decision on all alike leaves alone what was decided for a single mention."""
-        earlier = self.decided.get(self.mentions[index].start)
-        return decision.alike and earlier is not None and not earlier.alike
-
-    def _decide_at(self, span: Span, decision: Decision) -> None:
-        """The curator's span holds, also where a later model draws another or none."""
-        overlapping = _overlapping(self.mentions, span)
-        for index in overlapping:
-            if (self.mentions[index].start, self.mentions[index].end) == (span.start, span.end):
-                self._decide(index, decision)
-                return
-        if decision.action != "reject":
-            self._insert(span, decision)
-
-    def _insert(self, span: Span, decision: Decision) -> None:
-        text = self.document.text[span.start : span.end]
-        label = decision.label or "lat_species"
-        sentence, language = self._sentence_around(span, label)
-        name = decision.name or text
-        mention = Mention(span.start, span.end, text, name, label, 1.0, language, sentence)
-        mention = replace(mention, section=section_at(self._sections, span.start))
-        replaced = _overlapping(self.mentions, span)
-        self.mentions[replaced.start : replaced.stop] = [mention]
-        self._named[name].append(span)
-        self._decide(replaced.start, decision)
-
-    @cached_property
-    def _sections(self) -> tuple[Section, ...]:
-        return find_sections(self.document)
-
-    def _decide(self, index: int, decision: Decision) -> None:
-        mention, link = self.mentions[index], self.mentions[index].link
-        self.decided[mention.start] = decision
-        self.applied.add(decision.id)
-        if decision.action == "reject":
-            return
-        if decision.taxon is None:
-            link = link if decision.action == "confirm" else Link(candidates=link.candidates)
-        elif link.taxon is None or link.taxon.key != decision.taxon.key:
-            base_form = None if mention.scientific else link.matched_name
-            link = Link(decision.taxon, "curated", 1.0, base_form, (), ("A curator decided so.",))
-        self.mentions[index] = replace(mention, link=link)
-
-    def _sentence_around(self, span: Span, label: str) -> tuple[Span, str]:
-        from kgbot.text.language import sentence_languages
-        from kgbot.text.tokens import tokenize
-
-        at = _overlapping(self.mentions, span).start
-        for mention in self.mentions[max(at - 1, 0) : at + 1]:
-            if mention.sentence.start <= span.start and span.end <= mention.sentence.end:
-                return mention.sentence, mention.language
-        offset = max(span.start - _SENTENCE_REACH, 0)
-        tokens = tokenize(self.document.text[offset : span.end + _SENTENCE_REACH])
-        start, end, language = span.start, span.end, label.partition("_")[0]
-        for number, found in enumerate(sentence_languages(tokens, self.document.language)):
-            sentence = tokens.sentence_span(number)
-            if sentence.start + offset < span.end and sentence.end + offset > span.start:
-                start, end = min(start, sentence.start + offset), max(end, sentence.end + offset)
-                language = found
-        return Span(start, end), language

@@ -19,9 +19,14 @@ from kgbot.records import Document, Mention, Record, Span, Taxon
 from kgbot.workspace.anchors import Anchor, anchor_at
 from kgbot.workspace.database import Database
 from kgbot.workspace.locks import alone, replace_durably
+from kgbot.workspace.review import review_status
+from kgbot.workspace.stored import ReviewStatus
 from kgbot.workspace.use_curation import UseVerdict
 
 Action = Literal["confirm", "reject", "relink", "add", "correct", "withhold", "undo"]
+Scope = Literal["passage", "entry", "book", "queue", "all"]
+# A scope as it is stored, and given in Python: False is the passage alone, and True is all.
+Alike = bool | Literal["entry", "book", "queue"]
 
 _HASH_STEP = 1 << 22
 _MOST_IDS = 1 << 40
@@ -32,12 +37,27 @@ _SCHEMA = """CREATE TABLE IF NOT EXISTS log
 _JOURNAL_MODE, _HEADER_BYTES = slice(18, 19), 28
 
 
+class Seen(Record, frozen=True):
+    """A mention's link, and why it was in the review queue, if it was."""
+
+    taxon: Taxon | None = None
+    status: ReviewStatus | None = None
+
+    @property
+    def key(self) -> tuple[str | None, ReviewStatus | None]:
+        return self.taxon.key if self.taxon else None, self.status
+
+
 class Decision(Record, frozen=True):
     """One entry of the log. `id` is its number there, and `uid` tells it apart in any log.
 
-    `document` and `anchor` say which passage the curator looked at. With `alike`, the decision
-    holds for that name in every document. To withhold, there is either a `document`, or a `name`
-    with the `taxa` that it means. A decision on a `use` has its clause as the anchor.
+    `document` and `anchor` say which passage the curator looked at, and `seen` how it was linked.
+    With `alike`, the decision also holds for that name elsewhere: in the book's "entry" around the
+    passage, in its "book", in the entry of the "queue" that `queued` describes, or with True in
+    every document. If it `relabels`, the mentions get its `label`.
+
+    To withhold, there is either a `document`, or a `name` with the `taxa` that it means. A decision
+    on a `use` has its clause as the anchor.
 
     A decision follows its text: `document` is the key that the text has now, if any. `text_digest`
     is the text's hash when the decision was made, and `later_digests` are those after each edit.
@@ -52,13 +72,29 @@ class Decision(Record, frozen=True):
     taxon: Taxon | None = None
     document: str | None = None
     anchor: Anchor | None = None
-    alike: bool = False
+    alike: Alike = False
     undoes: int | None = None
     text_digest: str | None = None
     later_digests: tuple[str, ...] = ()
     taxa: tuple[Taxon, ...] = ()
     uid: str = ""
     use: UseVerdict | None = None
+    seen: Seen | None = None
+    queued: Seen | None = None
+    relabels: bool = False
+
+    @property
+    def scope(self) -> Scope:
+        return self.alike if isinstance(self.alike, str) else "all" if self.alike else "passage"
+
+    @property
+    def is_everywhere(self) -> bool:
+        """Whether it may bear on any document."""
+        return bool(self.name) and self.scope in ("queue", "all")
+
+    @property
+    def is_on_mention(self) -> bool:
+        return self.action not in ("withhold", "undo") and not self.use
 
     @property
     def digests(self) -> tuple[str, ...]:
@@ -69,8 +105,10 @@ class Decision(Record, frozen=True):
         return key == self.document or digest in self.digests
 
     def covers(self, mention: Mention) -> bool:
-        """Whether a mention is alike. To confirm a link says nothing of other links."""
+        """Whether a mention is alike. To confirm, or to add with no taxon, spares other links."""
         taxon = mention.link.taxon
+        if self.action == "add" and taxon and not self.taxon:
+            return False
         agrees = taxon is None or self.taxon is None or taxon.key == self.taxon.key
         return mention.name == self.name and (self.action != "confirm" or agrees)
 
@@ -118,16 +156,17 @@ class Decisions:
         self._last_log: tuple[object, list[Decision]] = (None, [])
 
     def confirm(
-        self, document: Document, mention: Mention, curator: str, alike: bool = False
+        self, document: Document, mention: Mention, curator: str, alike: Alike = False
     ) -> Decision:
         """The mention is a plant name, and its link, if it has one, is right."""
-        return self._judge("confirm", document, mention, mention.link.taxon, curator, alike)
+        decision = judgement("confirm", mention, mention.link.taxon, curator, alike)
+        return self.append_at(decision, document, mention)
 
     def reject(
-        self, document: Document, mention: Mention, curator: str, alike: bool = False
+        self, document: Document, mention: Mention, curator: str, alike: Alike = False
     ) -> Decision:
         """The mention is no plant name."""
-        return self._judge("reject", document, mention, None, curator, alike)
+        return self.append_at(judgement("reject", mention, None, curator, alike), document, mention)
 
     def relink(
         self,
@@ -135,10 +174,12 @@ class Decisions:
         mention: Mention,
         taxon: Taxon | None,
         curator: str,
-        alike: bool = False,
+        alike: Alike = False,
     ) -> Decision:
         """The mention means this taxon; with None, it is a plant name that stays unlinked."""
-        return self._judge("relink", document, mention, taxon, curator, alike)
+        return self.append_at(
+            judgement("relink", mention, taxon, curator, alike), document, mention
+        )
 
     def add(
         self,
@@ -147,16 +188,15 @@ class Decisions:
         label: str,
         taxon: Taxon | None,
         curator: str,
-        alike: bool = False,
+        alike: Alike = False,
     ) -> Decision:
         """The span is a plant name that the tagger missed."""
         quote = document.text[span.start : span.end]
         if span.start < 0 or span.end > len(document.text) or not quote.strip():
             raise UsageError("The passage to add is empty or lies outside the document.")
         start = span.start + len(quote) - len(quote.lstrip())
-        anchor = anchor_at(document, Span(start, start + len(quote.strip())))
-        added = Decision("add", curator, name=" ".join(quote.split()), label=label, taxon=taxon)
-        return self._append_at(added, document, anchor, alike)
+        added = addition(quote, label, taxon, curator, alike)
+        return self.append_at(added, document, Span(start, start + len(quote.strip())))
 
     def judge_use(
         self, document: Document, clause: Span, verdict: UseVerdict, curator: str
@@ -165,7 +205,7 @@ class Decisions:
         if verdict.correction:
             verdict.correction.check()
         decision = Decision("correct" if verdict.correction else "reject", curator, use=verdict)
-        return self._append_at(decision, document, anchor_at(document, clause), alike=False)
+        return self.append_at(decision, document, clause)
 
     def withhold_name(self, name: str, curator: str, word_only: bool = False) -> Decision:
         """Withhold the passages with this name, in any of its forms.
@@ -201,6 +241,13 @@ class Decisions:
         if decision not in {active.id for active in self.active()}:
             raise UsageError(f"There is no decision {decision} to undo.")
         return self.append(Decision("undo", curator, undoes=decision))
+
+    def append_at(self, decision: Decision, document: Document, passage: Span) -> Decision:
+        """Store a decision as made on this passage."""
+        anchor, digest = anchor_at(document, passage), text_digest(document.text)
+        return self.append(
+            replace(decision, document=document.key, anchor=anchor, text_digest=digest)
+        )
 
     def append(self, decision: Decision) -> Decision:
         with self._changing() as log:
@@ -256,24 +303,6 @@ class Decisions:
                     log.append(replace(entry, id=last, undoes=ids.get(entry.undoes)))
                 ids[entry.id] = own[entry.uid]
             return len(log) - before
-
-    def _judge(
-        self,
-        action: Action,
-        document: Document,
-        mention: Mention,
-        taxon: Taxon | None,
-        curator: str,
-        alike: bool,
-    ) -> Decision:
-        decision = Decision(action, curator, name=mention.name, label=mention.label, taxon=taxon)
-        return self._append_at(decision, document, anchor_at(document, mention), alike)
-
-    def _append_at(
-        self, decision: Decision, document: Document, anchor: Anchor, alike: bool
-    ) -> Decision:
-        decision = replace(decision, document=document.key, anchor=anchor, alike=alike)
-        return self.append(replace(decision, text_digest=text_digest(document.text)))
 
     def _last_id(self, log: Sequence[Decision]) -> int:
         """An older copy of the file may have been put back, but no id is used twice."""
@@ -364,6 +393,36 @@ class Decisions:
         replace_durably(draft, path)
 
 
+def judgement(
+    action: Action, mention: Mention, taxon: Taxon | None, curator: str, alike: Alike
+) -> Decision:
+    """A decision on a mention, for `Decisions.append_at`."""
+    seen = Seen(mention.link.taxon, review_status(mention))
+    decision = Decision(action, curator, name=mention.name, label=mention.label, taxon=taxon)
+    return replace(
+        decision, alike=_checked(alike), seen=seen, queued=seen if alike == "queue" else None
+    )
+
+
+def addition(quote: str, label: str, taxon: Taxon | None, curator: str, alike: Alike) -> Decision:
+    """The decision that these words are a plant name, for `Decisions.append_at`."""
+    if alike == "queue":
+        raise UsageError("A name that is added is in no entry of the queue.")
+    name = " ".join(quote.split())
+    return Decision("add", curator, name=name, label=label, taxon=taxon, alike=_checked(alike))
+
+
+def alike_for(scope: Scope) -> Alike:
+    return False if scope == "passage" else True if scope == "all" else scope
+
+
+def _checked(alike: Alike) -> Alike:
+    """Any other value would leave a log that cannot be read."""
+    if not isinstance(alike, bool) and alike not in ("entry", "book", "queue"):
+        raise UsageError(f'alike is False, "entry", "book", "queue" or True, and not {alike!r}.')
+    return alike
+
+
 def parse_decisions(exported: bytes) -> list[Decision]:
     """The entries in a file from `Decisions.export`, or in several that were joined."""
     entries, ids = [], set()
@@ -392,7 +451,7 @@ def not_among(decisions: Iterable[Decision], others: Iterable[Decision]) -> list
 
 
 def in_force(log: Sequence[Decision]) -> list[Decision]:
-    """The decisions that were not undone, oldest first. A later one overrules an earlier one."""
+    """The decisions that were not undone, oldest first."""
     undone = {entry.undoes for entry in log}
     return [entry for entry in log if entry.action != "undo" and entry.id not in undone]
 

@@ -10,7 +10,7 @@ from msgspec.structs import astuple, replace
 
 from kgbot.errors import InputError
 from kgbot.read.inputs import file_digest
-from kgbot.records import Analysis, Document, Record
+from kgbot.records import Analysis, Document, Record, Span
 from kgbot.workspace.decisions import Applied, text_digest
 from kgbot.workspace.stored import (
     Block,
@@ -184,6 +184,19 @@ class Ledger:
         sql = "SELECT start, end, analysis FROM parts WHERE document = ? ORDER BY start"
         rows = self._database.all(sql, version)
         return [(start, end, unpack_record(packed, Analysis)) for start, end, packed in rows]
+
+    def packed_analyses(self, version: int) -> Iterator[bytes]:
+        sql = "SELECT analysis FROM parts WHERE document = ? ORDER BY start"
+        return (packed for (packed,) in self._database.rows(sql, version))
+
+    def excerpt(self, version: int, span: Span) -> str:
+        """A stretch of the stored text, in which nothing is blacked out."""
+        sql = """SELECT start, text FROM parts WHERE document = ?1 AND start < ?3
+                 AND start >= (SELECT max(start) FROM parts WHERE document = ?1 AND start <= ?2)
+                 ORDER BY start"""
+        rows = self._database.all(sql, version, span.start, span.end)
+        text, offset = "".join(unpack(packed).decode() for _, packed in rows), rows[0][0]
+        return text[span.start - offset : span.end - offset]
 
     def block(self, version: int, start: int) -> Block:
         return Block(*self._database.all(f"{_BLOCKS} AND start = ?", version, start)[0])

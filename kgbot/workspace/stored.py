@@ -7,7 +7,7 @@ from typing import Literal, TypeVar
 from isal import isal_zlib as zlib  # The same format, several times as fast.
 from msgspec import msgpack
 
-from kgbot.records import Record, Taxon
+from kgbot.records import Record, Span, Taxon
 
 DEFAULT_BASE = "https://kgbot.example/"
 _LINES_AT_ONCE = 500
@@ -47,11 +47,33 @@ class DocumentEntry(Record, frozen=True):
     region: str | None = None
 
 
+class Effect(Record, frozen=True):
+    """What one decision comes to in one document.
+
+    It holds for so many `mentions`. `overruled_by` has the id of each decision that holds in its
+    place, with the number of mentions. `passage` is the mention that it was made on, if here.
+    """
+
+    decision: int
+    mentions: int
+    overruled_by: tuple[tuple[int, int], ...] = ()
+    passage: Span | None = None
+    sentence: Span | None = None
+
+
+class Outcome(Record, frozen=True):
+    """What all decisions come to in one document. The `hidden` passages are withheld."""
+
+    effects: tuple[Effect, ...] = ()
+    hidden: tuple[Span, ...] = ()
+
+
 class Recipe(Record, frozen=True):
     """What a stored version was made from; it is current while all of this is.
 
     `decided_blocks` has the start and a hash of each block that the `decisions` have changed.
-    `text` is the text's hash, by which decisions find it; kgbot 0.1 did not store that.
+    `text` is the text's hash, by which decisions find it; kgbot 0.1 stored neither that nor the
+    `outcome` of the decisions.
     """
 
     content: str
@@ -62,6 +84,7 @@ class Recipe(Record, frozen=True):
     decisions: tuple[int, ...] = ()
     decided_blocks: tuple[tuple[int, str], ...] = ()
     text: str = ""
+    outcome: Outcome | None = None
 
 
 class NameCount(Record, frozen=True, array_like=True):

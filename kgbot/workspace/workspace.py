@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from kgbot.errors import WorkspaceError
 from kgbot.read.inputs import WORKSPACE_MARKER
-from kgbot.records import Analysis, Document, Mention, Record, Source, Taxon
+from kgbot.records import Analysis, Document, Record, Source, Taxon
 from kgbot.workspace.database import Database
 from kgbot.workspace.decisions import Applied, Decisions, Renaming
 from kgbot.workspace.locks import WorkspaceBusyError, sole_writer
@@ -20,7 +20,6 @@ from kgbot.workspace.stored import (
     DEFAULT_BASE,
     BuildSettings,
     DocumentEntry,
-    ReviewStatus,
     unpack,
     unpack_record,
 )
@@ -50,17 +49,6 @@ class SnapshotInfo(Record, frozen=True):
     sources: tuple[Source, ...]
     description: bytes
     licence: str | None = None
-
-
-class ReviewGroup(Record, frozen=True):
-    """The undecided mentions of one name with one link, and the first of them."""
-
-    name: str
-    status: ReviewStatus
-    mentions: int
-    documents: int
-    document: str
-    example: Mention
 
 
 class Workspace:
@@ -210,36 +198,19 @@ class Workspace:
 
     def as_read(self, version: int) -> Document:
         """A stored document as its reader gave it."""
-        head = self.database.value("SELECT head FROM heads WHERE document = ?", version)
         sql = "SELECT text FROM parts WHERE document = ? ORDER BY start"
         text = _joined(self.database.all(sql, version))
-        return replace(msgpack.decode(head, type=Document), text=text)
+        return replace(self.head(version), text=text)
+
+    def head(self, version: int) -> Document:
+        """The same without its text."""
+        head = self.database.value("SELECT head FROM heads WHERE document = ?", version)
+        return msgpack.decode(head, type=Document)
 
     def taxon(self, key: str) -> Taxon | None:
         """A taxon that is in the current snapshot."""
         record = self.database.value("SELECT record FROM taxa WHERE key = ?", key)
         return None if record is None else msgpack.decode(record, type=Taxon)
-
-    def review_groups(
-        self, status: ReviewStatus | None = None, limit: int = 50, offset: int = 0
-    ) -> list[ReviewGroup]:
-        """The names that want a curator's eye, commonest first."""
-        sql = """
-            SELECT g.name, g.status, g.total, g.spread, key, example FROM (
-                SELECT name, status, sum(mentions) AS total, count(DISTINCT document) AS spread,
-                    min(rowid) AS first
-                FROM names INDEXED BY names_to_review
-                WHERE status IS NOT NULL AND status = coalesce(?, status)
-                    AND document NOT IN (SELECT id FROM documents WHERE NOT published)
-                GROUP BY status, name, taxon ORDER BY total DESC, name LIMIT ? OFFSET ?
-            ) AS g JOIN names ON names.rowid = first JOIN documents ON id = document
-            ORDER BY g.total DESC, g.name"""
-        return [
-            ReviewGroup(name, state, total, spread, key, msgpack.decode(example, type=Mention))
-            for name, state, total, spread, key, example in self.database.rows(
-                sql, status, limit, offset
-            )
-        ]
 
     def _current_version(self, key: str) -> int:
         version = self.database.value("SELECT id FROM documents WHERE published AND key = ?", key)

@@ -8,6 +8,7 @@ from kgbot.building.snapshot import apply_decisions, has_pending_decisions
 from kgbot.graph.knowledge import KnowledgeGraph
 from kgbot.records import Span
 from kgbot.workspace.curation import curate
+from kgbot.workspace.review import review_queue
 
 
 @pytest.fixture
@@ -95,14 +96,16 @@ def test_a_document_stays_withheld_in_a_renamed_folder(graph, shelf, kg):
     assert "Larix decidua" in plants(graph)
 
 
-def test_review_groups_come_commonest_first_and_go_once_decided(shelf, kg):
+def test_the_queue_has_first_what_mends_most_and_loses_what_is_decided(shelf, kg):
     (shelf / "odd.txt").write_text(
         "Here grows Salvia inventata sp. nov. in June. We also found Salvia inventata by the road."
     )
     build(shelf, kg)
     workspace = KnowledgeGraph(kg).workspace
-    first = workspace.review_groups()[0]
-    assert (first.name, first.status, first.mentions) == ("Salvia inventata", "unlinked", 2)
-    workspace.decisions.confirm(workspace.document(first.document), first.example, "Ada", True)
+    first = review_queue(workspace.database)[0]
+    assert first == ("Salvia inventata", "unlinked", None, 2)
+    assert first.order < first._replace(status="unsure", mentions=7).order
+    document, analysis = workspace.document("shelf/odd.txt"), workspace.analysis("shelf/odd.txt")
+    workspace.decisions.confirm(document, analysis.mentions[0], "Ada", "queue")
     apply_decisions(kg)
-    assert first.name not in {group.name for group in workspace.review_groups()}
+    assert first.name not in {entry.name for entry in review_queue(workspace.database)}

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kgbot.linking.spelling import distance
-from kgbot.workspace.curation import SURE_SCORE
+from kgbot.workspace.review import SURE_SCORE
 
 
 @pytest.mark.parametrize(

@@ -84,51 +84,6 @@ def test_query(page, server):
     expect(page.locator("h1")).to_contain_text("Urtica")
 
 
-def test_review_by_keyboard(page, writable):
-    page.goto(f"{writable.url}/review")
-    expect(page.locator("h1")).to_have_text("Bellis fictissima")
-    press_and_load(page, "x")
-    expect(page.locator("h1")).not_to_have_text("Bellis fictissima")
-    expect(page.locator("#history")).to_contain_text("reject")
-    writable.wait_until('FILTER NOT EXISTS { ?mention kg:text "Bellis fictissima" }')
-    press_and_load(page, "u")
-    expect(page.locator("h1")).to_have_text("Bellis fictissima")
-    expect(page.locator("[name=mention]:checked")).to_be_focused()
-    page.wait_for_load_state()
-    for key in ("ArrowDown", "o", "l"):
-        page.keyboard.press(key)
-    page.keyboard.type("Bellis sylvestris")
-    expect(page.get_by_role("option").first).to_contain_text("Bellis sylvestris")
-    page.keyboard.press("ArrowDown")
-    page.keyboard.press("Enter")
-    expect(page.locator(".decided")).to_contain_text("Nobody has seen")
-    press_and_load(page, "c")
-    expect(page.locator("#history tr")).to_have_text(
-        [re.compile("confirm"), re.compile("sylvestris")]
-    )
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Export as training data").click()
-    assert download.value.path().read_text().count("fictissima\tI-lat_species") == 2
-
-
-def test_review_asks_for_the_token_behind_a_proxy(page, writable):
-    page.set_extra_http_headers({"X-Forwarded-For": "192.0.2.1"})
-    page.goto(f"{writable.url}/review")
-    expect(page.get_by_role("status")).to_contain_text("token")
-    page.get_by_label("Token").fill("open-sesame")
-    page.get_by_role("button", name="Not a plant").click()
-    expect(page.locator("#history")).to_contain_text("reject")
-
-
-def test_add_a_name_by_selecting_it(page, writable):
-    page.goto(f"{writable.url}/document/texts/herbal.txt")
-    # The word follows a CRLF and a letter outside the BMP, where offsets could slip.
-    page.evaluate("window.find('stands')")
-    expect(page.locator("#selected")).to_have_text("stands")
-    page.get_by_role("button", name="Add", exact=True).click()
-    expect(page.locator(".mention.unlinked", has_text="stands")).to_be_visible()
-
-
 def test_no_page_is_wider_than_a_phone(page, server):
     page.set_viewport_size({"width": 360, "height": 700})
     for path in (

@@ -57,12 +57,18 @@ def test_training_data_holds_what_curators_saw(writable, tmp_path):
 
 
 def test_what_is_withheld_leaves_every_page(writable):
+    for key in ("texts/long.txt", "texts/kräuter #1.txt"):
+        workspace = Workspace.open(writable.folder)
+        first = workspace.document(key), workspace.analysis(key).mentions[0]
+        workspace.decisions.undo(workspace.decisions.reject(*first, "Ann").id, "Bob")
+        workspace.decisions.confirm(*first, "Ann")
     writable.post("/api/decisions/withhold", json={"document": "texts/long.txt"})
     writable.post("/api/decisions/withhold", json={"name": "Wiesensalbei"})
     assert "A long walk" not in writable.page("/documents").text
     writable.wait_until('FILTER NOT EXISTS { ?m kg:text "Wiesensalbei" }')
     for path in (
         *("/", "/documents", "/review", "/search?q=long", "/api/search?q=wiesens"),
+        *("/review?q=wiesens", "/decisions?q=ann", "/api/decisions/news?curator=Ann"),
         *("/search?q=wiesens", "/api/taxa?q=wiesens", "/reconcile/suggest?prefix=wiesens"),
         *("/taxon/Plantae/genus/Salvia", "/document/texts/kräuter %231.txt", "/api/decisions"),
     ):
@@ -156,6 +162,10 @@ def test_a_document_just_removed_is_not_found(copy_workspace):
         ("confirm", "grows by", {}, 409),
         ("relink", "Urtica dioica", {"taxon": "No/such"}, 422),
         ("add", "zorble", {}, 422),
+        ("add", "zorble", {"label": "en_species", "scope": "queue"}, 400),
+        ("add", "Urtica dioica", {"label": "lat_species"}, 409),
+        ("confirm", "Urtica dioica", {"seen": {"taxon": DAISY}}, 409),
+        ("confirm", "Bellis fictissima", {"scope": "all", "seen": {"mentions": 3}}, 409),
         ("reject", "Urtica dioica", {"document": "none"}, 404),
     ],
 )

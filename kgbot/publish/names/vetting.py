@@ -21,7 +21,7 @@ from kgbot.publish.names import forms
 from kgbot.publish.names.attestations import Attestation
 from kgbot.publish.names.forms import with_proper_capitals
 from kgbot.records import Taxon, Usage
-from kgbot.workspace.curation import SURE_CONFIDENCE, review_status
+from kgbot.workspace.review import SURE_CONFIDENCE, review_status
 
 # One was gathered from pairs in texts and the others from memory, so they are no second witness.
 _NO_WITNESS = frozenset({HARVESTED, RECALLED, RECALLED_FURTHER})

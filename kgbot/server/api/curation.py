@@ -1,5 +1,6 @@
 """Curators' decisions: making, listing, undoing and exporting them."""
 
+import threading
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
@@ -10,12 +11,17 @@ from kgbot.building.reach import extent_of
 from kgbot.records import Span
 from kgbot.server.api.names import LANGUAGE, Limit, Name
 from kgbot.server.corpus.corpus import Corpus
+from kgbot.server.curating.history import History, secret_decisions
+from kgbot.server.curating.passage import Passage, Sight, Standing
+from kgbot.server.curating.training_data import training_lines
 from kgbot.server.guard import check_curator
-from kgbot.server.site import SiteDependency
-from kgbot.server.training_data import training_lines
-from kgbot.workspace.decisions import Decision
+from kgbot.server.site import Site, SiteDependency
+from kgbot.workspace.decisions import Decision, Scope
 
 Key = Annotated[str, Field(max_length=4096)]
+
+# No other decision may come between the check of what a curator saw and the storing.
+_deciding = threading.Lock()
 
 
 def _curators_only(request: Request, site: SiteDependency) -> None:
@@ -31,15 +37,25 @@ class Signed(BaseModel):
     curator: str = Field("anonymous", min_length=1, max_length=100, description="Who decides.")
 
 
-class Verdict(Signed):
-    action: Literal["confirm", "reject", "relink", "add"]
+class Words(BaseModel):
     document: Key = Field(description="The document's key.")
     start: int = Field(ge=0)
     end: int = Field(ge=1)
     text: Name = Field(description="What stands there; refused if the document has changed.")
+
+    def passage(self, corpus: Corpus) -> Passage:
+        return Passage(corpus, self.document, Span(self.start, self.end), self.text)
+
+
+class Verdict(Signed, Words):
+    action: Literal["confirm", "reject", "relink", "add"]
     taxon: Key | None = Field(None, description="A taxon's key, to relink or add.")
-    label: str | None = Field(None, pattern="^[a-z]{2,3}_[a-z]{3,10}$", description="To add.")
-    alike: bool = Field(False, description="For this name in every document.")
+    label: str | None = Field(
+        None, pattern="^[a-z]{2,3}_[a-z]{3,10}$", description="The kind of name, to relink or add."
+    )
+    scope: Scope = Field("passage", description="Which mentions of the name it is for.")
+    alike: bool = Field(False, description="Short for the scope all.")
+    seen: Sight | None = Field(None, description="If that is no longer so, the status is 409.")
 
 
 class Withholding(Signed):
@@ -66,7 +82,13 @@ class Entry(BaseModel):
     name: str | None
     accepted_name: str | None
     document: str | None
+    scope: Scope
     alike: bool
+
+
+class News(BaseModel):
+    id: int
+    text: str
 
 
 @router.get("")
@@ -76,23 +98,43 @@ def list_decisions(
     """The decisions in force, newest first. A name or key that is withheld is left out."""
     active = site.workspace.decisions.active()
     chosen = [each for each in active[::-1] if before is None or each.id < before][:limit]
-    return [_entry(site.corpus, each) for each in chosen]
+    return _entries(site.corpus, chosen)
+
+
+@router.get("/news")
+def news_for_a_curator(
+    site: SiteDependency, curator: Annotated[str, Query(max_length=100)], after: int = 0
+) -> list[News]:
+    """How others have overruled or undone a curator's decisions, since the entry with that id."""
+    found = History(site.corpus).news(curator, after)
+    return [News(id=number, text=text) for number, text in found]
+
+
+@router.post("/preview")
+def preview_a_decision(words: Words, site: SiteDependency) -> Standing:
+    """How a passage stands now, and what each scope would take. Nothing is stored."""
+    return words.passage(site.corpus).standing()
 
 
 @router.post("", status_code=201)
 def decide(verdict: Verdict, site: SiteDependency) -> Entry:
     """Confirm, reject or relink a mention, or add one that was missed."""
-    decision = _record(site.corpus, verdict)
-    site.follower.note_decision()
-    return _entry(site.corpus, decision)
+    corpus, scope = site.corpus, "all" if verdict.alike else verdict.scope
+    taxon = corpus.taxon(verdict.taxon) if verdict.taxon else None
+    if verdict.taxon and not taxon:
+        raise HTTPException(422, f"There is no taxon {verdict.taxon!r}.")
+    with _deciding:
+        passage = verdict.passage(corpus)
+        if verdict.seen:
+            passage.refuse_if_changed(verdict.seen, scope)
+        decision = passage.decide(verdict.action, scope, verdict.curator, taxon, verdict.label)
+    return _stored(site, decision)
 
 
 @router.post("/withhold", status_code=201)
 def withhold(subject: Withholding, site: SiteDependency) -> Entry:
     """Keep a name or a whole document out of the graph and the pages."""
-    decision = site.workspace.decisions.append(_withholding(site.corpus, subject))
-    site.follower.note_decision()
-    return _entry(site.corpus, decision)
+    return _stored(site, site.workspace.decisions.append(_withholding(site.corpus, subject)))
 
 
 @router.post("/withhold/preview")
@@ -105,9 +147,8 @@ def preview_a_withholding(subject: Withholding, site: SiteDependency) -> Preview
 @router.post("/{decision}/undo", status_code=201)
 def undo(decision: int, signed: Signed, site: SiteDependency) -> Entry:
     """Take a decision back. The log keeps both entries."""
-    entry = site.workspace.decisions.undo(decision, signed.curator)
-    site.follower.note_decision()
-    return _entry(site.corpus, entry)
+    with _deciding:
+        return _stored(site, site.workspace.decisions.undo(decision, signed.curator))
 
 
 @router.get("/training.iob", response_class=Response)
@@ -119,30 +160,6 @@ def export_training_data(
     return Response("".join(training_lines(site.corpus, language)), media_type="text/plain")
 
 
-def _record(corpus: Corpus, verdict: Verdict) -> Decision:
-    decisions, span = corpus.workspace.decisions, Span(verdict.start, verdict.end)
-    shown = corpus.curated(verdict.document)
-    # Anchors quote the stored text, in which no name is blacked out.
-    document = corpus.workspace.document(verdict.document)
-    if document.text[span.start : span.end].split() != verdict.text.split():
-        raise HTTPException(409, "The document no longer has that text there; reload the page.")
-    taxon = corpus.taxon(verdict.taxon) if verdict.taxon else None
-    if verdict.taxon and not taxon:
-        raise HTTPException(422, f"There is no taxon {verdict.taxon!r}.")
-    if verdict.action == "add":
-        if not verdict.label:
-            raise HTTPException(422, "A name that is added needs a label, such as de_species.")
-        return decisions.add(document, span, verdict.label, taxon, verdict.curator, verdict.alike)
-    mentions = (*shown.analysis.mentions, *(mention for mention, _ in shown.rejected))
-    mention = next((m for m in mentions if (m.start, m.end) == (span.start, span.end)), None)
-    if mention is None:
-        raise HTTPException(409, "The document has no mention there; reload the page.")
-    if verdict.action == "relink":
-        return decisions.relink(document, mention, taxon, verdict.curator, verdict.alike)
-    judge = decisions.confirm if verdict.action == "confirm" else decisions.reject
-    return judge(document, mention, verdict.curator, verdict.alike)
-
-
 def _withholding(corpus: Corpus, subject: Withholding) -> Decision:
     decisions = corpus.workspace.decisions
     if subject.name is not None and subject.document is None:
@@ -152,23 +169,24 @@ def _withholding(corpus: Corpus, subject: Withholding) -> Decision:
     raise HTTPException(422, "Give either a name or a document.")
 
 
-def _entry(corpus: Corpus, decision: Decision) -> Entry:
-    """On loopback every reader is a curator, so not even curators are shown what is withheld."""
+def _entries(corpus: Corpus, decisions: list[Decision]) -> list[Entry]:
+    secret = secret_decisions(corpus, decisions)
+    return [_entry(decision, decision.id in secret) for decision in decisions]
+
+
+def _entry(decision: Decision, is_secret: bool) -> Entry:
     shown = {
         "name": decision.name,
         "accepted_name": decision.taxon and decision.taxon.name,
         "document": decision.document,
     }
-    fields = {name: getattr(decision, name) for name in Entry.model_fields if name not in shown}
-    return Entry(**fields, **(dict.fromkeys(shown) if _is_secret(corpus, decision) else shown))
+    fields = {
+        name: getattr(decision, name) for name in ("id", "action", "curator", "time", "scope")
+    }
+    fields["alike"] = decision.scope == "all"
+    return Entry(**fields, **(dict.fromkeys(shown) if is_secret else shown))
 
 
-def _is_secret(corpus: Corpus, decision: Decision) -> bool:
-    if decision.action == "withhold" or (decision.document or "") not in corpus.documents:
-        return True
-    withheld = (each for each in corpus.workspace.decisions.pending() if each.action == "withhold")
-    if any(each.document == decision.document for each in withheld):
-        return True
-    names, words = corpus.withheld, [decision.name or "", decision.document or ""]
-    is_of_taxon = names and decision.taxon and names.of_taxon(decision.taxon)
-    return bool(is_of_taxon or (names and names.among(words, plant_names=True)))
+def _stored(site: Site, decision: Decision) -> Entry:
+    site.follower.note_decision()
+    return _entries(site.corpus, [decision])[0]

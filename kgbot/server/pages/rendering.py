@@ -12,6 +12,7 @@ from kgbot import __version__
 from kgbot.extract.speakers import language_name
 from kgbot.graph.vocabulary import PREFIXES
 from kgbot.server import addresses
+from kgbot.server.curating.wording import told, when
 
 
 def render(request: Request, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
@@ -58,6 +59,7 @@ _templates = Environment(
 _templates.filters.update(
     number="{:,}".format, counted=_counted, verbatim=_verbatim, prefixed=_prefixed, unquote=unquote
 )
+_templates.filters.update(told=told, when=when)
 _templates.globals.update(
     language_name=language_name,
     version=__version__,

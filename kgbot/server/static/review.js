@@ -1,100 +1,61 @@
-// The review page. Its keys are the aria-keyshortcuts of its buttons.
+// The review page. Its keys are the aria-keyshortcuts of its controls.
 
-import { complete, findTaxa } from "./completion.js";
-import { call, decide, mine, say, withhold } from "./curation.js";
+import { ask, leave, mine, oneAtATime, say } from "./curation.js";
 
-const PAGE = 10;
-const form = document.getElementById("review");
-const history = document.getElementById("history");
-const older = document.getElementById("older");
-let busy = false;
+const LATEST = 5;
+const review = document.getElementById("review");
 
-async function judge(action, taxon) {
-  const chosen = form.querySelector("[name=mention]:checked");
-  if (busy || !chosen) return;
-  busy = true;
-  const alike = form.elements.scope.value === "alike";
-  const made = await decide({ ...chosen.dataset, action, taxon, alike });
-  const next = made && !alike && setAside(chosen);
-  // The page stays busy while it is left: a second key would decide this name again.
-  if (made && !next) return location.assign(form.dataset.next);
-  busy = false;
-  if (made) showHistory();
-}
-
-/** Grey a mention out, and choose the next that is open. */
-function setAside(mention) {
-  const open = [...form.querySelectorAll("[name=mention]:enabled")];
-  const next = open[open.indexOf(mention) + 1] ?? open.find((other) => other !== mention);
-  mention.disabled = true;
-  mention.parentElement.classList.add("decided");
-  next?.click();
-  next?.focus();
-  return next;
-}
-
-async function undo(id) {
-  const made = mine.all().find((decision) => decision.id === id);
-  if (!(await call(`/${id}/undo`, {}))) return;
-  mine.keep(mine.all().filter((decision) => decision.id !== id));
-  const page = new URL(made?.page ?? location.href);
-  if (!made?.name || page.pathname !== "/review") return location.reload();
-  page.searchParams.set("name", made.name);
-  page.searchParams.set("undone", "true");
-  location.assign(page);
-}
-
-async function showHistory(before) {
-  const response = await call(`?${new URLSearchParams({ limit: PAGE, ...(before && { before }) })}`);
-  const entries = response ? await response.json() : [];
-  if (!before) history.replaceChildren();
-  for (const entry of entries) {
-    const row = history.insertRow();
-    const meaning = entry.accepted_name ? ` → ${entry.accepted_name}` : "";
-    const cells = [entry.action, (entry.name ?? entry.document ?? `no. ${entry.id}, not shown`) + meaning];
-    cells.push(`${entry.alike ? "all alike" : "this one"} · ${entry.curator}`);
-    cells.forEach((text) => (row.insertCell().textContent = text));
-    row.cells[0].className = row.cells[2].className = "note";
-    const button = Object.assign(document.createElement("button"), { textContent: "Undo" });
-    button.addEventListener("click", () => undo(entry.id));
-    Object.assign(row.insertCell(), { className: "number" }).append(button);
+/** Others may have undone her last decisions, and then the one before is meant. */
+const undoLast = oneAtATime(async () => {
+  for (const { id, page } of mine.all().reverse()) {
+    const { ok, status, detail } = await ask(`/${id}/undo`, {});
+    if (!ok && status !== 400) return say(detail);
+    mine.keep(mine.all().filter((decision) => decision.id !== id));
+    if (ok) {
+      leave(new URL(page).pathname === "/review" ? page : null, `Decision ${id} is undone.`);
+      return true;
+    }
   }
-  older.hidden = entries.length < PAGE;
-  older.onclick = () => showHistory(entries.at(-1).id);
+  say("No decision of this tab is left to undo. The list of decisions can undo any other.");
+});
+
+async function showLatest() {
+  const response = await fetch("/decisions", { headers: { Accept: "text/html" } });
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const rows = [...page.querySelectorAll("#history > li")].slice(0, LATEST);
+  document.getElementById("history").replaceChildren(...rows);
+  document.getElementById("latest").hidden = !rows.length;
 }
 
-if (form) {
-  form.addEventListener("submit", (event) => event.preventDefault());
-  for (const button of form.querySelectorAll("[data-action]")) {
-    button.addEventListener("click", () => judge(button.dataset.action, button.dataset.taxon));
+function start({ turnTo, whenDecided }) {
+  const address = new URL(review.dataset.address, location);
+  const mentions = review.querySelector(".occurrences");
+
+  function choose(radio) {
+    const { document, start, end, text, language, taxon, decision } = radio.dataset;
+    // Going back, and undoing, then lead to this very mention.
+    address.searchParams.set("at", radio.value);
+    history.replaceState(null, "", address);
+    turnTo({ document, start, end, text }, language, { taxon: taxon || null, decision: decision || null });
   }
-  const relink = document.getElementById("relink");
-  complete(
-    relink,
-    (text) => findTaxa("/api/taxa", text),
-    (match) => {
-      relink.value = "";
-      judge("relink", match.taxon);
-    },
-  );
-  document.getElementById("withhold").addEventListener("click", async () => {
-    const { name, next } = form.dataset;
-    if (await withhold({ name }, `“${name}”`)) location.assign(next);
+
+  whenDecided((message) => {
+    const next = new URL(address);
+    next.searchParams.set("step", "on");
+    next.searchParams.set("scope", document.getElementById("verdict").elements.scope.value);
+    leave(next, message);
   });
+  mentions.addEventListener("change", ({ target }) => choose(target));
+  // The arrow keys stay with the mentions when a scope is chosen by its key.
+  const chosen = mentions.querySelector(":checked");
+  chosen.focus({ preventScroll: true });
+  mentions.scrollTop = chosen.parentElement.offsetTop - mentions.clientHeight / 3;
+  choose(chosen);
 }
 
-document.getElementById("undo").addEventListener("click", () => {
-  const last = mine.all().at(-1);
-  if (last) undo(last.id);
-  else say("You have made no decision in this tab; the list below can undo earlier ones.");
-});
-
-document.getElementById("export").addEventListener("click", async () => {
-  const response = await call("/training.iob");
-  if (!response) return;
-  const href = URL.createObjectURL(await response.blob());
-  Object.assign(document.createElement("a"), { href, download: "decisions.iob" }).click();
-});
-
-document.getElementById("token").addEventListener("change", () => showHistory());
-showHistory();
+// On a phone the queue lies above the form, so it starts folded unless it was searched.
+if (review && matchMedia("(max-width: 52rem)").matches) document.querySelector(".queue").open = location.search.includes("q=");
+document.getElementById("undo").addEventListener("click", undoLast);
+addEventListener("pageshow", (event) => event.persisted && showLatest());
+if (review) start(await import("./verdict.js"));
+showLatest().catch(() => {}); // The page may be left before the answer comes.
