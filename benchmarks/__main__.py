@@ -1,80 +1,33 @@
-"""Time every feature of kgbot beside its peers. docs/performance.md has the method."""
+"""The one command behind every figure in the docs. README.md beside this file explains it."""
 
-import compileall
-import os
-import time
-from argparse import ArgumentParser, Namespace
+import ast
+import importlib
+import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
-
-import kgbot
-from benchmarks.suite import figures, graphs, names, readers, report, training
-from benchmarks.suite.inputs import Inputs
-
-RESULTS = Path(__file__).with_name("results.json")
-SECTIONS = {
-    section.__name__: section
-    for section in (
-        *(names.tag, names.start, names.stages, names.short, names.link, readers.read),
-        *(graphs.build, graphs.checklist, graphs.query, graphs.export, training.train),
-        graphs.large,
-    )
-}
 
 
-def parse_options() -> Namespace:
-    parser = ArgumentParser("python -m benchmarks", description=__doc__)
-    parser.add_argument(
-        "sections",
-        nargs="*",
-        metavar="SECTION",
-        help=f"{', '.join(SECTIONS)}, or all; default: all but large",
-    )
-    parser.add_argument(
-        "--taxonfinder",
-        type=Path,
-        metavar="FOLDER",
-        default=os.environ.get("KGBOT_TAXONFINDER"),
-        help="where `npm install taxonfinder` was run (or set KGBOT_TAXONFINDER)",
-    )
-    parser.add_argument("--scale", type=float, default=1, help="use this share of each input")
-    parser.add_argument("--write", action="store_true", help="put the figures into the docs")
-    options = parser.parse_args()
-    if unknown := set(options.sections) - {*SECTIONS, "all"}:
-        parser.error(f"there is no section {min(unknown)}; choose from {', '.join(SECTIONS)}")
-    if not 0 < options.scale <= 1:
-        parser.error("--scale must be above 0, and 1 at most")
-    if "all" in options.sections:
-        options.sections = list(SECTIONS)
-    options.sections = options.sections or [name for name in SECTIONS if name != "large"]
-    if "tag" in options.sections and not options.taxonfinder:
-        print("TaxonFinder is left out; give --taxonfinder.")
-    return options
-
-
-def level_the_field() -> None:
-    """One thread a process for all, and kgbot compiled and buffered as an installed one is."""
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    os.environ.pop("PYTHONUNBUFFERED", None)
-    compileall.compile_dir(Path(kgbot.__file__).parent, quiet=1)
+def checks() -> dict[str, str]:
+    """What each check measures, by its name. Importing them all would take seconds."""
+    sources = {
+        path.stem.replace("_", "-"): path.read_text("utf-8")
+        for path in sorted(Path(__file__).with_name("checks").glob("*.py"))
+    }
+    return {
+        name: ast.get_docstring(ast.parse(source)).partition("\n")[0]
+        for name, source in sources.items()
+        if "\ndef main(" in source
+    }
 
 
 def main() -> None:
-    options, start = parse_options(), time.monotonic()
-    print(conditions := figures.conditions(options.scale))
-    level_the_field()
-    with TemporaryDirectory(prefix="kgbot-benchmark-") as scratch:
-        inputs = Inputs(Path(scratch), options.scale, options.taxonfinder)
-        for name in options.sections:
-            print(f"{name} (after {time.monotonic() - start:.0f} s)", flush=True)
-            section = figures.Section(conditions, [])
-            for figure in SECTIONS[name](inputs):
-                section.figures.append(figure)
-                print(report.line(figure), flush=True)
-            if options.write:
-                figures.save(kept := figures.load(RESULTS) | {name: section}, RESULTS)
-                report.write_page(kept)
-    print(f"Done in {time.monotonic() - start:.0f} s.")
+    name, known = "".join(sys.argv[1:2]), checks()
+    if name in known:
+        sys.argv[:2] = [f"benchmarks {name}"]
+        importlib.import_module(f"benchmarks.checks.{name.replace('-', '_')}").main()
+    else:
+        lines = (f"  {check:18}{what}" for check, what in known.items())
+        epilog = "\n".join(["checks, each run as `python -m benchmarks CHECK [--help]`:", *lines])
+        importlib.import_module("benchmarks.speed.run").main(epilog)
 
 
 if __name__ == "__main__":

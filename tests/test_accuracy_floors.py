@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from benchmarks.recognition import Suite
+from benchmarks.checks.recognition import Suite
 
 # The least `right` and span F1, and the most `wrong`.
 PASSAGE_FLOORS = {"all": (75, 92, 4), "de": (71, 89, 5.5), "en": (78, 94, 3.5), "fr": (63, 88, 6)}

@@ -5,7 +5,7 @@ import socket
 import pytest
 from PIL import Image, ImageDraw
 
-from benchmarks.cluster import dask_cluster
+from benchmarks.checks.cluster import dask_cluster
 from benchmarks.workspaces import triples
 from kgbot.building.build import build
 from kgbot.errors import ServiceError

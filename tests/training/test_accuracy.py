@@ -1,4 +1,4 @@
-from benchmarks.recognition import Scoring, without_author
+from benchmarks.checks.recognition import Scoring, without_author
 from kgbot.records import Mention, Span
 from kgbot.training.evaluation import Score
 from kgbot.training.sentences import Mark

@@ -1,0 +1,1 @@
+"""One module a check. Those with a function `main` are commands of `python -m benchmarks`."""

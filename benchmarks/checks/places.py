@@ -1,0 +1,242 @@
+"""People and places against spaCy's pretrained pipelines, and samples for a reader to judge.
+
+    python -m benchmarks places scores --spacy GERMAN ENGLISH    the test splits
+    python -m benchmarks places scores --dev                     the parts that models are chosen on
+    python -m benchmarks places people   [--seed 2] [FILE...]    is each really a person?
+    python -m benchmarks places grounded [--seed 2] [FILE...]    is each the place that is meant?
+    python -m benchmarks places reports  [--seed 2] FILE...      is the plant reported from there?
+
+GERMAN and ENGLISH are the folders of de_core_news_md and en_core_web_md. The samples are from the
+two alpine books in KGBOT_DATA unless files are given, with CH.zip added.
+"""
+
+import multiprocessing
+import re
+import tempfile
+import time
+from argparse import ArgumentParser, Namespace
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+from benchmarks.data import data_folder
+from kgbot.extract.places.dumps import add_dump
+from kgbot.output.columns import one_line
+from kgbot.pipeline import Pipeline, Settings, load_pipeline
+from kgbot.records import Analysis, Document, Place, PlaceMention, Span
+from kgbot.training.corpora.documents import ALPINE_BOOKS
+from kgbot.training.entities.gold import LABELS, LANGUAGES, read_split, training_parts
+from kgbot.training.evaluation import Score
+from kgbot.training.labelled import read_standoff
+from kgbot.training.sentences import Mark, MarkedText
+from kgbot.training.spacing import marked_text
+from kgbot.training.texts import read_documents
+
+_STAGES = ("people", "places")
+_SPACY_LABELS = {"LOC": "place", "GPE": "place", "PER": "person", "PERSON": "person"}
+_ARTICLE = re.compile(r"(?:[Tt]he\s+)?\s*")
+_WARM_UP = "Herr Huber fand Bellis perennis bei Bern.\n\nMr. Smith found the daisy near York."
+_CONTEXT = 160
+
+Finder = Callable[[Sequence[MarkedText]], list[list[Mark]]]
+
+
+class Result(NamedTuple):
+    places: Score
+    people: Score
+    seconds: float
+
+
+def labelled_texts(data: Path, corpus: str, dev: bool) -> list[MarkedText]:
+    """COPIOUS's pages as they are; the German sentences with their spacing restored."""
+    if corpus != "copious":
+        sentences = training_parts(data, corpus)[1] if dev else read_split(data, corpus, "test")
+        return list(map(marked_text, sentences))
+    pages = sorted((data / "labelled" / corpus / ("dev" if dev else "test")).glob("*.ann"))
+    return [
+        MarkedText(
+            text,
+            [Mark(a.fragments[0][0], a.fragments[-1][1], LABELS.get(a.label)) for a in annotations],
+        )
+        for text, annotations in map(read_standoff, pages)
+    ]
+
+
+class Clock:
+    """Adds up the CPU time of the functions that it wraps."""
+
+    def __init__(self) -> None:
+        self.seconds = 0.0
+
+    def timed(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        def call(*arguments: Any) -> Any:
+            began = time.process_time()
+            result = function(*arguments)
+            self.seconds += time.process_time() - began
+            return result
+
+        return call
+
+
+def kgbot_finder(as_one: bool, plants: Clock) -> Finder:
+    """The whole pipeline; `plants` times its work on plant names. Sentences go in as one file."""
+    pipeline = Pipeline(Settings(stages=_STAGES))
+    pipeline.analyse(Document("", _WARM_UP))
+    pipeline.recognizer.propose = plants.timed(pipeline.recognizer.propose)
+    pipeline.recognizer.settle = plants.timed(pipeline.recognizer.settle)
+    pipeline.linker.link_mentions = plants.timed(pipeline.linker.link_mentions)
+
+    def marks(text: str) -> list[Mark]:
+        analysis = pipeline.analyse(Document("", text))
+        found = [Mark(each.start, each.end, "person") for each in analysis.people]
+        return sorted(found + [Mark(each.start, each.end, "place") for each in analysis.places])
+
+    def find(texts: Sequence[MarkedText]) -> list[list[Mark]]:
+        if not as_one:
+            return [marks(each.text) for each in texts]
+        waiting, found, offset = marks("\n\n".join(each.text for each in texts))[::-1], [], 0
+        for text, _ in texts:
+            found.append([])
+            while waiting and waiting[-1].start < offset + len(text):
+                start, end, label = waiting.pop()
+                found[-1].append(Mark(start - offset, end - offset, label))
+            offset += len(text) + 2
+        return found
+
+    return find
+
+
+def spacy_finder(folder: Path) -> Finder:
+    """Only the entity recognizer runs. The corpora leave out a leading "the"; it is forgiven."""
+    import spacy
+
+    nlp = spacy.load(next(folder.rglob("config.cfg")).parent, enable=["ner"])
+    nlp(_WARM_UP)
+
+    def find(texts: Sequence[MarkedText]) -> list[list[Mark]]:
+        return [
+            [
+                Mark(
+                    e.start_char + _ARTICLE.match(e.text).end(), e.end_char, _SPACY_LABELS[e.label_]
+                )
+                for e in document.ents
+                if e.label_ in _SPACY_LABELS
+            ]
+            for document in nlp.pipe(each.text for each in texts)
+        ]
+
+    return find
+
+
+def measure(find: Finder, texts: Sequence[MarkedText]) -> Result:
+    began = time.process_time()
+    marks = find(texts)
+    seconds = time.process_time() - began
+
+    def score(label: str) -> Score:
+        wanted = {(n, m) for n, text in enumerate(texts) for m in text.marks if m.label == label}
+        found = {(n, m) for n, own in enumerate(marks) for m in own if m.label == label}
+        return Score(len(wanted & found), len(found), len(wanted))
+
+    return Result(score("place"), score("person"), seconds)
+
+
+def scores(data: Path, arguments: Namespace) -> None:
+    """Each corpus gets a new process, so that none profits from the words cached for another."""
+    print(
+        f"{'corpus':9} {'system':6}  places P/R/F1    people P/R/F1    kB a CPU second", flush=True
+    )
+    for corpus in LANGUAGES:
+        process = multiprocessing.Process(target=_score_corpus, args=(data, corpus, arguments))
+        process.start()
+        process.join()
+
+
+def _score_corpus(data: Path, corpus: str, arguments: Namespace) -> None:
+    texts, plants = labelled_texts(data, corpus, arguments.dev), Clock()
+    size = sum(len(each.text) for each in texts) / 1000
+    ours = measure(kgbot_finder(corpus != "copious", plants), texts)
+    own = ours.seconds - plants.seconds
+    speed = f"{size / own:.0f}; {size / ours.seconds:.0f} with plant names and their links"
+    _print_row(corpus, "kgbot", ours, speed)
+    if arguments.spacy:
+        theirs = measure(spacy_finder(arguments.spacy[LANGUAGES[corpus] == "en"]), texts)
+        ratios = f"{theirs.seconds / own:.1f} and {theirs.seconds / ours.seconds:.1f}"
+        _print_row(
+            corpus, "spaCy", theirs, f"{size / theirs.seconds:.0f}; kgbot is {ratios} times that"
+        )
+
+
+def _print_row(corpus: str, system: str, result: Result, speed: str) -> None:
+    figures = (f"{s.precision:4.1f} {s.recall:4.1f} {s.f1:4.1f}" for s in result[:2])
+    print(f"{corpus:9} {system:6}  {'   '.join(figures)}   {speed}", flush=True)
+
+
+def _context(text: str, *spans: Span) -> str:
+    ordered = sorted(spans, key=lambda span: span.start)
+    pieces, done = [], max(ordered[0].start - _CONTEXT, 0)
+    for span in ordered:
+        pieces += [text[done : span.start], f"⟦{text[span.start : span.end]}⟧"]
+        done = span.end
+    return "\n    " + one_line("".join(pieces) + text[done : done + _CONTEXT])
+
+
+def _described(place: Place) -> str:
+    position = f", {place.latitude:.3f} {place.longitude:.3f}" if place.latitude else ""
+    height = f", {place.elevation:.0f} m" if place.elevation else ""
+    return f"{place.name} ({place.kind}, {place.country}{position}{height}; {place.geonames_id})"
+
+
+def people(text: str, analysis: Analysis, draw: Random) -> Iterator[str]:
+    for person in analysis.people:
+        yield f"{one_line(person.text)} = {person.name}{_context(text, person)}"
+
+
+def grounded(text: str, analysis: Analysis, draw: Random) -> Iterator[str]:
+    """One mention of each distinct place, so that the Matterhorn does not fill the sample."""
+    mentions: dict[Place, list[PlaceMention]] = defaultdict(list)
+    for mention in analysis.places:
+        if mention.place.geonames_id:
+            mentions[mention.place].append(mention)
+    for mention in map(draw.choice, mentions.values()):
+        yield f"{one_line(mention.text)} = {_described(mention.place)}{_context(text, mention)}"
+
+
+def reports(text: str, analysis: Analysis, draw: Random) -> Iterator[str]:
+    for relation in analysis.relations:
+        if relation.kind == "reported_from":
+            yield _context(text, relation.subject, *relation.places).strip()
+
+
+def sample(data: Path, arguments: Namespace) -> None:
+    paths = arguments.files or [data / book for book in ALPINE_BOOKS]
+    lines_of = {"people": people, "grounded": grounded, "reports": reports}[arguments.task]
+    draw, lines = Random(arguments.seed), []
+    with tempfile.TemporaryDirectory() as folder:
+        add_dump(data / "geonames-ch" / "CH.zip", Path(folder))
+        pipeline = load_pipeline(Settings(workspace=Path(folder), stages=_STAGES))
+        for document in read_documents(paths):
+            analysis = pipeline.analyse(document)
+            lines += lines_of(document.text, analysis, draw)
+            located = sum(each.place.geonames_id is not None for each in analysis.places)
+            print(
+                f"# {document.key}: {len(analysis.people)} mentions of people, "
+                f"{len(analysis.places)} of places, {located} of them grounded"
+            )
+    print(f"# {len(lines)} to draw from, seed {arguments.seed}\n")
+    for number, line in enumerate(draw.sample(lines, min(arguments.count, len(lines))), 1):
+        print(f"{number}. {line}")
+
+
+def main() -> None:
+    parser = ArgumentParser(description="Score people and places, or print a sample to judge.")
+    parser.add_argument("task", choices=("scores", "people", "grounded", "reports"))
+    parser.add_argument("files", nargs="*", type=Path)
+    parser.add_argument("--spacy", nargs=2, type=Path, metavar=("GERMAN", "ENGLISH"))
+    parser.add_argument("--dev", action="store_true")
+    parser.add_argument("--count", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_intermixed_args()
+    (scores if arguments.task == "scores" else sample)(data_folder(), arguments)

@@ -1,0 +1,160 @@
+"""How fast the server answers, and whether it fails under eight clients beside a build.
+
+    KGBOT_DATA=... python -m benchmarks server WORKSPACE [--seconds 60]
+
+It serves a copy of the workspace. Pages of taxa, documents, places and people are those of the
+five most mentioned, their worst case. Times are wall-clock, over HTTP; each address is asked
+three times, and the first time counts too. Run `kgbot build` on the workspace first, or the
+first build under load may analyse all of it anew.
+"""
+
+import random
+import re
+import shutil
+import signal
+import statistics
+import subprocess
+import time
+from argparse import ArgumentParser
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event
+from urllib.parse import urlencode
+
+import psutil
+import requests
+
+from benchmarks.timing import command
+from benchmarks.workspaces import generate
+from kgbot.graph.knowledge import KnowledgeGraph
+from kgbot.graph.saved import saved_queries
+
+CLIENTS = 8
+BROWSER = {"Accept": "text/html, */*;q=0.8"}
+
+
+@contextmanager
+def serving(folder: Path) -> Iterator[str]:
+    arguments = command("serve", "-w", folder, "--port", 0)
+    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            url = re.search(r"http://[\d.:]+", process.stderr.readline())[0]
+            requests.post(f"{url}/api/tag", json={"text": "Rosa"}).raise_for_status()
+            wait_until_idle()  # The other workers are still starting.
+            yield url
+        finally:
+            process.send_signal(signal.SIGINT)
+
+
+def addresses(folder: Path) -> dict[str, list[str]]:
+    graph = KnowledgeGraph(folder)
+
+    def top(pattern: str) -> list[str]:
+        rows = graph.query(f"SELECT ?it {{ {pattern} }} ORDER BY DESC(?n) LIMIT 5")
+        return ["/" + row.it.removeprefix(graph.base) for row in rows]
+
+    def commonest(kind: str) -> list[str]:
+        return top(f"?it a {kind} ; kg:mentionCount ?n")
+
+    saved = saved_queries()
+    labels = [row.name for row in graph.query("SELECT ?name { ?taxon skos:altLabel ?name }")]
+    names = random.Random(0).sample(sorted(labels), min(40, len(labels)))
+    typed = [name[:length] for name in names for length in (1, 3, 6, 12)]
+    authors = top("{ SELECT ?it (COUNT(*) AS ?n) { ?it kg:usesVernacularName ?x } GROUP BY ?it }")
+    groups = {
+        "completion": [f"/api/search?{urlencode({'q': text})}" for text in typed],
+        "saved query": [f"/sparql?{urlencode({'query': q.bind()})}" for q in saved.values()],
+        "query page": [f"/query?saved={name}" for name in saved],
+        "overview": ["/"],
+        "search": ["/search?q=a", "/search?q=rose"],
+        "taxon": commonest("dwc:Taxon"),
+        "document": commonest("kg:Document"),
+        "place": commonest("kg:Place"),
+        "person": commonest("kg:Person") + authors,
+        "map": ["/map", "/map?span=180"],
+        "review": [
+            "/review",
+            "/review?status=unsure",
+            "/review?q=oak",
+            "/review?name=Oak",
+            "/decisions",
+        ],
+        "other pages": ["/documents", "/people", "/try", "/api", "/dataset"],
+    }
+    return {name: paths for name, paths in groups.items() if paths}
+
+
+def server_cpu() -> float:
+    return sum(sum(p.cpu_times()[:2]) for p in psutil.Process().children(recursive=True))
+
+
+def wait_until_idle() -> None:
+    before = 0.0
+    while (now := server_cpu()) - before > 0.015:
+        before = now
+        time.sleep(0.5)
+
+
+def time_pages(url: str, groups: dict[str, list[str]]) -> None:
+    print("ms           median longest  mean CPU  slowest")
+    with requests.Session() as session:
+        for name, paths in groups.items():
+            times, before = [], server_cpu()
+            for path in paths * 3:
+                start = time.perf_counter()
+                session.get(url + path, headers=BROWSER).raise_for_status()
+                times.append((1000 * (time.perf_counter() - start), path))
+            cpu = 1000 * (server_cpu() - before) / len(times)
+            median, (longest, slowest) = statistics.median(t for t, _ in times), max(times)
+            print(f"{name:12} {median:6.0f} {longest:7.0f} {cpu:9.0f}  {slowest[:70]}", flush=True)
+
+
+def client(url: str, groups: dict[str, list[str]], done: Event, seed: int) -> Counter[object]:
+    chance, outcomes = random.Random(seed), Counter[object]()
+    with requests.Session() as session:
+        while not done.is_set():
+            path = chance.choice(chance.choice(list(groups.values())))
+            try:
+                outcomes[session.get(url + path, headers=BROWSER, timeout=60).status_code] += 1
+            except requests.RequestException as error:
+                outcomes[type(error).__name__] += 1
+    return outcomes
+
+
+def load(url: str, folder: Path, groups: dict[str, list[str]], seconds: float) -> bool:
+    """The clients go on until the server has switched to the last build's graph."""
+    start, done, builds = time.monotonic(), Event(), 0
+    with ThreadPoolExecutor(CLIENTS) as threads:
+        clients = [threads.submit(client, url, groups, done, seed) for seed in range(CLIENTS)]
+        try:
+            while time.monotonic() < start + seconds:
+                builds += 1
+                texts = generate(folder.parent / f"new{builds}", 1, 50_000)
+                arguments = command("build", texts, "-w", folder, "--jobs", 1)
+                subprocess.run(arguments, check=True, capture_output=True)
+            while not requests.get(f"{url}/document/new{builds}/00000.txt").ok:
+                time.sleep(1)
+        finally:
+            done.set()
+        outcomes = sum((each.result() for each in clients), Counter[object]())
+    took = time.monotonic() - start
+    print(f"{CLIENTS} clients for {took:.0f} s beside {builds} builds; statuses: {dict(outcomes)}")
+    return set(outcomes) == {200}
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("workspace", type=Path)
+    parser.add_argument("--seconds", type=float, default=60, help="of load; 0 for none")
+    options = parser.parse_args()
+    with TemporaryDirectory() as scratch:
+        folder = shutil.copytree(options.workspace, Path(scratch) / "kg")
+        groups = addresses(folder)
+        with serving(folder) as url:
+            time_pages(url, groups)
+            if options.seconds and not load(url, folder, groups, options.seconds):
+                raise SystemExit("Some requests failed.")
