@@ -25,7 +25,7 @@ from kgbot.workspace.ledger import Ledger, Version
 from kgbot.workspace.locks import APPLYING_DECISIONS
 from kgbot.workspace.stored import DEFAULT_BASE, Block, unpack, unpack_lines
 from kgbot.workspace.withholding import withheld_names
-from kgbot.workspace.workspace import SnapshotInfo, Workspace
+from kgbot.workspace.workspace import PASSAGE_INDEX, SnapshotInfo, Workspace
 
 if TYPE_CHECKING:  # A decision needs no tagger, which is slow to import.
     from kgbot.workers.documents import Workers
@@ -108,6 +108,10 @@ def write_snapshot(ledger: Ledger, backbone: Backbone, workers: "Workers | None"
     withholds = any(decision.action == "withhold" for decision in decisions)
     clear_away(workspace.snapshot_folder(info.number), keep_previous=not withholds)
     workspace.decisions.save_whereabouts()
+    if (workspace.folder / PASSAGE_INDEX).exists():
+        from kgbot.passages.index import PassageIndex  # Only a served workspace needs its imports.
+
+        PassageIndex(workspace.folder).update(workspace, backbone)
     workspace.database.give_back_space()
 
 

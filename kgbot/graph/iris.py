@@ -5,7 +5,7 @@ from functools import lru_cache
 from urllib.parse import quote, unquote
 
 from kgbot.errors import UsageError
-from kgbot.records import Place, Span
+from kgbot.records import PersonMention, Place, Span
 
 _BASE = re.compile(r"https?://[A-Za-z0-9.-]+(:\d+)?(/([\w.~!$&'()*+,;=:@/-]|%[0-9A-Fa-f]{2})*)?")
 _PASSAGE = re.compile(r"(?!document/|authors/|name/)[a-z-]+/(.+)/(\d{1,12})-(\d{1,12})(?:\.\d+)?")
@@ -59,6 +59,11 @@ class Iris:
         """With `document`, a person who is not taken for a namesake in any other."""
         scope = f"/{_path(document)}" if document else ""
         return f"{self.base}person/{_segment(name)}{scope}"
+
+    def person_named(self, mention: PersonMention, document: str) -> str:
+        """A surname alone names somebody only within its document, unless it is a famous one."""
+        is_shared = mention.well_known or " " in mention.name
+        return self.person(mention.name, None if is_shared else document)
 
     def place(self, place: Place, document: str) -> str:
         if place.geonames_id is not None:

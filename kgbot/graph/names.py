@@ -23,7 +23,7 @@ class NameEmitter:
         out, taxon = self._out, mention.link.taxon
         language = None if mention.scientific else mention.name_language
         label = taxon and language and _label(mention, taxon)
-        form = label or mention.full_name
+        form = name_form(mention)
         name = node(out.iris.name(form, language, taxon.key if taxon else None))
         if out.count(name, "kg:attestedIn", times=0):
             self._describe(name, form, language, taxon)
@@ -36,8 +36,7 @@ class NameEmitter:
         """State the authors and the nomenclatural act that the text prints after the name."""
         out, act = self._out, mention.act
         out.shared.say(name, ("kg:citedAuthorship", optional(mention.authorship)))
-        # "Satyria sp. nov." is a species that has no name yet, and says nothing of the genus.
-        if act and not (act.startswith("sp") and mention.name.split()[-1].istitle()):
+        if act and is_of_act(mention):
             out.shared.say(name, ("kg:nomenclaturalAct", literal(act)), ("kg:actIn", out.node))
 
     def _describe(self, name: str, form: str, language: str | None, taxon: Taxon | None) -> None:
@@ -74,6 +73,21 @@ class NameEmitter:
         out.shared.say(concept, ("skosxl:altLabel", name), *alternative_name(taxon, form, language))
         for author in out.authors:
             out.shared.say(author, ("kg:usesVernacularName", name))
+
+
+def name_form(mention: Mention) -> str:
+    """The spelling of the name that a mention uses."""
+    taxon = None if mention.scientific else mention.link.taxon
+    return (taxon and _label(mention, taxon)) or mention.full_name
+
+
+def is_of_act(mention: Mention) -> bool:
+    """Whether a nomenclatural act follows the name, and is about it.
+
+    "Satyria sp. nov." is a species that has no name yet, and says nothing of the genus.
+    """
+    act = mention.act or ""
+    return bool(act) and not (act.startswith("sp") and mention.name.split()[-1].istitle())
 
 
 def _label(mention: Mention, taxon: Taxon) -> str | None:

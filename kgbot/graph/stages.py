@@ -23,10 +23,8 @@ def emit_stages(out: Emission, analysis: Analysis) -> None:
 
 
 def _person(out: Emission, mention: PersonMention) -> None:
-    """A surname alone names somebody only within its document, unless it is a famous one."""
     subject = _mention(out, "person", mention)
-    scope = None if mention.well_known or " " in mention.name else out.document.key
-    person = node(out.iris.person(mention.name, scope))
+    person = node(out.iris.person_named(mention, out.document.key))
     out.own.say(subject, ("kg:person", person), ("kg:title", optional(mention.title)))
     if out.count(person):
         out.describe_person(person, mention.name)

@@ -17,15 +17,20 @@ _ROWS_A_WRITE = 1000
 
 
 def write_mentions(
-    results: Iterable[tuple[Document, Analysis]], form: str, stages: Sequence[str], stream: TextIO
+    results: Iterable[tuple[Document, Analysis]],
+    form: str,
+    stages: Sequence[str],
+    stream: TextIO,
+    explain: bool = False,
 ) -> None:
-    rows = chain.from_iterable(mention_rows(*result) for result in results)
+    rows = chain.from_iterable(mention_rows(*result, explain) for result in results)
     if form == "jsonl":
         write_json_lines(rows, stream)
     elif form == "csv":
         columns = tuple(
             dict.fromkeys(chain(MENTION_COLUMNS, *map(STAGE_COLUMNS.__getitem__, stages)))
         )
+        columns += ("reasons",) if explain else ()
         write_csv(chain([columns], (flatten(row, columns) for row in rows)), stream)
     elif form == "iob":
         for document, analysis in results:

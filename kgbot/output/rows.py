@@ -74,12 +74,12 @@ def link_row(name: str, link: Link, explain: bool = False) -> Row:
     return row
 
 
-def mention_rows(document: Document, analysis: Analysis) -> Iterator[Row]:
+def mention_rows(document: Document, analysis: Analysis, explain: bool = False) -> Iterator[Row]:
     """Plants, people, places, traits and uses in text order, each with the fields that apply."""
     key = document.key
     described = {m.start: m for m in analysis.mentions} if analysis.traits else {}
     rows = merge(
-        _plant_rows(document, analysis),
+        _plant_rows(document, analysis, explain),
         (_person_row(key, mention) for mention in analysis.people),
         (_place_row(key, mention) for mention in analysis.places),
         (_trait_row(document, trait, described[trait.subject.start]) for trait in analysis.traits),
@@ -111,7 +111,7 @@ def _row(key: str, span: Span, text: str, label: str, confidence: float | None, 
     }
 
 
-def _plant_rows(document: Document, analysis: Analysis) -> Iterator[Row]:
+def _plant_rows(document: Document, analysis: Analysis, explain: bool) -> Iterator[Row]:
     key, given = document.key, {m.start: each for each, m in analysis.linked_folk_names()}
     # A name's mentions mostly share one record, and comparing records by value is slow.
     links: dict[int, Row] = {}
@@ -122,6 +122,8 @@ def _plant_rows(document: Document, analysis: Analysis) -> Iterator[Row]:
         row["section"] = mention.section
         if any(values := _further_values(mention)):
             row.update(pair for pair in zip(_FURTHER_FIELDS, values, strict=True) if pair[1])
+        if explain:
+            row["reasons"] = list(mention.link.reasons)
         if mention.foreign:
             row["foreign"] = mention.foreign
         if folk_name := given.get(mention.start):

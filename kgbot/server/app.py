@@ -20,14 +20,18 @@ from kgbot.server.failures import explain
 from kgbot.server.guard import Guard
 from kgbot.server.negotiation import HTML, negotiate
 from kgbot.server.pages import (
-    browsing,
     decisions,
+    listings,
     mapping,
     ontology,
+    overview,
+    passage,
+    passage_list,
     querying,
     reference,
     resources,
     review,
+    search,
     trying,
 )
 from kgbot.server.pages.rendering import compile_templates, render
@@ -38,16 +42,8 @@ _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg
 _API = (names, curation, reconciliation)
 # The resources come last: they take every path that is left.
 _UNLISTED = (
-    endpoint,
-    browsing,
-    decisions,
-    mapping,
-    ontology,
-    querying,
-    reference,
-    review,
-    trying,
-    resources,
+    *(endpoint, decisions, mapping, ontology, querying, reference, review),
+    *(overview, search, listings, passage_list, passage, trying, resources),
 )
 
 

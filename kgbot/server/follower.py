@@ -1,14 +1,18 @@
 """Keeping up with the workspace: new snapshots, and decisions that are not yet in one."""
 
 import logging
+import os
 import threading
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from weakref import WeakSet
 
+from kgbot.backbone.lookup import open_backbone
 from kgbot.building.snapshot import apply_decisions, has_pending_decisions
 from kgbot.graph.knowledge import open_current
 from kgbot.graph.snapshots import Snapshot
+from kgbot.passages.index import PassageIndex
 from kgbot.server.corpus.catalogue import Catalogue
 from kgbot.server.corpus.corpus import Corpus
 from kgbot.server.waiting import Outdated
@@ -34,7 +38,12 @@ class Follower:
         self.workspace = Workspace.open(folder)
         self._served, self._versions = self.workspace.decisions.applied(), self._stored_versions()
         snapshot = open_current(self.workspace)
-        self.corpus = Corpus(self.workspace, snapshot, Catalogue(snapshot.folder))
+        # The index of a workspace that cannot be written lasts only as long as the server.
+        self._scratch = None if os.access(folder, os.W_OK) else TemporaryDirectory()
+        self._index_folder = Path(self._scratch.name) if self._scratch else self.workspace.folder
+        self._index = PassageIndex(self._index_folder)
+        catalogue = _catalogue(self.workspace.folder, snapshot.folder, self._index_folder)
+        self.corpus = Corpus(self.workspace, snapshot, catalogue, self._index)
         self._pool = Pool(1, fresh=True)
         self._stopped = threading.Event()
         self._quiet_from = 0.0
@@ -98,9 +107,10 @@ class Follower:
         applied, folder = self.workspace.decisions.applied(), self.workspace.snapshot
         if folder != self.corpus.snapshot.folder:
             versions, snapshot = self._stored_versions(), open_current(self.workspace)
-            catalogue = self._pool.schedule(Catalogue, snapshot.folder).result()
+            folders = self.workspace.folder, snapshot.folder, self._index_folder
+            catalogue = self._pool.schedule(_catalogue, *folders).result()
             self._former.add(self.corpus.snapshot)
-            self.corpus = Corpus(self.workspace, snapshot, catalogue)
+            self.corpus = Corpus(self.workspace, snapshot, catalogue, self._index)
             self._versions = versions
         if self.withholdings:
             self._to_delete = list(self._former)
@@ -117,3 +127,8 @@ class Follower:
         for snapshot in self._to_delete:
             snapshot.release()
         self._to_delete = [snapshot for snapshot in self._to_delete if snapshot.is_obsolete]
+
+
+def _catalogue(folder: Path, snapshot: Path, index_folder: Path) -> Catalogue:
+    PassageIndex(index_folder).update(Workspace.open(folder), open_backbone(folder))
+    return Catalogue(snapshot, index_folder)

@@ -2,13 +2,19 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median
 from typing import NamedTuple, TypeVar
 
-from kgbot.records import Analysis, Document, Mention, Page, Span
-from kgbot.server.addresses import person_page, place_page, taxon_page
+from msgspec.structs import replace
+
+from kgbot.graph.names import name_form
+from kgbot.records import Document, Link, Mention, Page, PlaceMention, Span
+from kgbot.server.addresses import name_page, person_page, place_page
+from kgbot.workspace.curation import Curated
+from kgbot.workspace.decisions import Decision
 
 S = TypeVar("S", bound=Span)
 
@@ -18,14 +24,31 @@ _BREAKS = ("\n\n", "\n\r\n", "\n", " ")
 _WRAPPED_LINE = range(45, 100)
 
 
-class Mark(NamedTuple):
-    """A name to highlight. `kind` is its CSS class; `target` is where it leads."""
+class Meaning(NamedTuple):
+    """What a name was taken to be. `kind` is its CSS class, and `page` that of the name itself.
 
+    A plant has a `link`, and a place or person a `description`.
+    """
+
+    kind: str
+    name: str
+    page: str | None = None
+    link: Link | None = None
+    description: str | None = None
+    decision: Decision | None = None
+
+
+class Mark(NamedTuple):
     start: int
     end: int
-    kind: str
-    title: str
-    target: str | None = None
+    meaning: Meaning
+
+
+class Row(NamedTuple):
+    """A meaning's place in the table of a page, and how many marks have it."""
+
+    number: int
+    marks: int
 
 
 @dataclass(frozen=True)
@@ -47,12 +70,12 @@ class Paragraph:
     wrapped: bool
 
 
-def parts(text: str) -> list[Span]:
-    """Stretches of a size that a browser shows at once, cut between paragraphs where possible."""
+def parts(text: str, size: int = PART_SIZE) -> list[Span]:
+    """Stretches that a browser shows at once, cut between paragraphs where possible."""
     cuts = [0]
-    while len(text) - cuts[-1] > PART_SIZE * 1.2:
-        end = cuts[-1] + PART_SIZE
-        found = (text.rfind(separator, end - PART_SIZE // 2, end) for separator in _BREAKS)
+    while len(text) - cuts[-1] > size * 1.2:
+        end = cuts[-1] + size
+        found = (text.rfind(separator, end - size // 2, end) for separator in _BREAKS)
         cuts.append(next((position + 1 for position in found if position >= 0), end))
     return [Span(start, end) for start, end in zip(cuts, [*cuts[1:], len(text)], strict=True)]
 
@@ -87,18 +110,25 @@ def _is_wrapped(paragraph: str) -> bool:
     return bool(lengths) and int(median(lengths)) in _WRAPPED_LINE
 
 
-def marks_in(document: Document, analysis: Analysis, part: Span) -> list[Mark]:
+def marks_in(curated: Curated, part: Span) -> list[Mark]:
     """The plants, places and people of a part, in text order."""
-    marks = [_plant_mark(mention) for mention in _within(analysis.mentions, part)]
-    marks += [
-        Mark(m.start, m.end, "place", m.place.name, place_page(m.place, document.key))
-        for m in _within(analysis.places, part)
+    analysis, key = curated.analysis, curated.document.key
+    marks = [
+        Mark(m.start, m.end, _plant(m, curated.decided.get(m.start)))
+        for m in _within(analysis.mentions, part)
     ]
+    marks += [Mark(m.start, m.end, _place(m, key)) for m in _within(analysis.places, part)]
     marks += [
-        Mark(m.start, m.end, "person", m.name, person_page(m.name, document.key))
+        Mark(m.start, m.end, Meaning("person", m.name, person_page(m, key), None, "A person"))
         for m in _within(analysis.people, part)
     ]
     return sorted(marks, key=lambda mark: mark.start)
+
+
+def meanings(marks: Iterable[Mark]) -> dict[Meaning, Row]:
+    """The distinct ones, in the order in which they first occur."""
+    counts = Counter(mark.meaning for mark in marks)
+    return {meaning: Row(at, count) for at, (meaning, count) in enumerate(counts.items())}
 
 
 def _within(spans: Sequence[S], part: Span) -> Sequence[S]:
@@ -106,10 +136,19 @@ def _within(spans: Sequence[S], part: Span) -> Sequence[S]:
     return spans[first : bisect_left(spans, part.end, key=lambda span: span.start)]
 
 
-def _plant_mark(mention: Mention) -> Mark:
+def _plant(mention: Mention, decision: Decision | None) -> Meaning:
     kind, link = "scientific" if mention.scientific else "vernacular", mention.link
-    if link.taxon:
-        return Mark(mention.start, mention.end, kind, link.taxon.name, taxon_page(link.taxon.key))
-    candidates = " or ".join(candidate.name for candidate in link.candidates[:5])
-    title = f"Not linked; it may be {candidates}" if candidates else "Not linked"
-    return Mark(mention.start, mention.end, f"{kind} unlinked", title)
+    language = None if mention.scientific else mention.name_language
+    return Meaning(
+        kind if link.taxon else f"{kind} unlinked",
+        mention.full_name,
+        name_page(name_form(mention), language) if mention.section == "body" else None,
+        replace(link, score=round(link.score, 2)),
+        decision=decision,
+    )
+
+
+def _place(mention: PlaceMention, key: str) -> Meaning:
+    place = mention.place
+    description = ", ".join(filter(None, [(place.kind or "place").capitalize(), place.country]))
+    return Meaning("place", place.name, place_page(place, key), None, description)

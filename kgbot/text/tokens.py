@@ -32,7 +32,7 @@ _JOINT = re.compile(
     r"|(?P<own>(?<=['’])s\b|(?<=-)-++|(?<=\.)\.++|(?<= [+=])(?= ))"
     r"|(?P<number>(?<=\d[.,])(?=\d)))"
 )
-_INLINE_TAG = re.compile(
+INLINE_TAG = re.compile(
     r"</?(?:i|b|u|a|em|strong|span|su[bp]|sc|small|font|italic|bold)(?: [^<>\n]{0,300})?>",
     re.IGNORECASE,
 )
@@ -108,7 +108,7 @@ def tokenize(text: str) -> Tokens:
     >>> tokens.words(0, 4), tokens.sentences.tolist()
     (['Achillea', 'millefolium', 'L', '.'], [0, 6, 10])
     """
-    visible = _INLINE_TAG.sub(lambda tag: "_" * len(tag[0]), with_line_feeds(text))
+    visible = INLINE_TAG.sub(lambda tag: "_" * len(tag[0]), with_line_feeds(text))
     codes = code_points(f"{visible} ")
     kinds, opens = _bounds(visible, codes)
     inside = (kinds >= _LETTER) & (kinds <= _SIGN)

@@ -48,10 +48,10 @@ def claim(path: Path, seconds: float = 0) -> sqlite3.Connection | None:
 
 
 @contextmanager
-def alone(path: Path) -> Iterator[None]:
-    """Wait for a file, and hold it alone during a short job."""
+def alone(path: Path, seconds: float = _SHORT_JOB_SECONDS) -> Iterator[None]:
+    """Wait so long for a file, and hold it alone during a job."""
     try:
-        if not (lock := claim(path, _SHORT_JOB_SECONDS)):
+        if not (lock := claim(path, seconds)):
             raise WorkspaceBusyError(f"Another process holds {path}; try again.")
         with closing(lock):
             yield

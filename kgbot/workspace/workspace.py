@@ -25,6 +25,7 @@ from kgbot.workspace.stored import (
 )
 
 FORMAT = 1
+PASSAGE_INDEX = "passages.sqlite"
 # The facts that hold the decisions which the current snapshot reflects.
 APPLIED, APPLIED_STAMP = "decisions", "stamp of decisions"
 # What a new folder or volume holds before anybody has put anything there.

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 import pytest
 import requests
+from playwright.sync_api import expect, sync_playwright
 
 import kgbot
 
@@ -33,6 +34,8 @@ herbal.txt,=A small <b>herbal</b>,Ann Example,1851
 kräuter #1.txt,Kräuterbuch,Berta Beispiel,1902
 long.txt,A long walk,,1880
 """
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+expect.set_options(timeout=30_000)
 
 
 class Server:
@@ -139,3 +142,36 @@ def writable(_writable):
         """?m kg:text "Bellis fictissima" ; kg:reviewStatus ?status . ?d kg:key "texts/long.txt" .
         ?n kg:text "Wiesensalbei" FILTER NOT EXISTS { ?decision a kg:Decision }"""
     )
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium as users have it, with the back-forward cache that Playwright would turn off."""
+    if not CHROMIUM:
+        pytest.skip("Chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=CHROMIUM, ignore_default_args=["--disable-back-forward-cache"]
+        )
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens a tab, with options such as `has_touch`. No script may fail or break the policy."""
+    contexts, faults = [], []
+
+    def open_page(**options):
+        contexts.append(context := browser.new_context(**options))
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("console", lambda said: "Security Policy" in said.text and faults.append(said))
+        return context.new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(open_page):
+    return open_page()

@@ -2,31 +2,8 @@
 
 import json
 import re
-import shutil
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on the PATH")
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
-
-@pytest.fixture
-def page(browser):
-    """A fresh tab, on which no script may fail and nothing may break the security policy."""
-    page, faults = browser.new_page(), []
-    page.on("pageerror", faults.append)
-    page.on("console", lambda message: "Security Policy" in message.text and faults.append(message))
-    yield page
-    page.close()
-    assert not faults
+from playwright.sync_api import expect
 
 
 def press_and_load(page, key):

@@ -1,17 +1,12 @@
 """Curating in Chromium, by two curators at once."""
 
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import kgbot
 from kgbot.workspace.workspace import Workspace
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on the PATH")
-expect.set_options(timeout=30_000)
 
 NAME = "Salvia imaginaria"
 FLORA = f"""1. Bellis perennis L.
@@ -34,23 +29,6 @@ WALK = "\n\n".join(
     [f"On day {day} of the walk we saw {NAME} L. again." for day in range(105)]
     + [f"By the road there grows {name} L. in plenty." for name in OTHERS]
 )
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=CHROMIUM, ignore_default_args=["--disable-back-forward-cache"]
-        )
-
-
-@pytest.fixture
-def page(browser):
-    context, faults = browser.new_context(), []
-    context.on("weberror", lambda error: faults.append(error.error))
-    yield context.new_page()
-    context.close()
-    assert not faults
 
 
 @pytest.fixture(scope="module")

@@ -103,14 +103,14 @@ def test_trait_table(copy_workspace, serving):
 
 
 def test_a_taxons_entries_lead_to_their_place(tmp_path, serving):
-    text = "Preface.\n\n1. Bellis perennis L.\n\nLeaves <b>spatulate</b>; rays white."
+    text = "Preface.\n\n1. Bellis perennis L.\n\nLeaves <q>spatulate</q>; rays white."
     (tmp_path / "flora.txt").write_text(text, "utf-8")
     build(tmp_path / "flora.txt", tmp_path / "kg", jobs=1)
     with serving(tmp_path / "kg") as server:
         page = lxml.html.fromstring(server.page("/taxon/Plantae/species/Bellis_perennis").text)
         [link] = page.xpath("//*[@id='entries']//a")
         assert link.text_content() == "1. Bellis perennis L."
-        assert "Leaves <b>spatulate</b>; rays white." in link.getparent().text_content()
+        assert "Leaves <q>spatulate</q>; rays white." in link.getparent().text_content()
         document = lxml.html.fromstring(server.page(link.get("href")).text)
     assert document.get_element_by_id(link.get("href").partition("#")[2]).text == "1. "
 
@@ -124,8 +124,8 @@ def test_taxon_page(server):
     page = lxml.html.fromstring(server.page("/taxon/Plantae/species/Bellis_perennis").text)
     text = " ".join(page.text_content().split())
     assert "5 mentions in 2 documents" in text
-    assert "Gänseblümchen 1× by Berta Beispiel" in text
-    assert "In one sentence with Achillea millefolium" in text
+    assert "Gänseblümchen 1 mention by Berta Beispiel, 1902" in text
+    assert "In one passage with Achillea millefolium" in text
     marked = [citation.xpath(".//mark/text()") for citation in page.find_class("citation")]
     assert marked[:2] == [["Bellis perennis"], ["daisy", "Bellis perennis"]]
 
@@ -148,19 +148,22 @@ def test_results_are_neither_formulas_nor_script_links(server):
 
 def test_try_it_works_without_scripts(server):
     page = server.post("/try", files={"text": (None, "<b> & Urtica dioica L."), "file": ("", b"")})
-    assert 'title="Urtica dioica"' in page.text
+    assert "/taxon/Plantae/species/Urtica_dioica" in page.text
     assert "<b> &" in unescape(page.text)
     assert "<b> &" not in page.text
 
 
-@pytest.mark.parametrize("query", ["page=0", "page=99", "page=x", "at=99999999999999", "at=-1"])
+@pytest.mark.parametrize(
+    "query", ["part=0", "part=99", "part=x", "page=3", "at=99999999999999", "at=-1"]
+)
 def test_positions_outside_a_document(server, query):
     assert "The path went on" in server.page(f"/document/texts/long.txt?{query}").text
 
 
 @given(st.text("ab \r\n", max_size=60), st.lists(st.integers(0, 60)), st.lists(st.integers(0, 60)))
 def test_marking_keeps_every_word_at_its_offset(text, starts, page_starts):
-    marks = [marking.Mark(start, start + 4, "vernacular", "") for start in sorted(starts)]
+    meaning = marking.Meaning("vernacular", "")
+    marks = [marking.Mark(start, start + 4, meaning) for start in sorted(starts)]
     document = Document("d", text, pages=tuple(Page(start, 1) for start in sorted(page_starts)))
     shown = ""
     for paragraph in marking.paragraphs(document, Span(0, len(text)), marks):
@@ -220,7 +223,7 @@ def test_the_taxon_page_lists_folk_names(serving, tmp_path):
     kgbot.build(tmp_path / "lore.txt", tmp_path / "kg")
     with serving(tmp_path / "kg") as own:
         page = lxml.html.fromstring(own.page("/taxon/Plantae/species/Digitalis_purpurea").text)
-        [row] = page.xpath("//section[@id='folk-names']//tbody/tr")
+        [row] = page.xpath("//*[@id='folk-names']//tbody/tr")
         name, language, region, quotation, _ = (cell.text_content() for cell in row)
         assert (name, language, region) == ("fairy thimbles", "English", "Devon")
         assert quotation.endswith("fairy thimbles by <script> people.")

@@ -26,6 +26,7 @@ Language = Annotated[
 Typed = Annotated[str, Query(max_length=LONGEST_NAME, description="A name, or a part of one.")]
 Limit = Annotated[int, Query(ge=1, le=100, description="How many to return at most.")]
 Format = Annotated[tagging.Format, Query(description="json, csv, or ttl for Turtle.")]
+Explain = Annotated[bool, Query(description="Also give the reasons for each plant's link.")]
 
 
 class Text(BaseModel):
@@ -76,11 +77,15 @@ class Found(BaseModel):
 
 @router.post("/tag", response_model=list[MentionRow])
 async def tag_a_text(
-    body: Text, request: Request, site: SiteDependency, format: Format = "json"
+    body: Text,
+    request: Request,
+    site: SiteDependency,
+    format: Format = "json",
+    explain: Explain = False,
 ) -> Response:
     """Find and link the plant names in a text. Nothing is stored."""
     submission = tagging.Submission(body.text, language=body.language)
-    return await tagged(request, site, submission, format)
+    return await tagged(request, site, submission, format, explain)
 
 
 @router.post("/tag/file", response_model=list[MentionRow])
@@ -90,10 +95,11 @@ async def tag_a_file(
     site: SiteDependency,
     language: Annotated[Language, Form()] = None,
     format: Format = "json",
+    explain: Explain = False,
 ) -> Response:
     """The same for a file in any format that kgbot reads."""
-    submission = tagging.Submission(await file.read(), file.filename or "file", language)
-    return await tagged(request, site, submission, format)
+    submission = tagging.Submission([(file.filename or "file", await file.read())], language)
+    return await tagged(request, site, submission, format, explain)
 
 
 @router.post("/link", response_model=list[ExplainedRow])
@@ -120,9 +126,14 @@ router.include_router(searches)
 
 
 async def tagged(
-    request: Request, site: Site, submission: tagging.Submission, form: tagging.Format
+    request: Request,
+    site: Site,
+    submission: tagging.Submission,
+    form: tagging.Format,
+    explain: bool,
 ) -> Response:
-    body = await site.analyse(request, tagging.export, submission, form, site.corpus.iris.base)
+    base = site.corpus.iris.base
+    body = await site.analyse(request, tagging.export, submission, form, base, explain)
     return Response(body, media_type=tagging.MEDIA_TYPES[form])
 
 

@@ -1,6 +1,7 @@
 """The corpus as one snapshot has it."""
 
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
+from urllib.parse import unquote
 
 from msgspec.structs import replace
 from starlette.exceptions import HTTPException
@@ -8,6 +9,7 @@ from starlette.exceptions import HTTPException
 from kgbot.backbone.lookup import Backbone, open_backbone
 from kgbot.errors import WorkspaceError
 from kgbot.graph.snapshots import Snapshot
+from kgbot.passages.index import PassageIndex
 from kgbot.records import Taxon, Usage
 from kgbot.server.corpus.catalogue import Catalogue, Work
 from kgbot.server.corpus.reader import Reader
@@ -17,9 +19,11 @@ from kgbot.workspace.workspace import Workspace
 
 
 class Corpus:
-    """Pages read the graph and not the workspace's tables, so that nothing withheld shows."""
+    """Pages read the graph and the index of passages, which hold nothing that is withheld."""
 
-    def __init__(self, workspace: Workspace, snapshot: Snapshot, catalogue: Catalogue) -> None:
+    def __init__(
+        self, workspace: Workspace, snapshot: Snapshot, catalogue: Catalogue, index: PassageIndex
+    ) -> None:
         self.workspace = workspace
         self.snapshot = snapshot
         self.settings = workspace.settings
@@ -31,6 +35,9 @@ class Corpus:
         self.documents = catalogue.documents
         self.places = catalogue.places
         self.people = catalogue.people
+        self.concordance = catalogue.concordance
+        self.finders = catalogue.finders
+        self.index = index
         self._curated = lru_cache(maxsize=4)(partial(_curated, workspace, self.backbone))
 
     @property
@@ -51,10 +58,15 @@ class Corpus:
             return None
         return replace(taxon, authorship=None) if names.among([taxon.authorship or ""]) else taxon
 
-    @cached_property
-    def outside_body(self) -> set[str]:
-        """The mentions in indexes, contents and the like, which no page counts."""
-        return {iri for iri, _ in self.graph.pairs("kg:section")}
+    def label(self, path: str) -> str | None:
+        """The name of a place or person, by its IRI less the base."""
+        label: str | None = self.graph.value(self.iris.base + path, "rdfs:label")
+        return label
+
+    def scope(self, iri: str) -> Work | None:
+        """The one document within which a surname or an unlisted place is the same throughout."""
+        steps = iri.removeprefix(self.iris.base).split("/")
+        return self.documents.get(unquote("/".join(steps[2 if steps[0] == "person" else 3 :])))
 
     def ancestors(self, taxon: Taxon) -> list[Taxon]:
         """The parent first."""

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from kgbot.names.vernacular import vernacular_key
 from kgbot.records import Taxon
+from kgbot.server.corpus.finder import misspelt
 from kgbot.server.corpus.reader import Reader
 from kgbot.server.corpus.tree import Tree
 
@@ -38,7 +39,7 @@ class NameIndex:
         self._entries = [(name, tree.taxa[key]) for key in order for name in names[key]]
         self._lines = _folded("\n".join(["", *(name for name, _ in self._entries), ""]))
 
-    def search(self, text: str, limit: int) -> list[tuple[str, Taxon]]:
+    def search(self, text: str, limit: int | None = None) -> list[tuple[str, Taxon]]:
         """Whole names, then names that begin so, then words that do, then any; a taxon once."""
         typed = " ".join(_folded(text).split())
         patterns = [f"\n{typed}\n", f"\n{typed}", f" {typed}"] if typed else []
@@ -50,6 +51,11 @@ class NameIndex:
                 if len(found) == limit:
                     return list(found.values())
         return list(found.values())
+
+    def similar(self, text: str) -> list[tuple[str, Taxon]]:
+        """The names that are what was typed, but for a slip or two."""
+        lines = self._lines.split("\n")[1:-1]
+        return [self._entries[at] for at in misspelt(" ".join(_folded(text).split()), lines)]
 
     def attested(self, name: str) -> list[Taxon]:
         """The taxa that the corpus's own texts call by this vernacular name."""

@@ -1,7 +1,7 @@
 """The taxa of a snapshot as a tree, with their counts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from kgbot.graph.iris import Iris
 from kgbot.records import Taxon
@@ -29,12 +29,32 @@ class Tree:
         for key, count in self.mentions.items():
             for taxon in self.lineage(key):
                 self.totals[taxon.key] += count
+        self._positions: dict[str, range] = {}
+        self._number(None, 0)
+
+    def _number(self, key: str | None, position: int) -> int:
+        """Give all below a taxon their positions, from this one on. Returns the next free one."""
+        for child in self._children.get(key, ()):
+            first, position = position, self._number(child.key, position + 1)
+            self._positions[child.key] = range(first, position)
+        return position
+
+    def positions(self, key: str) -> range:
+        """Those of a taxon and all below it, in a walk through the tree. The first is its own."""
+        return self._positions.get(key, range(0))
+
+    def position(self, key: str | None) -> int:
+        return self._positions[key].start if key in self._positions else -1
 
     def lineage(self, key: str | None) -> Iterator[Taxon]:
         """The taxon itself, then its ancestors."""
         while key and (taxon := self.taxa.get(key)):
             yield taxon
             key = taxon.parent
+
+    def with_taxa(self, counts: Mapping[str | None, int]) -> list[tuple[Taxon, int]]:
+        """Counts by key as counts by taxon, in their order."""
+        return [(self.taxa[key], count) for key, count in counts.items() if key in self.taxa]
 
     def below(self, key: str | None) -> list[tuple[Taxon, int]]:
         """A taxon's children, or the roots, by their totals."""

@@ -3,9 +3,9 @@
 from functools import cache
 from typing import NamedTuple
 
+from kgbot.passages.quoting import scrubbed, shown
 from kgbot.records import Span
 from kgbot.server.corpus.catalogue import Work
-from kgbot.server.corpus.citations import without_emphasis
 from kgbot.server.corpus.corpus import Corpus
 from kgbot.workspace.ledger import Ledger
 
@@ -32,7 +32,8 @@ class Quoter:
     def quote(self, key: str, version: int, passage: Span, sentence: Span) -> Quotation:
         text = self._ledger.excerpt(version, sentence)
         start, end = passage.start - sentence.start, passage.end - sentence.start
-        before, after = without_emphasis(text[:start]), without_emphasis(text[end:])
+        clean = scrubbed(text)
+        before, after = shown(clean[:start]), shown(clean[end:])
         if len(before) > _CONTEXT:
             before = "… " + before[-_CONTEXT:].split(" ", 1)[-1]
         if len(after) > _CONTEXT:

@@ -2,8 +2,10 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+
+from kgbot.server.corpus.catalogue import Work
 
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 _MOST_STEMS = 60
@@ -21,10 +23,15 @@ class Floret:
 class Stem:
     """`position` and `height` are shares of the chart's width and height."""
 
-    label: str
+    first: int
+    last: int
     count: int
     position: float
     height: float
+
+    @property
+    def label(self) -> str:
+        return str(self.first) if self.first == self.last else f"{self.first}–{self.last}"
 
 
 @dataclass(frozen=True)
@@ -47,6 +54,14 @@ def capitulum(counts: Sequence[int]) -> list[Floret]:
     return florets
 
 
+def by_year(works: Iterable[tuple[Work, int]]) -> Counter[int]:
+    counts = Counter[int]()
+    for work, count in works:
+        if work.year is not None:
+            counts[work.year] += count
+    return counts
+
+
 def timeline(by_year: Mapping[int, int]) -> Timeline | None:
     """Counts by year, or by as many years as keep the stems apart."""
     if not by_year:
@@ -60,7 +75,8 @@ def timeline(by_year: Mapping[int, int]) -> Timeline | None:
     tallest = max(max(counts.values()), 1)
     stems = [
         Stem(
-            label=str(year) if width == 1 else f"{year}–{year + width - 1}",
+            first=year,
+            last=year + width - 1,
             count=count,
             position=(year + (width - 1) / 2 - first) / (last - first),
             height=count / tallest,

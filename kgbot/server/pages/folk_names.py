@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from kgbot.graph.ntriples import lookup_form
-from kgbot.server.corpus.citations import Occurrence, occurrences, without_emphasis
+from kgbot.passages.quoting import quotation
 from kgbot.server.corpus.corpus import Corpus
+from kgbot.server.corpus.occurrences import Occurrence, occurrences, page_of
 
 
 class GivenName(NamedTuple):
@@ -28,9 +29,6 @@ def folk_names(corpus: Corpus, taxon: str) -> list[GivenName]:
         language, region = name.language or "", graph.value(record.iri, "kg:region")
         key = language, lookup_form(name.value), region, record.work.key
         if key not in found:
-            quotation = without_emphasis(graph.value(record.iri, "kg:text"))
-            page = graph.value(record.iri, "kg:pageLabel") or graph.value(
-                record.iri, "kg:pageIndex"
-            )
-            found[key] = GivenName(name.value, language, region, quotation, page, record)
+            text, page = quotation(graph.value(record.iri, "kg:text")), page_of(corpus, record)
+            found[key] = GivenName(name.value, language, region, text, page, record)
     return [found[key] for key in sorted(found, key=lambda key: key[:2])]

@@ -12,6 +12,7 @@ from kgbot import __version__
 from kgbot.extract.speakers import language_name
 from kgbot.graph.vocabulary import PREFIXES
 from kgbot.server import addresses
+from kgbot.server.corpus.passages import locator
 from kgbot.server.curating.wording import told, when
 
 
@@ -26,13 +27,18 @@ def render(request: Request, template: str, status: int = 200, /, **values: obje
     return HTMLResponse(page, status, {"Vary": "Accept", "Cache-Control": "no-cache"})
 
 
+def absolute(request: Request, path: str) -> str:
+    """A path as a whole address, by which the reader has reached this server."""
+    return str(request.base_url).removesuffix("/") + path
+
+
 def _amended(request: Request, **changes: object) -> str:
     """This page's query string with other values; None takes a parameter out."""
     parameters = {**request.query_params, **changes}
     return "?" + urlencode({name: value for name, value in parameters.items() if value is not None})
 
 
-def _counted(number: int, noun: str, plural: str | None = None) -> str:
+def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
@@ -57,15 +63,21 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.filters.update(
-    number="{:,}".format, counted=_counted, verbatim=_verbatim, prefixed=_prefixed, unquote=unquote
+    number="{:,}".format, counted=counted, verbatim=_verbatim, prefixed=_prefixed, unquote=unquote
 )
 _templates.filters.update(told=told, when=when)
+_templates.tests.update(digits=str.isdecimal)
 _templates.globals.update(
     language_name=language_name,
     version=__version__,
     taxon_page=addresses.taxon_page,
     document_page=addresses.document_page,
+    locator=locator,
+    cited_page=addresses.cited_page,
+    found_taxon_page=addresses.found_taxon_page,
+    name_page=addresses.name_page,
     passage_page=addresses.passage_page,
+    passages_page=addresses.passages_page,
 )
 
 

@@ -12,6 +12,7 @@ from kgbot.server.corpus.corpus import Corpus
 from kgbot.server.negotiation import HTML, RDF_FORMATS, negotiate, wanted_types
 from kgbot.server.pages.document import document_page
 from kgbot.server.pages.entities import person_page, place_page
+from kgbot.server.pages.name import name_page
 from kgbot.server.pages.rendering import render
 from kgbot.server.pages.taxon import taxon_page
 from kgbot.server.site import CorpusDependency, CorpusRoute
@@ -31,6 +32,8 @@ def resource(path: str, request: Request, corpus: CorpusDependency) -> Response:
         raise HTTPException(406, f"This is available as {', '.join([HTML, *RDF_FORMATS])}.")
     if media_type == HTML and kind == "taxon":
         return taxon_page(request, corpus, key)
+    if media_type == HTML and kind == "name":
+        return name_page(request, corpus, iri)
     if not (triples := corpus.graph.about(iri)):
         raise HTTPException(404, "The graph has nothing at this address.")
     if media_type != HTML:

@@ -6,6 +6,7 @@ export function complete(field, suggest, choose) {
   let items = [];
   let active = -1;
   list.role = "listbox";
+  list.ariaLabel = "Suggestions";
   field.role = "combobox";
   field.ariaAutoComplete = "list";
   field.setAttribute("aria-controls", list.id);
@@ -46,7 +47,7 @@ export function complete(field, suggest, choose) {
     const typed = field.value;
     activate(-1);
     const found = typed.trim() ? await suggest(typed) : [];
-    if (field.value === typed) show(found);
+    if (field.value === typed && field === document.activeElement) show(found);
   });
   field.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && items[active]) take(event, items[active]);
