@@ -7,6 +7,7 @@
     python -m benchmarks samples entries FILE...          are plant and extent right?
     python -m benchmarks samples headings FILE...         recall: which entries are not marked?
     python -m benchmarks samples folk-names FILE...       are name, taxon and language right?
+    python -m benchmarks samples remedies FILE...         are plant, purpose and part right?
     python -m benchmarks samples mentions FILE... [--half first] [--count 50] [--seed 2]
 
 "novels" are the second halves of the novels, and "books" the evaluation books, in KGBOT_DATA.
@@ -74,6 +75,17 @@ def folk_name_lines(text: str, found: Analysis, count: int, draw: Random) -> Ite
         yield f"{' | '.join(map(str, fields))}\n    {_around(text, mention, 3 * _CONTEXT)}"
 
 
+def remedy_lines(text: str, found: Analysis, count: int, draw: Random) -> Iterator[str]:
+    remedies = [pair for pair in found.uses_with_taxa() if pair[0].category == "medicine"]
+    for use, taxon in _drawn([pair for pair in remedies if pair[1]], count, draw):
+        fields = (
+            f"{taxon and taxon.name} ({text[use.subject.start : use.subject.end]})",
+            f"{'not ' * use.denied}{use.purpose_term} ({use.purpose})",
+            f"{use.part_term} ({use.part})",
+        )
+        yield f"{one_line(' | '.join(fields))}\n    {_around(text, use, 2 * _CONTEXT)}"
+
+
 # Each kind of sample, with its size for one document.
 _KINDS = {
     "mentions": (mention_lines, 50),
@@ -82,6 +94,7 @@ _KINDS = {
     "entries": (entry_lines, 20),
     "headings": (heading_lines, 5),
     "folk-names": (folk_name_lines, 20),
+    "remedies": (remedy_lines, 100),
 }
 
 
@@ -145,7 +158,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--model", type=Path, help="instead of the shipped models")
     arguments = parser.parse_args()
-    pipeline = load_pipeline(Settings(model=arguments.model))
+    stages = ("uses",) if arguments.kind == "remedies" else ()
+    pipeline = load_pipeline(Settings(model=arguments.model, stages=stages))
     lines, count = _KINDS[arguments.kind]
     for name, text in texts(arguments):
         found = pipeline.analyse(Document(name, text))

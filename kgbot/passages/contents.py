@@ -45,6 +45,8 @@ class Subject(Record, frozen=True, array_like=True):
     target: str | None = None
     category: str | None = None
     part: str | None = None
+    denied: bool = False
+    hearsay: bool = False
 
 
 class Entry(Span, frozen=True):
@@ -134,5 +136,5 @@ def _subjects(key: str, analysis: Analysis) -> Iterator[tuple[Span, Subject]]:
                 plant = taxa.get(relation.subject.start)
                 yield span, Subject("report", plant, target=places[span.start])
     for use, taxon in analysis.uses_with_taxa():
-        terms = use.purpose_term, use.category, use.part_term
+        terms = use.purpose_term, use.category, use.part_term, use.denied, use.hearsay
         yield use, Subject("use", taxon.key if taxon else None, None, None, *terms)

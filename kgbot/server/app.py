@@ -33,6 +33,7 @@ from kgbot.server.pages import (
     review,
     search,
     trying,
+    uses,
 )
 from kgbot.server.pages.rendering import compile_templates, render
 from kgbot.server.site import Site
@@ -43,7 +44,7 @@ _API = (names, curation, reconciliation)
 # The resources come last: they take every path that is left.
 _UNLISTED = (
     *(endpoint, decisions, mapping, ontology, querying, reference, review),
-    *(overview, search, listings, passage_list, passage, trying, resources),
+    *(overview, search, listings, passage_list, passage, trying, uses, resources),
 )
 
 

@@ -8,15 +8,17 @@ from msgspec.structs import asdict
 from pydantic import BaseModel, Field
 
 from kgbot.building.reach import extent_of
-from kgbot.records import Span
+from kgbot.records import Span, Taxon
 from kgbot.server.api.names import LANGUAGE, Limit, Name
 from kgbot.server.corpus.corpus import Corpus
 from kgbot.server.curating.history import History, secret_decisions
 from kgbot.server.curating.passage import Passage, Sight, Standing
 from kgbot.server.curating.training_data import training_lines
+from kgbot.server.curating.uses import decide_on_use
 from kgbot.server.guard import check_curator
 from kgbot.server.site import Site, SiteDependency
 from kgbot.workspace.decisions import Decision, Scope
+from kgbot.workspace.use_curation import Correction
 
 Key = Annotated[str, Field(max_length=4096)]
 
@@ -56,6 +58,22 @@ class Verdict(Signed, Words):
     scope: Scope = Field("passage", description="Which mentions of the name it is for.")
     alike: bool = Field(False, description="Short for the scope all.")
     seen: Sight | None = Field(None, description="If that is no longer so, the status is 409.")
+
+
+class CorrectedUse(BaseModel):
+    category: Name
+    purpose: Name | None = Field(None, description="A purpose's term in that category.")
+    part: Name | None = Field(None, description="A plant part's term.")
+    denied: bool = False
+    hearsay: bool = False
+    taxon: Key | None = Field(None, description="The key of another plant that the text names.")
+
+
+class UseJudgement(Signed):
+    document: Key = Field(description="The document's key.")
+    use: Name = Field(description="The last step of the use's IRI, such as 120-188.1.")
+    correction: CorrectedUse | None = Field(description="All that it should say; null rejects it.")
+    seen: Key | None = Field(None, description="The use as its page sums it up; else 409.")
 
 
 class Withholding(Signed):
@@ -120,14 +138,26 @@ def preview_a_decision(words: Words, site: SiteDependency) -> Standing:
 def decide(verdict: Verdict, site: SiteDependency) -> Entry:
     """Confirm, reject or relink a mention, or add one that was missed."""
     corpus, scope = site.corpus, "all" if verdict.alike else verdict.scope
-    taxon = corpus.taxon(verdict.taxon) if verdict.taxon else None
-    if verdict.taxon and not taxon:
-        raise HTTPException(422, f"There is no taxon {verdict.taxon!r}.")
+    taxon = _taxon(corpus, verdict.taxon)
     with _deciding:
         passage = verdict.passage(corpus)
         if verdict.seen:
             passage.refuse_if_changed(verdict.seen, scope)
         decision = passage.decide(verdict.action, scope, verdict.curator, taxon, verdict.label)
+    return _stored(site, decision)
+
+
+@router.post("/uses", status_code=201)
+def judge_a_use(verdict: UseJudgement, site: SiteDependency) -> Entry:
+    """Correct or reject a use."""
+    corpus, correction = site.corpus, None
+    if new := verdict.correction:
+        taxon = _taxon(corpus, new.taxon)
+        correction = Correction(new.category, new.purpose, new.part, new.denied, new.hearsay, taxon)
+    with _deciding:
+        decision = decide_on_use(
+            corpus, verdict.document, verdict.use, verdict.seen, correction, verdict.curator
+        )
     return _stored(site, decision)
 
 
@@ -158,6 +188,13 @@ def export_training_data(
 ) -> Response:
     """The sentences that curators decided on, as IOB for `kgbot train`."""
     return Response("".join(training_lines(site.corpus, language)), media_type="text/plain")
+
+
+def _taxon(corpus: Corpus, key: str | None) -> Taxon | None:
+    taxon = corpus.taxon(key) if key else None
+    if key and not taxon:
+        raise HTTPException(422, f"There is no taxon {key!r}.")
+    return taxon
 
 
 def _withholding(corpus: Corpus, subject: Withholding) -> Decision:

@@ -79,6 +79,7 @@ class Subjects:
         self.target = Column(each.target for each in records)
         self.category = Column(each.category for each in records)
         self.part = Column(each.part for each in records)
+        self.denied = Column(each.denied for each in records)
 
 
 class Concordance:

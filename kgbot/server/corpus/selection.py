@@ -41,6 +41,7 @@ class Selection(Record, frozen=True):
     purpose: str | None = None
     category: str | None = None
     part: str | None = None
+    denied: Literal["yes", "no"] | None = None
     kind: Kind | None = None
     q: Annotated[str, Meta(max_length=500)] | None = None
     within: Literal["entries", "sentences"] | None = None
@@ -68,7 +69,7 @@ class Selection(Record, frozen=True):
 
     @property
     def counted(self) -> Kind | None:
-        if self.kind or self.purpose or self.category or self.part:
+        if self.kind or self.purpose or self.category or self.part or self.denied:
             return self.kind or "use"
         if self.q:
             return None
@@ -186,6 +187,8 @@ class Hits:
             mask &= subjects.part.among(*_with_narrower("parts", selection.part))
         if selection.category:
             mask &= subjects.category.among(selection.category)
+        if selection.denied:
+            mask &= subjects.denied.among(selection.denied == "yes")
         return mask if kind in ("place", "person") else mask & self._plants()
 
     def _plants(self) -> Mask:

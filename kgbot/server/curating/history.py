@@ -137,7 +137,8 @@ def secret_decisions(corpus: Corpus, decisions: Sequence[Decision]) -> set[int]:
         }
         withheld = names.among(set().union(*words.values()), plant_names=True)
         for decision in decisions:
-            taxa = (decision.taxon, decision.seen and decision.seen.taxon)
+            new = decision.use and decision.use.correction
+            taxa = (decision.taxon, decision.seen and decision.seen.taxon, new and new.taxon)
             if any(taxon and names.of_taxon(taxon) for taxon in taxa) or any(
                 word in withheld for word in words[decision.id]
             ):

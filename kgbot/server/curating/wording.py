@@ -14,7 +14,17 @@ _SCOPES: dict[Scope, str] = {
 def deed(decision: Decision) -> str:
     """What the curator did, as in: linked “tea” to Camellia sinensis in one book."""
     if use := decision.use:
-        return f"{'corrected' if use.correction else 'rejected'} a use of “{use.plant}”"
+        found = f"a use of “{use.plant}” ({use.category})"
+        if not (new := use.correction):
+            return f"rejected {found}"
+        words = (
+            new.taxon.name if new.taxon else None,
+            new.category,
+            new.purpose_term,
+            new.part_term,
+        )
+        flags = ("denied" * new.denied, "hearsay" * new.hearsay)
+        return f"corrected {found} to: {', '.join(filter(None, (*words, *flags)))}"
     name, taxon = f"“{decision.name}”", decision.taxon and decision.taxon.name
     did = {
         "confirm": f"confirmed {name} as {taxon or 'a plant, unlinked,'}",

@@ -13,6 +13,7 @@ from kgbot.server.citing import FILE_FORMATS, Citation
 from kgbot.server.corpus.corpus import Corpus
 from kgbot.server.corpus.passages import Passage, passages_at
 from kgbot.server.pages.rendering import absolute, render
+from kgbot.server.pages.uses import passage_uses
 from kgbot.server.site import CorpusDependency
 
 _MOST_TWINS = 500
@@ -39,14 +40,15 @@ def passage_page(
     if download := citation_file(request, citation):
         return download
     span = Span(passage.start, passage.start + len(passage.stored.text))
-    marks = marking.marks_in(corpus.curated(passage.work.key), span)
+    shown = corpus.curated(passage.work.key)
     return render(
         request,
         "passage",
         passage=passage,
         has_moved=passage is not there,
         citation=citation,
-        meanings=marking.meanings(marks),
+        meanings=marking.meanings(marking.marks_in(shown, span)),
+        **passage_uses(shown, span, request.query_params.get("use")),
     )
 
 

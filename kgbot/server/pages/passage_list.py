@@ -10,6 +10,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import StreamingResponse
 
 from kgbot.extract.speakers import language_name
+from kgbot.extract.uses.concepts import NO_ADVICE
 from kgbot.output.columns import write_csv
 from kgbot.passages.quoting import shown
 from kgbot.server.corpus.catalogue import Work
@@ -32,6 +33,7 @@ _COLUMNS = (
     *("passage", "language", "entry", "authors", "year", "title", "page", "scan"),
     *("document", "start", "end", "curated", "link"),
 )
+_USE_COLUMNS = ("denied", "hearsay", "notice")
 
 router = APIRouter()
 _pages = APIRouter(route_class=CorpusRoute)
@@ -133,9 +135,10 @@ def spreadsheet(request: Request, corpus: CorpusDependency) -> Response:
     """A row for each hit, of all pages."""
     hits = Hits(corpus, Selection.parse(request.query_params))
     server = absolute(request, "")
+    columns = (*_COLUMNS, *(_USE_COLUMNS if hits.selection.counted == "use" else ()))
 
     def chunks() -> Iterator[str]:
-        yield "\ufeff" + ",".join(_COLUMNS) + "\r\n"
+        yield "\ufeff" + ",".join(columns) + "\r\n"
         for first in range(0, len(hits.passages), _ROWS_AT_ONCE):
             stream, rows = io.StringIO(), hits.passages[first : first + _ROWS_AT_ONCE]
             for passage in passages_at(corpus, rows, hits.findings_in(rows).tolist()):
@@ -164,5 +167,10 @@ def _rows(corpus: Corpus, passage: Passage, server: str) -> Iterator[list[object
             *(subject.name, taxon and taxon.name),
             corpus.label(subject.target or "") if is_named else None,
             *(subject.target if is_use else None, subject.category, subject.part),
-            *(*source, span.start, span.end, "yes" if curated else "no", link),
+            *(*source, span.start, span.end, _yes(curated), link),
+            *([_yes(subject.denied), _yes(subject.hearsay), NO_ADVICE] if is_use else []),
         ]
+
+
+def _yes(flag: bool) -> str:
+    return "yes" if flag else "no"

@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 
 from kgbot import __version__
 from kgbot.extract.speakers import language_name
+from kgbot.extract.uses.concepts import NO_ADVICE
 from kgbot.graph.vocabulary import PREFIXES
 from kgbot.server import addresses
 from kgbot.server.corpus.passages import locator
@@ -69,6 +70,7 @@ _templates.filters.update(told=told, when=when)
 _templates.tests.update(digits=str.isdecimal)
 _templates.globals.update(
     language_name=language_name,
+    no_advice=NO_ADVICE,
     version=__version__,
     taxon_page=addresses.taxon_page,
     document_page=addresses.document_page,

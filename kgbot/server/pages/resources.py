@@ -15,6 +15,7 @@ from kgbot.server.pages.entities import person_page, place_page
 from kgbot.server.pages.name import name_page
 from kgbot.server.pages.rendering import render
 from kgbot.server.pages.taxon import taxon_page
+from kgbot.server.pages.uses import CONCEPT_FIELDS, concept_page
 from kgbot.server.site import CorpusDependency, CorpusRoute
 
 router = APIRouter(route_class=CorpusRoute)
@@ -45,6 +46,8 @@ def resource(path: str, request: Request, corpus: CorpusDependency) -> Response:
         return place_page(request, corpus, iri)
     if kind == "person":
         return person_page(request, corpus, iri)
+    if kind in CONCEPT_FIELDS:
+        return concept_page(request, corpus, iri, kind)
     if passage := corpus.iris.passage(iri):
         return RedirectResponse(passage_page(passage[0], passage[1].start), 303, {"Vary": "Accept"})
     return render(request, "resource", iri=iri, kind=kind, triples=sorted(triples, key=str))

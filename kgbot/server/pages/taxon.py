@@ -19,6 +19,7 @@ from kgbot.server.pages.mapping import draw_places
 from kgbot.server.pages.passage_list import passage_list
 from kgbot.server.pages.rendering import render
 from kgbot.server.pages.taxon_names import Standing, names_of, standing
+from kgbot.server.pages.uses import categories_of
 
 _COMPANIONS = 10
 _OPENING = 160
@@ -66,6 +67,7 @@ def taxon_page(request: Request, corpus: Corpus, key: str) -> Response:
         folk_names=folk_names(corpus, iri),
         companions=tree.with_taxa(whole.companions(_COMPANIONS)),
         entries=_entries(corpus, iri),
+        uses=categories_of(corpus, key),
         traits=_traits(corpus, iri),
         places=[
             (place, reports.get(place.iri.removeprefix(corpus.iris.base), 0))

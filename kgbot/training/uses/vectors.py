@@ -48,7 +48,7 @@ def _encoded(words: Sequence[str]) -> NDArray[np.float32]:
     """Unit vectors around the words' mean."""
     from transformers import AutoModel, AutoTokenizer
 
-    model = AutoModel.from_pretrained(ENCODER, dtype=torch.bfloat16)
+    model = AutoModel.from_pretrained(ENCODER)
     pieces = AutoTokenizer.from_pretrained(ENCODER)(list(words))["input_ids"]
     table = np.zeros((len(words), model.config.hidden_size), np.float32)
     by_length = sorted(range(len(words)), key=lambda at: len(pieces[at]))
@@ -56,7 +56,7 @@ def _encoded(words: Sequence[str]) -> NDArray[np.float32]:
         for batch in torch.split(torch.tensor(list(alike)), _BATCH):
             with torch.inference_mode():
                 states = model(torch.tensor([pieces[at] for at in batch])).last_hidden_state
-            table[batch.numpy()] = states.float().mean(dim=1).numpy()
+            table[batch.numpy()] = states.mean(dim=1).numpy()
     table -= table.mean(axis=0)
     table /= np.linalg.norm(table, axis=1, keepdims=True)
     return table
