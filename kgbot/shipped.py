@@ -14,6 +14,13 @@ def shipped(folder: Literal["gazetteers", "models", "ontology", "queries"]) -> P
     return in_wheel if in_wheel.is_dir() else _PACKAGE.parent / folder
 
 
+def libraries() -> Path:
+    """The folder of Ace and Leaflet. A checkout has none, so an editable install has it apart."""
+    from importlib.metadata import distribution
+
+    return Path(str(distribution("kgbot").locate_file("kgbot/data/libraries")))
+
+
 @cache
 def source_digest(*packages: str) -> str:
     """Changes with any rule or word list of these subpackages, even under one version number."""

@@ -1,7 +1,8 @@
 """Saved queries, and parameters that stay values whatever they hold.
 
 A query's first comment line is its question. `$name` stands for a parameter, which a line such as
-`# @param before integer = 1900 | Only documents from before this year` may declare.
+`# @param before integer = 1900 | Only documents from before this year` may declare. Further
+comments before the query are notes to its reader. docs/querying.md has the other `@` lines.
 """
 
 import math
@@ -9,6 +10,7 @@ import re
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 from pyoxigraph import Literal, NamedNode
@@ -21,6 +23,8 @@ from kgbot.shipped import shipped
 _DECLARATION = re.compile(
     r"^# @param (\w+) (text|name|integer|decimal)(?: = ([^|\r\n]*?))?(?: \| (.*?))?\s*$", re.M
 )
+_DIRECTIVE = re.compile(r"^# @(heading|values|evidence|dated) ?(.*?)\s*$", re.M)
+_OPTIONAL_WORDS, _IN_WORDS = re.compile(r"\[(.*?)\]"), re.compile(r"\$(\w+)")
 # Strings, IRIs and comments are matched too, so that a $ inside them is left alone.
 _VARIABLE = re.compile(
     r'''"""(?:\\.|[^\\])*?"""|\'\'\'(?:\\.|[^\\])*?\'\'\'|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*\''''
@@ -31,19 +35,42 @@ _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?")
 
 
 class Parameter(Record, frozen=True):
-    """`kind` is text, integer, decimal, or name: a text that is matched to `kg:lookupName`."""
+    """`kind` is text, integer, decimal, or name: a text that is matched to `kg:lookupName`.
+
+    `values` names the list of those that give rows, from which a hint is drawn.
+    """
 
     name: str
     kind: str
     default: str | None = None
     description: str = ""
+    values: str | None = None
 
 
 class SavedQuery(Record, frozen=True):
+    """`evidence` has the parameters of the list of passages behind a row, such as taxon=?taxon.
+
+    A query that `is_dated` asks for years, and so leaves out the documents that have none.
+    """
+
     name: str
     question: str
     text: str
     parameters: tuple[Parameter, ...] = ()
+    notes: tuple[str, ...] = ()
+    heading: str | None = None
+    evidence: tuple[tuple[str, str], ...] = ()
+    is_dated: bool = False
+
+    def worded(self, values: Mapping[str, str]) -> str:
+        """The question with its values. A part in brackets is left out if one is empty or 0."""
+
+        def if_given(part: re.Match[str]) -> str:
+            names = _IN_WORDS.findall(part[1])
+            return part[1] if all(values.get(name, "").strip(" 0.") for name in names) else ""
+
+        words = _OPTIONAL_WORDS.sub(if_given, self.heading or self.question)
+        return _IN_WORDS.sub(lambda name: values.get(name[1], name[0]), words)
 
     def bind(self, values: Mapping[str, object] | None = None) -> str:
         """Standard SPARQL with the values, or else the defaults, in place of the parameters."""
@@ -60,9 +87,19 @@ class SavedQuery(Record, frozen=True):
 
 
 def parse_query(text: str, name: str = "") -> SavedQuery:
-    question = re.match(r"# (?!@)(.*)", text)
-    parameters = (Parameter(m[1], m[2], m[3], m[4] or "") for m in _DECLARATION.finditer(text))
-    return SavedQuery(name, question[1].strip() if question else "", text, tuple(parameters))
+    comments = takewhile(lambda line: line.startswith("# "), text.splitlines())
+    question, *notes = [line[2:].strip() for line in comments if line[2:3] != "@"] or [""]
+    directives = _DIRECTIVE.findall(text)
+    single = dict(directives)
+    lists = dict(words.partition(" ")[::2] for kind, words in directives if kind == "values")
+    parameters = tuple(
+        Parameter(m[1], m[2], m[3], m[4] or "", lists.get(m[1]))
+        for m in _DECLARATION.finditer(text)
+    )
+    evidence = tuple(pair.partition("=")[::2] for pair in single.get("evidence", "").split())
+    heading, is_dated = single.get("heading"), "dated" in single
+    notes += ["Documents without a date are left out."] if is_dated else []
+    return SavedQuery(name, question, text, parameters, tuple(notes), heading, evidence, is_dated)
 
 
 @cache

@@ -38,6 +38,7 @@ from kgbot.server.pages import (
 from kgbot.server.pages.rendering import compile_templates, render
 from kgbot.server.site import Site
 from kgbot.server.sparql import endpoint
+from kgbot.shipped import libraries
 
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _API = (names, curation, reconciliation)
@@ -68,6 +69,7 @@ def create_app(site: Site) -> FastAPI:
     for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+    app.mount("/libraries", StaticFiles(directory=libraries()))
     for module in _API:
         app.include_router(module.router)
     for module in _UNLISTED:

@@ -138,7 +138,7 @@ def test_a_mention_has_its_own_page_whatever_name_is_asked_for(triples):
 
 def test_a_paired_name_is_attested_in_its_base_form(triples):
     store = load(triples)
-    assert ask(store, "names-by-author", plant="Arnica montana").rows == [
+    assert [row[:4] for row in ask(store, "names-by-author", plant="Arnica montana")] == [
         ("Arnica montana", "A. Walker", "mountain tobacco", "en")
     ]
     assert ask(store, 'SELECT ?t { ?n kg:basis "paired"; kg:evidence/kg:text ?t }').rows == [
@@ -157,7 +157,7 @@ def test_only_a_report_puts_a_plant_near_a_peak(triples):
 
 def test_glaciers_and_traits_answer_their_questions(triples):
     store = load(triples)
-    assert ask(store, "glaciers-in-country", country="ch").rows == [("Gornergletscher", 1871, 1)]
+    assert ask(store, "glaciers-in-country", country="ch")[0][:3] == ("Gornergletscher", 1871, 1)
     assert not ask(store, "glaciers-in-country", country="FR")
     assert [row[:2] for row in ask(store, "plants-by-traits")] == [("Arnica montana", 90)]
     assert not ask(store, "plants-by-traits", mm=90)

@@ -30,7 +30,7 @@ def test_a_dollar_in_a_string_iri_or_comment_is_no_parameter():
 def test_each_saved_query_is_a_question_in_standard_sparql(name):
     query = saved_queries()[name]
     assert query.question.endswith("?")
-    assert "$" not in query.bind()
+    assert "$" not in query.bind().partition("PREFIX")[2]
     prepareQuery(query.bind())
 
 

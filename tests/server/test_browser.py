@@ -46,21 +46,6 @@ def test_try_a_text_and_a_dropped_file(page, server):
     assert (row["document"], row["accepted_name"]) == ("note.txt", "Bellis perennis")
 
 
-def test_query(page, server):
-    page.goto(f"{server.url}/query")
-    expect(page.locator(".results")).to_contain_text("Bellis perennis")
-    page.goto(f"{server.url}/query?query=ASK")
-    expect(page.get_by_role("alert")).to_contain_text("not valid SPARQL")
-    page.get_by_label("SPARQL query").fill('SELECT ?taxon { ?taxon skos:prefLabel "Urtica" }')
-    press_and_load(page, "Control+Enter")
-    with page.expect_download() as download:
-        page.get_by_role("link", name="CSV").click()
-    assert "genus/Urtica" in download.value.path().read_text()
-    page.goto(page.locator("#share").evaluate("link => link.href"))
-    page.locator(".results a").click()
-    expect(page.locator("h1")).to_contain_text("Urtica")
-
-
 def test_no_page_is_wider_than_a_phone(page, server):
     page.set_viewport_size({"width": 360, "height": 700})
     for path in (

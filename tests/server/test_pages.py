@@ -17,12 +17,11 @@ from kgbot.graph.saved import saved_queries
 from kgbot.records import Document, Page, Span, Trait
 from kgbot.server import marking
 from kgbot.server.pages.charts import timeline
-from kgbot.server.pages.projection import HEIGHT, WIDTH, Window
 from kgbot.workspace.workspace import Workspace
 
 
 def crawl(server, limit=400):
-    """Every page that links lead to, but for the map's endless views."""
+    """Every page that links lead to."""
     waiting, seen = ["/"], {"/"}
     while waiting:
         assert len(seen) < limit
@@ -62,8 +61,8 @@ def test_pages_of_places_and_people(serving, tmp_path):
             ]
             return server.page(row["it"]["value"].removeprefix("https://kgbot.example")).text
 
-        assert 'class="spot' in server.page("/map").text
-        assert 'class="spot' in page_of("?it a kg:Place ; geo:lat ?latitude")
+        assert "Geneva" in server.page("/map").text
+        assert "data-spots" in page_of("?it a kg:Place ; geo:lat ?latitude")
         assert "<mark>" in page_of("?it a kg:Place FILTER NOT EXISTS { ?it geo:lat ?latitude }")
         assert "<mark>" in page_of("?mention kg:person ?it")
         assert "Reported from" in page_of("?it kg:reportedFrom ?place")
@@ -143,7 +142,7 @@ def test_results_are_neither_formulas_nor_script_links(server):
     download = server.get("/query.csv", params={"query": query}).content.decode("utf-8-sig")
     assert next(csv.DictReader(download.splitlines()))["title"].startswith("'=A small")
     page = server.page("/query", params={"query": query}).text
-    assert "<td>javascript:a()</td>" in page
+    assert '"link">javascript:a()</td>' in page
 
 
 def test_try_it_works_without_scripts(server):
@@ -188,14 +187,6 @@ def test_a_timeline_loses_no_mention(by_year):
     stems = timeline(by_year).stems
     assert sum(stem.count for stem in stems) == sum(by_year.values())
     assert all(0 <= stem.position <= 1 and 0 <= stem.height <= 1 for stem in stems)
-
-
-@given(st.lists(st.tuples(st.floats(-90, 90), st.floats(-179.9, 179.9)), min_size=1, max_size=5))
-def test_a_window_shows_the_points_that_it_was_made_for(points):
-    window = Window.around(points)
-    for point in points:
-        x, y = window.project(*point)
-        assert 0 <= x <= WIDTH and 0 <= y <= HEIGHT
 
 
 def test_head_requests(server):

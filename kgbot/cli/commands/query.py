@@ -64,7 +64,7 @@ def _list_saved() -> None:
     from kgbot.graph.saved import saved_queries
 
     for name, saved in saved_queries().items():
-        print(f"{name}\n    {saved.question}")
+        print("\n    ".join([name, saved.question, *saved.notes]))
         for parameter in saved.parameters:
             value = "..." if parameter.default is None else parameter.default
             print(f"    --param {parameter.name}={value}  {parameter.description}".rstrip())

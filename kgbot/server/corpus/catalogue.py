@@ -17,12 +17,17 @@ from kgbot.server.corpus.finder import Finder
 from kgbot.server.corpus.names import NameIndex
 from kgbot.server.corpus.reader import Reader
 from kgbot.server.corpus.tree import Tree
+from kgbot.server.corpus.vocabulary import properties_by_class
 
 _PLACES = """SELECT ?place ?name ?mentions ?kind ?latitude ?longitude {
     ?place a kg:Place ; rdfs:label ?name ; kg:mentionCount ?mentions .
     OPTIONAL { ?place kg:placeKind ?kind }
     OPTIONAL { ?place geo:lat ?latitude ; geo:long ?longitude }
 } ORDER BY DESC(?mentions) ?name"""
+_STATUSES = """SELECT DISTINCT ?taxon ?place ?status {
+    ?report kg:rangeStatus ?status
+    LATERAL { ?report kg:about ?taxon ; kg:location ?place }
+}"""
 _PEOPLE = """SELECT ?person ?name ?mentions {
     ?person a kg:Person ; rdfs:label ?name .
     OPTIONAL { ?person kg:mentionCount ?count }
@@ -99,6 +104,11 @@ class Catalogue:
         works = (_work(graph, iri) for iri in graph.subjects("rdf:type", expand("kg:Document")))
         self.documents = {work.key: work for work in sorted(works, key=lambda work: work.order)}
         self.places = {row[0]: Locality(*row) for row in graph.select(_PLACES)}
+        # For each taxon's key, the places of its reports with how it is said to be there.
+        self.range_statuses: dict[str, list[tuple[str, str]]] = {}
+        for taxon, place, status in graph.select(_STATUSES):
+            self.range_statuses.setdefault(self.iris.key(taxon), []).append((place, status))
+        self.properties = properties_by_class(graph)
         written = Counter(iri for work in self.documents.values() for iri, _ in work.authors)
         self.people = [Person(iri, name, n, written[iri]) for iri, name, n in graph.select(_PEOPLE)]
         self.concordance = Concordance(PassageIndex(index_folder), list(self.documents), self.tree)

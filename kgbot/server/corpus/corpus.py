@@ -34,6 +34,8 @@ class Corpus:
         self.names = catalogue.names
         self.documents = catalogue.documents
         self.places = catalogue.places
+        self.range_statuses = catalogue.range_statuses
+        self.properties = catalogue.properties
         self.people = catalogue.people
         self.concordance = catalogue.concordance
         self.finders = catalogue.finders

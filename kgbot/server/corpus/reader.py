@@ -7,6 +7,7 @@ from typing import Any
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, QuerySolutions, Store, Triple
 
+from kgbot.graph.ntriples import lookup_form
 from kgbot.graph.result import python_value
 from kgbot.graph.vocabulary import PREFIXES, expand
 
@@ -35,6 +36,10 @@ class Reader:
         term = target if isinstance(target, Literal) else NamedNode(target)
         quads = self._store.quads_for_pattern(None, _term(predicate), term, _GRAPH)
         return [quad.subject.value for quad in quads]  # type: ignore[union-attr]
+
+    def named(self, predicate: str, typed: str) -> list[str]:
+        """What has a text, however it is typed, as its `kg:lookupName` or `kg:lookupTerm`."""
+        return self.subjects(predicate, Literal(lookup_form(typed)))
 
     def column(self, predicate: str) -> dict[str, Any]:
         """Each subject's value of a property that has one at most."""

@@ -4,7 +4,7 @@ from fastapi import Request, Response
 
 from kgbot.server.corpus.corpus import Corpus
 from kgbot.server.corpus.selection import Hits, Selection
-from kgbot.server.pages.mapping import draw_surroundings
+from kgbot.server.pages.mapping import surroundings
 from kgbot.server.pages.passage_list import passage_list
 from kgbot.server.pages.rendering import render
 
@@ -24,8 +24,9 @@ def place_page(request: Request, corpus: Corpus, iri: str) -> Response:
         own=Hits(corpus, Selection(place=path)),
         country=graph.value(iri, "dwc:countryCode"),
         elevation=graph.value(iri, "geo:alt"),
+        position_source=graph.value(iri, "dwc:georeferenceSources"),
         geonames=graph.value(iri, "owl:sameAs"),
-        map=draw_surroundings(place, corpus.places.values()),
+        map=surroundings(corpus, place),
         plants=corpus.tree.with_taxa(reported),
         relations=[
             (kind, corpus.places[other]) for kind, other in graph.select(_RELATIONS, place=iri)

@@ -1,144 +1,147 @@
-"""The map. It is drawn from the graph's coordinates, over a stipple of the world's towns."""
+"""The map: of all places, of one place's surroundings, or of a plant's range.
 
-import math
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+The server chooses the spots, and static/map.js draws them over Natural Earth's coasts and borders.
+"""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import cache
 from typing import Annotated, NamedTuple
 
-import numpy as np
-from fastapi import APIRouter, Query, Request, Response
-from numpy.typing import NDArray
+from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi.responses import FileResponse
 
 from kgbot.extract.places.defaults import default_index
 from kgbot.server.corpus.catalogue import Locality
-from kgbot.server.pages.projection import HEIGHT, NARROWEST, WIDEST, WIDTH, Window
+from kgbot.server.corpus.corpus import Corpus
+from kgbot.server.corpus.selection import Hits, Selection
+from kgbot.server.pages.paging import paged
 from kgbot.server.pages.rendering import render
 from kgbot.server.site import CorpusDependency, CorpusRoute
+from kgbot.shipped import shipped
 
-_MOST_SPOTS = 1500
-_MOST_LABELS = 60
-_TOWN_LABELS = 12
-_NEIGHBOURS = 20
-_STIPPLE = 4
-_LETTER, _LINE = 7, 15
+_SMALLEST_TOWN = 50_000
+_NEIGHBOURS = 300
+_CACHED = {"Cache-Control": "max-age=86400"}
+# Of several statuses at one place, the first of these gives the colour.
+_STATUSES = ("native", "introduced", "cultivated", "collected")
+_GROUPS = {
+    "settlement": "town",
+    **dict.fromkeys(("mountain", "range", "pass", "valley"), "relief"),
+    **dict.fromkeys(("glacier", "lake", "river", "sea"), "water"),
+    **dict.fromkeys(("continent", "country", "region", "island"), "area"),
+}
+_LEGEND = {
+    "chosen": "This place",
+    "town": "Towns and villages",
+    "relief": "Mountains, passes and valleys",
+    "water": "Waters and glaciers",
+    "area": "Countries, regions and islands",
+    "other": "Other places",
+    "native": "Wild",
+    "introduced": "Introduced",
+    "cultivated": "Cultivated",
+    "collected": "Collected",
+    "reported": "Reported",
+}
 
-router = APIRouter(route_class=CorpusRoute)
+router = APIRouter()
+_pages = APIRouter(route_class=CorpusRoute)
 
 
 class Spot(NamedTuple):
+    """`number` is that of its mentions or reports, and `group` gives its colour."""
+
     place: Locality
-    x: float
-    y: float
-    radius: float
-    labelled: bool
+    number: int
+    group: str
 
 
-@dataclass(frozen=True)
 class Map:
-    """`stipple` is an SVG path; `towns` holds the name and position of the largest."""
+    """What drawing.html shows: the spots that have a position, the largest first."""
 
-    window: Window
-    spots: list[Spot]
-    stipple: str
-    towns: list[tuple[str, float, float]]
-    width: int = WIDTH
-    height: int = HEIGHT
+    def __init__(self, corpus: Corpus, spots: Iterable[Spot], noun: str) -> None:
+        located = [spot for spot in spots if spot.place.latitude is not None]
+        groups = {spot.group for spot in located}
+        self.noun = noun
+        self.legend = {group: words for group, words in _LEGEND.items() if group in groups}
+        self.spots = [
+            [place.name, corpus.page(place.iri), place.latitude, place.longitude, number, group]
+            for place, number, group in located
+        ]
 
 
-@router.get("/map")
+@_pages.get("/map")
 def map_page(
     request: Request,
     corpus: CorpusDependency,
-    latitude: Annotated[float, Query(ge=-90, le=90)] = 0,
-    longitude: Annotated[float, Query(ge=-180, le=180)] = 0,
-    span: Annotated[float | None, Query(ge=NARROWEST, le=WIDEST)] = None,
-    kind: str = "",
+    kind: Annotated[str, Query(max_length=100)] = "",
+    taxon: Annotated[str, Query(max_length=500)] = "",
 ) -> Response:
-    places = [place for place in corpus.places.values() if kind in ("", place.kind)]
-    window = Window(latitude, longitude, span).zoomed(1) if span else _where_most_are(places)
+    if not (plant := corpus.taxon(taxon) if taxon else None) and taxon:
+        raise HTTPException(404, "There is no such taxon.")
+    spots = range_of(corpus, taxon) if taxon else list(map(_spot, corpus.places.values()))
+    kinds = Counter(spot.place.kind for spot in spots if spot.place.kind)
+    spots = [spot for spot in spots if kind in ("", spot.place.kind)]
     return render(
         request,
         "map",
-        map=_draw(window, places) if corpus.places else None,
-        located=len(_coordinates(places)),
-        total=len(places),
+        map=Map(corpus, spots, "report" if taxon else "mention"),
+        page=paged(request, spots, 90),
+        total=len(spots),
+        taxon=plant,
         kind=kind,
-        kinds=sorted({place.kind for place in corpus.places.values() if place.kind}),
+        kinds=sorted(kinds.items()),
     )
 
 
-def draw_places(places: Collection[Locality]) -> Map | None:
-    points = _coordinates(places)
-    return _draw(Window.around(points), places) if points else None
+router.include_router(_pages)
 
 
-def draw_surroundings(place: Locality, others: Collection[Locality]) -> Map | None:
-    """Centred on the place, and wide enough for some neighbours to find one's bearings by."""
-    if not (points := _coordinates([place])):
-        return None
-    distances = sorted(math.dist(points[0], other) for other in _coordinates(others))
-    span = min(max(2.4 * distances[:_NEIGHBOURS][-1], 0.2), 40)
-    window = Window(*points[0], span).zoomed(1)
-    return _draw(window, [place, *(other for other in others if other != place)])
+@router.get("/map/backdrop.json")
+def backdrop() -> Response:
+    headers = {**_CACHED, "Content-Encoding": "gzip"}
+    return FileResponse(shipped("gazetteers") / "basemap.json.gz", 200, headers, "application/json")
+
+
+@router.get("/map/towns.json")
+def towns_for_bearings() -> Response:
+    return Response(towns(), headers=_CACHED, media_type="application/json")
 
 
 @cache
-def towns() -> tuple[list[str], NDArray[np.float64]]:
-    """Their names, and their latitudes and longitudes as two rows; the largest first."""
-    cities = default_index().towns(smallest=15_000)
-    coordinates = [[city.latitude for city in cities], [city.longitude for city in cities]]
-    return [city.name for city in cities], np.array(coordinates)
+def towns() -> str:
+    """The name, latitude and longitude of each, the largest first, as JSON."""
+    cities = default_index().towns(smallest=_SMALLEST_TOWN)
+    return json.dumps([[city.name, city.latitude, city.longitude] for city in cities])
 
 
-def _coordinates(places: Iterable[Locality]) -> list[tuple[float, float]]:
+def range_of(corpus: Corpus, taxon: str) -> list[Spot]:
+    """The places from which the taxon, or one below it, is reported; the most reported first."""
+    hits, statuses = Hits(corpus, Selection(taxon=taxon, kind="report")), defaultdict(set)
+    for key in filter(None, hits.taxa()):
+        for place, status in corpus.range_statuses.get(key, ()):
+            statuses[place].add(status)
+    places = ((f"{corpus.iris.base}{path}", count) for path, count in hits.targets().items())
     return [
-        (p.latitude, p.longitude)
-        for p in places
-        if p.latitude is not None and p.longitude is not None
+        Spot(corpus.places[iri], n, next((s for s in _STATUSES if s in statuses[iri]), "reported"))
+        for iri, n in places
+        if iri in corpus.places
     ]
 
 
-def _where_most_are(places: Iterable[Locality]) -> Window:
-    """A few far places must not shrink the region that the corpus is about to a dot."""
-    if not (points := _coordinates(places)):
-        return Window()
-    latitudes, longitudes = map(sorted, zip(*points, strict=True))
-    outliers = len(points) // 10
-    return Window.around([(latitudes[at], longitudes[at]) for at in (outliers, -1 - outliers)])
+def surroundings(corpus: Corpus, place: Locality) -> Map:
+    """The place, and the nearest others to find one's bearings by."""
+    if (north := place.latitude) is None or (east := place.longitude) is None:
+        return Map(corpus, [], "mention")
+    others = [
+        each for each in corpus.places.values() if each.latitude is not None and each != place
+    ]
+    others.sort(key=lambda it: abs((it.latitude or 0) - north) + abs((it.longitude or 0) - east))
+    nearest = sorted(map(_spot, others[:_NEIGHBOURS]), key=lambda spot: -spot.number)
+    return Map(corpus, [Spot(place, place.mentions, "chosen"), *nearest], "mention")
 
 
-def _draw(window: Window, places: Iterable[Locality]) -> Map:
-    labels, spots = _Labels(), list[Spot]()
-    for place in places:
-        for point in _coordinates([place]):
-            if len(spots) < _MOST_SPOTS and (position := window.project(*point)):
-                radius = 4.5 + min(math.log2(place.mentions), 8) * 0.6
-                fits = labels.add(place.name, position[0] + radius, position[1])
-                spots.append(Spot(place, *position, radius, fits))
-    named = {spot.place.name for spot in spots}
-    names, coordinates = towns()
-    x, y, inside = window.locate(*coordinates)
-    largest = [(names[at], x[at], y[at]) for at in np.flatnonzero(inside)[:_TOWN_LABELS]]
-    shown = [town for town in largest if town[0] not in named and labels.add(*town)]
-    columns, rows = ((axis[inside] / _STIPPLE).round().astype(int) * _STIPPLE for axis in (x, y))
-    cells = set(zip(columns.tolist(), rows.tolist(), strict=True))
-    return Map(window, spots, "".join(f"M{x} {y}h0" for x, y in cells), shown)
-
-
-class _Labels:
-    """Gives room to labels in the order in which they ask, as long as they do not overlap."""
-
-    def __init__(self) -> None:
-        self._placed: list[tuple[float, float, float]] = []
-
-    def add(self, text: str, x: float, y: float) -> bool:
-        right = x + _LETTER * (len(text) + 1)
-        if len(self._placed) >= _MOST_LABELS or right > WIDTH or not _LINE < y < HEIGHT - _LINE:
-            return False
-        if any(
-            abs(y - line) < _LINE and x < end and start < right for start, end, line in self._placed
-        ):
-            return False
-        self._placed.append((x - _LETTER, right, y))
-        return True
+def _spot(place: Locality) -> Spot:
+    return Spot(place, place.mentions, _GROUPS.get(place.kind or "", "other"))

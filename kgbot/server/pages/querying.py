@@ -1,53 +1,71 @@
 """The query page: an editor, the saved queries, and results as a table."""
 
+import re
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import Annotated
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from kgbot.errors import KgbotError
 from kgbot.graph.saved import SavedQuery, saved_queries
-from kgbot.graph.vocabulary import PREFIXES
+from kgbot.graph.vocabulary import KG, PREFIXES
+from kgbot.server.corpus.corpus import Corpus
+from kgbot.server.corpus.hints import Hint, hint
+from kgbot.server.corpus.vocabulary import all_terms, own_terms
 from kgbot.server.failures import explain
+from kgbot.server.pages.paging import Paged
+from kgbot.server.pages.query_rows import shown_rows
 from kgbot.server.pages.rendering import render
-from kgbot.server.site import SiteDependency
+from kgbot.server.site import Site, SiteDependency
 from kgbot.server.sparql import evaluation
+from kgbot.server.sparql.syntax import Mistake
 
-ROWS_SHOWN = 500
+_ROWS = 100
+_DIRECTIVE = re.compile(r"^# @.*\n", re.M)
 _FIRST_QUERY = "commonest-plants"
 
 router = APIRouter()
 
 
+@dataclass
+class Outcome:
+    """What came of running the SPARQL in `text`: a preview, a mistake in it, or a problem."""
+
+    text: str
+    preview: evaluation.Preview | None = None
+    mistake: Mistake | None = None
+    problem: str | None = None
+    status: int = 200
+    hints: list[Hint] = field(default_factory=list)
+
+
 @router.get("/query")
 async def query_page(
-    request: Request, site: SiteDependency, query: str | None = None, saved: str = _FIRST_QUERY
+    request: Request,
+    site: SiteDependency,
+    query: str | None = None,
+    saved: str = _FIRST_QUERY,
+    page: Annotated[int, Query(ge=1, le=10**6)] = 1,
 ) -> Response:
     """The address holds the whole query, so that it is the link to share."""
     example = _saved(saved) if query is None else None
     values = _values(request, example) if example else {}
-    text, preview, problem, status = example.text if example else query or "", None, None, 200
-    try:
-        if all(values.values()):
-            text = example.bind(values) if example else text
-            preview = await site.query(
-                request, evaluation.preview, evaluation.Query(text), ROWS_SHOWN
-            )
-    except (KgbotError, HTTPException) as error:
-        problem, status = explain(error).detail, explain(error).status_code
-    return render(
-        request,
-        "query",
-        status,
-        examples=saved_queries().values(),
-        example=example,
-        values=values,
-        text=text,
-        encoded=urlencode({"query": text}),
-        preview=preview,
-        problem=problem,
-        prefixes=PREFIXES,
-    )
+    outcome = await _run(request, site, example or query or "", values, page)
+    # A default that this corpus has nothing on gives way to its commonest value.
+    others = {
+        each.parameter: each.offers[0]
+        for each in outcome.hints
+        if each.offers and not request.query_params.get(f"_{each.parameter}")
+    }
+    if example and others:
+        values |= others
+        outcome = await _run(request, site, example, values, page)
+    corpus = await site.public_corpus()
+    return await run_in_threadpool(_page, request, corpus, example, values, outcome)
 
 
 @router.get("/query.csv")
@@ -64,4 +82,60 @@ def _saved(name: str) -> SavedQuery:
 
 def _values(request: Request, example: SavedQuery) -> dict[str, str]:
     given = request.query_params
-    return {p.name: given.get(f"_{p.name}") or p.default or "" for p in example.parameters}
+    return {
+        each.name: given.get(f"_{each.name}", "")[:500].strip() or each.default or ""
+        for each in example.parameters
+    }
+
+
+async def _run(
+    request: Request, site: Site, query: SavedQuery | str, values: dict[str, str], page: int
+) -> Outcome:
+    text = query if isinstance(query, str) else query.text
+    try:
+        text = query if isinstance(query, str) else _DIRECTIVE.sub("", query.bind(values))
+        found = await site.query(request, evaluation.preview, evaluation.Query(text), page, _ROWS)
+    except (KgbotError, HTTPException) as error:
+        return Outcome(text, problem=explain(error).detail, status=explain(error).status_code)
+    if isinstance(found, Mistake):
+        return Outcome(text, mistake=found, status=400)
+    if found.total or isinstance(query, str):
+        return Outcome(text, found)
+    corpus = await site.public_corpus()
+    hints = [await run_in_threadpool(hint, corpus, p, values[p.name]) for p in query.parameters]
+    return Outcome(text, found, hints=[each for each in hints if each])
+
+
+def _page(
+    request: Request,
+    corpus: Corpus,
+    example: SavedQuery | None,
+    values: dict[str, str],
+    outcome: Outcome,
+) -> Response:
+    rows = None
+    if preview := outcome.preview:
+        shown = shown_rows(corpus, preview, example, values)
+        rows = Paged(shown, preview.page, max(-(-preview.total // _ROWS), 1))
+    return render(
+        request,
+        "query",
+        outcome.status,
+        examples=saved_queries().values(),
+        example=example,
+        values=values,
+        outcome=outcome,
+        rows=rows,
+        encoded=urlencode({"query": outcome.text}),
+        unknown_terms=_unknown_terms(outcome.text) if preview else {},
+        undated=[work for work in corpus.documents.values() if work.year is None],
+        terms=all_terms(corpus.properties).values(),
+        prefixes=PREFIXES,
+    )
+
+
+def _unknown_terms(text: str) -> dict[str, list[str]]:
+    """The first `kg:` terms of a query that the ontology lacks, each with any that is like it."""
+    known = [iri.removeprefix(KG) for iri in own_terms()]
+    unknown = [term for term in dict.fromkeys(re.findall(r"\bkg:(\w+)", text)) if term not in known]
+    return {term: get_close_matches(term[:50], known, n=1) for term in unknown[:5]}

@@ -59,7 +59,7 @@ def _iri(corpus: Corpus, request: Request, kind: str, key: str) -> str:
         return corpus.iris.taxon(key)
     if kind == "document":
         return corpus.iris.document(key)
-    iri = corpus.iris.base + quote(request.scope["raw_path"][1:], safe="/%")
+    iri = corpus.iris.base + quote(request.scope["raw_path"][1:], safe="/%,")
     try:
         return NamedNode(iri).value
     except ValueError:

@@ -15,7 +15,7 @@ from kgbot.server.corpus.occurrences import Occurrence, occurrences, page_of
 from kgbot.server.corpus.passages import acts_on
 from kgbot.server.corpus.selection import SCIENTIFIC, Hits, Selection
 from kgbot.server.pages.folk_names import folk_names
-from kgbot.server.pages.mapping import draw_places
+from kgbot.server.pages.mapping import Map, range_of
 from kgbot.server.pages.passage_list import passage_list
 from kgbot.server.pages.rendering import render
 from kgbot.server.pages.taxon_names import Standing, names_of, standing
@@ -50,8 +50,7 @@ def taxon_page(request: Request, corpus: Corpus, key: str) -> Response:
     if not (taxon := corpus.taxon(key)):
         raise HTTPException(404, "There is no such taxon.")
     whole = Hits(corpus, Selection(taxon=key))
-    reports = Hits(corpus, Selection(taxon=key, below="no", kind="report")).targets()
-    places = {corpus.places[place] for place in graph.values(iri, "kg:reportedFrom")}
+    places = range_of(corpus, key)
     return render(
         request,
         "taxon",
@@ -69,11 +68,8 @@ def taxon_page(request: Request, corpus: Corpus, key: str) -> Response:
         entries=_entries(corpus, iri),
         uses=categories_of(corpus, key),
         traits=_traits(corpus, iri),
-        places=[
-            (place, reports.get(place.iri.removeprefix(corpus.iris.base), 0))
-            for place in sorted(places, key=lambda place: (place.name, place.iri))
-        ],
-        map=draw_places(list(places)),
+        places=places,
+        map=Map(corpus, places, "report"),
         passages=passage_list(request, corpus, taxon=key),
     )
 

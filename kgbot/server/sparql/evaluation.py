@@ -18,8 +18,10 @@ from kgbot.output.columns import write_csv
 from kgbot.server.negotiation import RDF_FORMATS, RESULT_FORMATS, negotiate
 from kgbot.server.settings import MEGABYTE
 from kgbot.server.sparql.federation import refuse_service
+from kgbot.server.sparql.syntax import Mistake, find_mistake
 
 _LONGEST_CELL = 2000
+_ROWS_COUNTED = 100_000
 
 
 @dataclass(frozen=True)
@@ -50,10 +52,15 @@ class Cell:
 
 @dataclass(frozen=True)
 class Preview:
-    """The first rows of a result. `graph` says that they are triples."""
+    """One page of a result's rows. `graph` says that they are triples.
+
+    Counting stops far beyond the page, and `more` says that there are more rows than `total`.
+    """
 
     columns: list[str]
     rows: list[list[Cell]]
+    page: int
+    total: int
     more: bool
     graph: bool
 
@@ -79,14 +86,25 @@ def answer(query: Query, context: Context, accept: str | None) -> tuple[str, byt
     return media_type, body.getvalue()
 
 
-def preview(query: Query, context: Context, limit: int) -> Preview:
-    results = _evaluate(query, context)
-    columns, rows = _as_table(results)
+def preview(query: Query, context: Context, page: int, size: int) -> Preview | Mistake:
+    """The page of this number, counted from 1, or else the last."""
+    try:
+        results = _evaluate(query, context)
+    except QueryError as error:
+        if isinstance(error.__cause__, SyntaxError):
+            return find_mistake(query.text, str(error.__cause__))
+        raise
+    columns, table = _as_table(results)
+    rows, shown, number, total = iter(table), list[Iterable[Any]](), 0, 0
     with query_errors():
-        cells = [[_cell(term, _LONGEST_CELL) for term in row] for row in islice(rows, limit + 1)]
+        while number < page and (further := list(islice(rows, size))):
+            shown, number, total = further, number + 1, total + len(further)
+        total += sum(1 for _ in islice(rows, _ROWS_COUNTED - size))
+        more = next(rows, None) is not None
+    cells = [[_cell(term, _LONGEST_CELL) for term in row] for row in shown]
     if sum(len(cell.text) for row in cells for cell in row) > context.size:
         raise _too_large(context.size)
-    return Preview(columns, cells[:limit], len(cells) > limit, isinstance(results, QueryTriples))
+    return Preview(columns, cells, max(number, 1), total, more, isinstance(results, QueryTriples))
 
 
 def spreadsheet(query: Query, context: Context) -> bytes:
