@@ -31,8 +31,8 @@ from kgbot.training.folk_names import (
     trained,
     true_language,
 )
+from kgbot.training.material import SETTINGS
 from kgbot.training.passages import Books, read_passages
-from kgbot.training.recipe import SETTINGS
 
 FOLDS = 5
 

@@ -283,7 +283,9 @@ class NameReadings:
         )
         for name in sorted(shares, key=shares.__getitem__, reverse=True)[:4]:
             if taxon := self._taxon(name):
-                found.add(taxon, Origin.BOOKS, f"Other books use the name for {taxon.name}.")
+                found.add(
+                    taxon, Origin.BOOKS, f"kgbot's labelled examples use the name for {taxon.name}."
+                )
         for taxon, *_ in (
             list(found.firsts.values())[:4]
             if readings.key.isalpha() or language != OLD_LATIN

@@ -1,4 +1,4 @@
-"""What the labelled books mean by their names, and where each well-known plant is at home."""
+"""What the labelled texts mean by their names, and where each well-known plant is at home."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -20,6 +20,7 @@ class BookSense(NamedTuple):
     """How one book uses a name: for each taxon, the share of the mentions that mean it."""
 
     book: int
+    weight: int
     region: str | None
     shares: Mapping[str, float]
 
@@ -49,14 +50,14 @@ class BookUsage:
     def shares(
         self, language: str, key: str, region: str | None = None
     ) -> tuple[int, dict[str, float]]:
-        """How many books use the name, and in how many of them each taxon is right for it."""
+        """The weight of the books that use the name, and of those in which each taxon is right."""
         books, shares = 0, defaultdict[str, float](float)
         for packed in self.trie.get(f"{language} {key}", ()):
             for sense in _decode_senses(packed):
                 if sense.book != self._without and region in (None, sense.region):
-                    books += 1
+                    books += sense.weight
                     for name, share in sense.shares.items():
-                        shares[name] += share
+                        shares[name] += share * sense.weight
         return books, shares
 
     def renown(self, accepted_name: str) -> tuple[int, int]:

@@ -32,8 +32,8 @@ from kgbot.names.vernacular import vernacular_key
 from kgbot.recognize.features import EVERYDAY, PHRASE, VERNACULAR
 from kgbot.recognize.plants import PlantRecognizer, Proposal
 from kgbot.records import Document, Section, Span
-from kgbot.structure.entries import find_entries
-from kgbot.structure.headings import NAME_REACH, possible_headings
+from kgbot.structure import entries, headings
+from kgbot.structure.headings import NAME_REACH, Lines, possible_headings
 from kgbot.structure.pairs import find_pairs
 from kgbot.structure.sections import find_sections
 from kgbot.structure.wording import Wording
@@ -46,9 +46,12 @@ from kgbot.training.passages import LabelledName, Passage
 from kgbot.training.sentences import Sentence
 from kgbot.training.spacing import marked_text
 from kgbot.training.written.layouts import Library
+from kgbot.training.written.pages import WRITTEN
 
 # An optional name teaches less than a demanded one, and so does a passage out of its book.
 _OPTIONAL, _ALONE, _DISGUISED = 0.25, 0.4, 0.4
+# What a real book means by a name counts as much as so many written pages.
+_PAGES_A_BOOK = 3
 
 
 class Text(NamedTuple):
@@ -61,6 +64,7 @@ class Text(NamedTuple):
     passages: Sequence[Passage]
     sections: Sequence[Section]
     weight: float = 1.0
+    is_piece: bool = False
 
     def labelled(self, spans: Sequence[Span]) -> Iterator[tuple[int, Passage]]:
         """The number of each of these spans that starts in a passage, with that passage."""
@@ -109,8 +113,9 @@ def pieces(book: Text, recognizer: PlantRecognizer, random: Random) -> Iterator[
             for field in ("names", "headings")
         }
         alone = replace(passage, start=0, end=span.end - span.start, **moved)
-        if (text := book.tokens.text[span.start : span.end]).strip():
-            yield tagged(text, [alone], recognizer, _ALONE)
+        text = book.tokens.text[span.start : span.end]
+        if text.strip() and text != book.tokens.text:
+            yield tagged(text, [alone], recognizer, book.weight * _ALONE)._replace(is_piece=True)
 
 
 def sentences_alone(
@@ -149,8 +154,31 @@ def worded(text: Text, recognizer: PlantRecognizer) -> tuple[Text, Wording]:
     return text, Wording(text.tokens, mentions, text.sections)
 
 
-def heading_examples(text: Text, wording: Wording) -> tuple[Examples, Examples]:
-    """Does a line open an entry? Is it a heading of another kind?"""
+class HeadingCase(NamedTuple):
+    """The lines of one text, and whether each opens an entry or is a heading of another kind."""
+
+    wording: Wording
+    lines: Lines
+    evidence: Columns
+    opens: Sequence[bool | None]
+    closes: Sequence[bool | None]
+    weight: float
+
+    def first_examples(self) -> Examples:
+        return examples_of(self.evidence, self.opens, self.weight)
+
+    def second_examples(self, first: Forest) -> tuple[Examples, Examples]:
+        chances = first.probabilities(self.evidence, len(self.opens))
+        columns = headings.second_look(self.wording, self.lines, self.evidence, chances)
+        return (
+            examples_of(columns, self.opens, self.weight),
+            examples_of(columns, self.closes, self.weight),
+        )
+
+
+def heading_case(text: Text, wording: Wording) -> HeadingCase | None:
+    if not wording.mentions:
+        return None
     lines, evidence = possible_headings(wording)
     tokens = text.tokens
     starts = tokens.starts[lines.firsts]
@@ -166,7 +194,7 @@ def heading_examples(text: Text, wording: Wording) -> tuple[Examples, Examples]:
             if line >= 0 and into < NAME_REACH:
                 kinds[line] = 1 if heading.taxon or overlapping(passage, heading) else 2
     opens, closes = ([None if k is None else k == kind for k in kinds] for kind in (1, 2))
-    return examples_of(evidence, opens, text.weight), examples_of(evidence, closes, text.weight)
+    return HeadingCase(wording, lines, evidence, opens, closes, text.weight)
 
 
 class LinkCase(NamedTuple):
@@ -200,13 +228,15 @@ class LinkCase(NamedTuple):
 
 
 def link_case(
-    text: Text, wording: Wording, linker: Linker, headings: Sequence[Forest], accepted: Accepted
+    text: Text, wording: Wording, linker: Linker, forests: entries.Forests, accepted: Accepted
 ) -> LinkCase | None:
     """Every taxon is wrong for a mention that is no name."""
     if not (mentions := wording.mentions):
         return None
     pairs = find_pairs(text.tokens.text, mentions)
-    candidates = linker.doubts(wording, pairs, find_entries(wording, headings), None).candidates
+    candidates = linker.doubts(
+        wording, pairs, entries.find_entries(wording, forests), None
+    ).candidates
     if not len(candidates.mention):
         return None
     labels = {at: overlapping(passage, mentions[at]) for at, passage in text.labelled(mentions)}
@@ -264,12 +294,13 @@ def disguised(
     )
 
 
-def book_usage(books: Sequence[Text], accepted: Accepted) -> BookUsage:
-    """What each book means by each name. The books are numbered in this order."""
+def book_usage(books: Sequence[Sequence[Text]], accepted: Accepted) -> BookUsage:
+    """What each text means by each name. Books and files of pages are numbered in this order."""
     senses: dict[tuple[str, str], list[BookSense]] = defaultdict(list)
     spoken_of: dict[str, set[int]] = defaultdict(set)
-    for number, book in enumerate(books):
+    for number, book in ((number, text) for number, texts in enumerate(books) for text in texts):
         region = find_setting(book.tokens).region
+        weight = 1 if book.passages[0].drawn == WRITTEN else _PAGES_A_BOOK
         meanings: dict[tuple[str, str], list[frozenset[str]]] = defaultdict(list)
         for name in (name for passage in book.passages for name in passage.names if name.taxon):
             printed = in_usual_order(clean(book.tokens.text[name.start : name.end]))
@@ -285,7 +316,7 @@ def book_usage(books: Sequence[Text], accepted: Accepted) -> BookUsage:
         for key, found in meanings.items():
             counts = Counter(taxon for taxa in found for taxon in sorted(taxa))
             shares = {taxon: round(count / len(found), 2) for taxon, count in counts.items()}
-            senses[key].append(BookSense(number, region, shares))
+            senses[key].append(BookSense(number, weight, region, shares))
     homes = {
         row["scientific"]: sum(HOMES[code] for code in row["home"].split())
         for row in read_rows(RECALLED)

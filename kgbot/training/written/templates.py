@@ -12,10 +12,10 @@ from random import Random
 
 from kgbot.backbone.gazetteers.labelled import read_rows
 from kgbot.backbone.precedence import RECALLED, USUAL_SENSES
-from kgbot.names.ranks import rank_ending
 from kgbot.text.tokens import tokenize
 from kgbot.training.layout import with_layout
 from kgbot.training.sentences import Mark, Sentence, mark_tags
+from kgbot.training.written.pages import scientific_label
 
 _LONGEST_FILLER = 9
 _PIECE = re.compile(r"\{(?P<slot>\w+)\}|\[\[(?P<fam>.+?)\]\]|\[(?P<species>.+?)\]|<(?P<lat>.+?)>")
@@ -62,13 +62,9 @@ def _filled(line: str, language: str, random: Random) -> Sentence:
             filler = filler[0].upper() + filler[1:] if words[0].isupper() else filler
             text += filler.upper() if words.isupper() else filler
         else:
-            label = _scientific_label(words) if kind == "lat" else f"{language}_{kind}"
+            label = scientific_label(words) if kind == "lat" else f"{language}_{kind}"
             marks.append(Mark(len(text), len(text) + len(words), label))
             text += words
     tokens = tokenize(text + line[done:])
     tags = mark_tags(tokens.starts.tolist(), tokens.ends.tolist(), marks)
     return Sentence(tuple(with_layout(tokens)), tuple(tags))
-
-
-def _scientific_label(name: str) -> str:
-    return rank_ending(name)[1] or "lat_genus" if name.isalpha() else "lat_species"

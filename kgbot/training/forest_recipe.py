@@ -1,0 +1,165 @@
+"""Train the shipped forests. Each learns from what the one before it finds."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, starmap
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from kgbot.backbone.lookup import open_backbone
+from kgbot.inference import Forest
+from kgbot.linking import choice, rivals
+from kgbot.linking.evidence import TRENDS as LINK_TRENDS
+from kgbot.linking.linker import Linker
+from kgbot.linking.usage import USAGE, BookUsage
+from kgbot.recognize import plants
+from kgbot.recognize.evidence import TRENDS as NAME_TRENDS
+from kgbot.recognize.features import LANGUAGES
+from kgbot.recognize.plants import PlantRecognizer
+from kgbot.structure import entries
+from kgbot.structure.wording import Wording
+from kgbot.training.corpora.held_out import held_out
+from kgbot.training.examples import (
+    HeadingCase,
+    LinkCase,
+    Text,
+    book_usage,
+    disguised,
+    heading_case,
+    link_case,
+    name_examples,
+    pieces,
+    sentences_alone,
+    tagged,
+    worded,
+)
+from kgbot.training.folk_names import train_folk_name_forests
+from kgbot.training.forests import joined, train_forest
+from kgbot.training.material import FOLDS, SETTINGS, Material
+from kgbot.training.passage_scores import accepted_names
+from kgbot.training.written.layouts import Library
+from kgbot.training.written.templates import written_sentences
+
+_FORESTS = SETTINGS["forests"]
+_LOOK_FOLDS = 3
+_WRITTEN_WEIGHT = 1.5
+# For each book or file of pages, its texts and then their pieces, each with its network's fold.
+Tagged = list[list[tuple[Text, int]]]
+# The same, with the names found in each.
+Worded = list[list[tuple[Text, Wording]]]
+
+
+def train_forests(material: Material) -> None:
+    """This writes the forests' files, and the usage of names."""
+    books = tagged_books(material)
+    forest = train_name_forest(material, books)
+    _write([plants.FOREST], [forest])
+    recognizers, libraries = material.recognizers(forest), material.libraries(material.passages)
+    found = [[worded(text, recognizers[fold]) for text, fold in book] for book in books]
+    made_up = made_up_books(libraries, recognizers[0])
+    lines = [list(filter(None, starmap(heading_case, book))) for book in [*found, *made_up]]
+    outlining = train_heading_forests(lines)
+    _write(entries.FOREST_FILES, outlining)
+    cases = link_cases(found, made_up, outlining, libraries)
+    _write(choice.FOREST_FILES, train_link_forests(cases))
+    train_folk_name_forests(chain(*found), held_out(material.data), _FORESTS["folk_names"])
+
+
+def tagged_books(material: Material) -> Tagged:
+    recognizers, random, books = material.recognizers(), Random(1), []
+    for text, passages in material.training_texts():
+        fold = material.fold(passages[0].book)
+        books.append([(tagged(text, passages, recognizers[fold]), fold)])
+    books += [
+        [
+            (tagged(text, [passage], recognizers[at % FOLDS], _FORESTS["page_weight"]), at % FOLDS)
+            for at, (text, passage) in enumerate(file)
+        ]
+        for file in material.pages
+    ]
+    return [
+        [
+            *book,
+            *((p, fold) for text, fold in book for p in pieces(text, recognizers[fold], random)),
+        ]
+        for book in books
+    ]
+
+
+def train_name_forest(material: Material, books: Tagged) -> Forest:
+    recognizers, guard = material.recognizers(), held_out(material.data)
+    texts = [(text, recognizers[fold]) for book in books for text, fold in book]
+    for fold, recognizer in enumerate(recognizers):
+        modern = chain.from_iterable(map(material.corpora.load, _FORESTS["modern"]))
+        written = guard.cleared(
+            sentence
+            for language in LANGUAGES
+            for sentence in written_sentences(language, 1, Random(3), slice(fold, None, FOLDS))
+        )
+        texts += [(text, recognizer) for text in sentences_alone(modern, recognizer)]
+        texts += [(t, recognizer) for t in sentences_alone(written, recognizer, _WRITTEN_WEIGHT)]
+    return train_forest(joined(starmap(name_examples, texts)), _FORESTS["names"], NAME_TRENDS)
+
+
+def made_up_books(libraries: Mapping[str, Library], recognizer: PlantRecognizer) -> Worded:
+    random = Random(2)
+    books = [
+        worded(tagged(text, [passage], recognizer, _FORESTS["made_up_weight"]), recognizer)
+        for language, library in libraries.items()
+        for _ in range(_FORESTS["made_up"][language])
+        for text, passage in [library.book(random, random.choice((1, 2, 6, 12, 25)))]
+    ]
+    return [books[start::_LOOK_FOLDS] for start in range(_LOOK_FOLDS)]
+
+
+def link_cases(
+    books: Worded, made_up: Worded, outlining: entries.Forests, libraries: Mapping[str, Library]
+) -> list[list[LinkCase]]:
+    """Each book is linked with what the other books mean by its names. This writes their usage."""
+    backbone, random = open_backbone(), Random(1)
+    accepted = accepted_names(Linker(backbone, usage=BookUsage.of({}, {})))
+    wholes = [[text for text, _ in book if not text.is_piece] for book in books]
+    trie = book_usage(wholes, accepted).trie
+    trie.save(str(USAGE))
+    groups = [[*book, *(disguised(*pair, libraries, random) for pair in book)] for book in books]
+    cases = []
+    for number, group in enumerate([*groups, *made_up]):
+        linker = Linker(backbone, usage=BookUsage(trie, without=number))
+        cases.append(
+            list(filter(None, (link_case(*pair, linker, outlining, accepted) for pair in group)))
+        )
+    return cases
+
+
+def train_heading_forests(books: Sequence[Sequence[HeadingCase]]) -> entries.Forests:
+    settings = _FORESTS["headings"]
+    return entries.Forests(*_in_two_looks(books, (settings, {}), (settings, {})))
+
+
+def train_link_forests(books: Sequence[Sequence[LinkCase]]) -> choice.Forests:
+    looks = (_FORESTS["links"], LINK_TRENDS), (_FORESTS["second_look"], rivals.TRENDS)
+    return choice.Forests(*_in_two_looks(books, *looks))
+
+
+def _in_two_looks(
+    books: Sequence[Sequence[HeadingCase | LinkCase]],
+    first: tuple[Mapping[str, Any], Mapping[str, int]],
+    second: tuple[Mapping[str, Any], Mapping[str, int]],
+) -> list[Forest]:
+    """A first forest, and those that learn from its answers on books that it has not seen.
+
+    Each look has its settings and its trends.
+    """
+    books = list(filter(None, books))
+    examples, later = [joined(case.first_examples() for case in book) for book in books], []
+    for fold in range(_LOOK_FOLDS):
+        others = joined(e for at, e in enumerate(examples) if at % _LOOK_FOLDS != fold)
+        forest = train_forest(others, *first)
+        later += [case.second_examples(forest) for case in chain(*books[fold::_LOOK_FOLDS])]
+    seconds = [train_forest(joined(e), *second) for e in zip(*later, strict=True)]
+    return [train_forest(joined(examples), *first), *seconds]
+
+
+def _write(paths: Iterable[Path], forests: Iterable[Forest]) -> None:
+    for path, forest in zip(paths, forests, strict=True):
+        path.write_bytes(forest.graph)
