@@ -95,11 +95,11 @@ class Candidates:
         self.name_facts = np.array(sizes, np.intp).T
         self._guesses = np.array([self.taxa.number(n.guess) for n in names], np.intp)
         options = [
-            (self.taxa.number(o.taxon), o.origins, o.share, o.regional_share)
+            (self.taxa.number(o.taxon), o.origins, o.share, o.regional_share, o.as_listed)
             for n in names
             for o in n.options
         ]
-        self.options = np.array([*options, (NONE, 0, 0, 0)]).T
+        self.options = np.array([*options, (NONE, 0, 0, 0, 0)]).T
 
     def _partners(self, pairs: Sequence[NamePair]) -> tuple[Indices, Indices]:
         """A pair holds both ways, but a name's own pair comes before one that it anchors."""

@@ -1,7 +1,11 @@
 """What speaks for and against each candidate: the name, the words around it, and the book."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from rapidfuzz.distance import JaroWinkler
+from rapidfuzz.process import cpdist
 
 from kgbot.inference import Columns
 from kgbot.linking.candidates import FAR, Candidates
@@ -10,6 +14,7 @@ from kgbot.linking.setting import REGIONS
 from kgbot.linking.taxa import GENUS, NONE, SPECIES, Kinship
 from kgbot.linking.usage import HOMES
 from kgbot.structure.wording import Kind
+from kgbot.text.folding import without_accents
 from kgbot.text.word_types import numbered
 
 # More of each of these can only speak for a taxon.
@@ -28,6 +33,7 @@ TRENDS = dict.fromkeys(
         "is_entry",
         "is_defined",
         "in_region",
+        "as_listed",
     ),
     1,
 ) | {"to_named": -1}
@@ -43,7 +49,7 @@ def link_evidence(found: Candidates) -> Columns:
         columns[f"{name}_kinship"] = found.taxa.kinship(found.taxon, source.taxa[found.mention])
     for name in ("partner", "entry", "defined"):
         columns[f"is_{name}"] = columns[f"{name}_kinship"] == Kinship.SAME
-    return {**columns, **_of_reading(found), **_of_book(found)}
+    return {**columns, **_of_reading(found), **_of_sound(found), **_of_book(found)}
 
 
 def _of_mention(found: Candidates) -> dict[str, NDArray[np.generic]]:
@@ -63,7 +69,9 @@ def _of_mention(found: Candidates) -> dict[str, NDArray[np.generic]]:
         "plural": np.array([m.name.endswith(("s", "en")) for m in mentions]),
         "confidence": np.array([m.confidence for m in mentions]),
         "tokens": wording.stops - wording.firsts,
-        "uses": np.bincount(found.keys)[found.keys],
+        "uses": (uses := np.bincount(found.keys)[found.keys]),
+        "share_of_names": uses / (len(mentions) + 20),
+        "letters": np.array([len(m.name) for m in mentions]),
         "pair_kind": found.pair_kinds,
         "in_heading": found.in_heading,
         "as_in_heading": found.as_in_heading,
@@ -105,7 +113,7 @@ def _of_wording(found: Candidates) -> dict[str, NDArray[np.generic]]:
 
 def _of_reading(found: Candidates) -> Columns:
     taxa, taxon, mention = found.taxa, found.taxon, found.mention
-    _, flags, share, regional_share = found.options[:, found.place]
+    _, flags, share, regional_share, as_listed = found.options[:, found.place]
     origins, observations = flags.astype(np.intp), taxa.observations[taxon]
     unknown = np.where(found.name_facts[2, found.name[mention]] > 0, 0, -1)
     rivals = np.bincount(
@@ -125,6 +133,7 @@ def _of_reading(found: Candidates) -> Columns:
         },
         "share": np.where(found.place >= 0, share, unknown),
         "regional_share": np.where(found.place >= 0, regional_share, unknown),
+        "as_listed": as_listed,
         "own_kinship": taxa.kinship(taxon, found.own[mention]),
         "same_epithet": epithets[taxon] == epithets[len(taxa.all) + mention],
         "level": taxa.level[taxon],
@@ -133,6 +142,28 @@ def _of_reading(found: Candidates) -> Columns:
         "renown": taxa.books[taxon],
         "cultivated": taxa.homes[taxon] & HOMES["cult"] > 0,
     }
+
+
+def _of_sound(found: Candidates) -> Columns:
+    """How like the genus or the epithet a word of the name is, as "Violen" is like Viola."""
+    spelling, names = numbered(mention.name for mention in found.wording.mentions)
+    size = len(found.taxa.all)
+    pairs, row = np.unique(spelling[found.mention] * size + found.taxon, return_inverse=True)
+    own = _outer_words(names)[:, pairs // size]
+    latin = _outer_words([t.name if t else "" for t in found.taxa.all])[:, pairs % size]
+    return {
+        f"like_{part}": np.maximum(
+            *(cpdist(words, others, scorer=JaroWinkler.similarity) for words in own)
+        )[row]
+        for part, others in zip(("genus", "epithet"), latin, strict=True)
+    }
+
+
+def _outer_words(names: Sequence[str]) -> NDArray[np.object_]:
+    """The first word of each name, and the last, in lower case and without accents."""
+    plain = without_accents("\n".join(names).casefold()).replace("-", " ").split("\n")
+    words = [name.split() or [""] for name in plain]
+    return np.array([[each[at] for each in words] for at in (0, -1)], object)
 
 
 def _of_book(found: Candidates) -> Columns:

@@ -134,14 +134,10 @@ class Linker:
                     found = self._readings.of_vernacular(in_usual_order(name), language, setting)
                     known[name, language] = found
                 links[at] = found.link
-            elif (
-                mention.name not in new
-                and _is_open(mention, link)
-                and not (found := known.get((mention.name, id(link))))
-            ):
-                found = known[mention.name, id(link)] = self._readings.of_scientific(
-                    mention.name, link
-                )
+            elif mention.name not in new and _is_open(mention, link):
+                name = spelt_out.get(at, mention.name)
+                if not (found := known.get((name, id(link)))):
+                    found = known[name, id(link)] = self._readings.of_scientific(name, link)
             readings.append(found)
         candidates = Candidates(wording, links, readings, pairs, outlines, setting, self._facts)
         return Doubts(links, readings, candidates, spelt_out)

@@ -21,6 +21,7 @@ from kgbot.linking.vernacular import Standing, VernacularNames
 from kgbot.names.scientific import scientific_key
 from kgbot.names.vernacular import vernacular_key
 from kgbot.records import Link, Taxon, Usage
+from kgbot.text.folding import name_words
 
 OLD_LATIN = "la"
 _LANGUAGES = ("en", "de", "fr", "it", OLD_LATIN)
@@ -52,6 +53,8 @@ class Origin(IntFlag):
 
 
 _GUESSED = int(Origin.TRANSFERRED | Origin.RESPELT | Origin.STANDARD)
+# Readings from nothing better leave room for another spelling.
+_WEAK = int(Origin.DERIVED | Origin.FOREIGN | Origin.UNVETTED | Origin.FOLK | Origin.LISTED)
 _OF_SOURCE = {
     USUAL_SENSES: Origin.USUAL,
     RECALLED: Origin.STANDARD,
@@ -63,6 +66,7 @@ _OF_SOURCE = {
 class Reading(NamedTuple):
     """`share` is that of the labelled books in which the taxon is right for the name, and
     `regional_share` that of those from the same region. Either is -1 where none has the name.
+    `as_listed` says from 0 to 1 how like the name is to the listed one that gave the taxon.
     """
 
     taxon: Taxon
@@ -71,6 +75,7 @@ class Reading(NamedTuple):
     matched_name: str | None
     share: float
     regional_share: float
+    as_listed: float
 
 
 class Readings(NamedTuple):
@@ -96,13 +101,23 @@ class Readings(NamedTuple):
 class _Collected:
     """Readings in the making. The first reason that is given for a taxon stays."""
 
-    def __init__(self) -> None:
+    def __init__(self, name: str) -> None:
+        self._name = _letters(name)
+        self.as_listed: dict[str, float] = {}
         self.origins: dict[str, int] = {}
         self.firsts: dict[str, tuple[Taxon, str, str | None]] = {}
 
     def add(self, taxon: Taxon, origin: int, reason: str, matched_name: str | None = None) -> None:
         self.origins[taxon.key] = self.origins.get(taxon.key, 0) | int(origin)
         self.firsts.setdefault(taxon.key, (taxon, reason, matched_name))
+
+    def compare(self, taxon: Taxon, listed: str) -> None:
+        likeness = fuzz.ratio(self._name, _letters(listed)) / 100
+        self.as_listed[taxon.key] = max(likeness, self.as_listed.get(taxon.key, 0))
+
+
+def _letters(name: str) -> str:
+    return "".join(name_words(name))
 
 
 class NameReadings:
@@ -129,7 +144,7 @@ class NameReadings:
 
     def of_scientific(self, name: str, link: Link) -> Readings:
         """For a name whose `link` leaves room for doubt, or which is only a genus."""
-        found, key = _Collected(), scientific_key(name)
+        found, key = _Collected(name), scientific_key(name)
         if link.taxon:
             found.add(link.taxon, Origin.DEFAULT, "")
         for taxon in link.candidates[:_MOST_SENSES]:
@@ -147,7 +162,7 @@ class NameReadings:
     def _gather(
         self, name: str, language: str, region: str | None, regional: RegionalSense | None
     ) -> Readings:
-        senses, found = self._vernacular.senses(name, language), _Collected()
+        senses, found = self._vernacular.senses(name, language), _Collected(name)
         link, standing = senses.link, senses.standing
         usages = self._backbone.vernacular(name, language) if senses.key else ()
         if link.taxon and any(usage.source in self._backbone.own_sources for usage in usages):
@@ -199,6 +214,7 @@ class NameReadings:
                 # Another language's name is not this one's base form.
                 matched = None if how & Origin.FOREIGN else usage.name
                 found.add(usage.taxon, how | origin, reason, matched)
+                found.compare(usage.taxon, usage.name)
 
     def _add_other_forms(self, found: _Collected, name: str, language: str) -> None:
         backbone = self._backbone
@@ -207,7 +223,7 @@ class NameReadings:
         for other in _LANGUAGES:
             if other != language and backbone.is_vernacular(name, other):
                 self._add_listed(found, backbone.vernacular(name, other, _UNVETTED), Origin.FOREIGN)
-        if not found.origins:
+        if not any(origin & ~_WEAK for origin in found.origins.values()):
             for other, listed in backbone.spelt_alike(name)[:3]:
                 how = Origin.RESPELT | Origin.FOREIGN * (other != language)
                 lead = "The name is taken as another spelling of a listed one. "
@@ -260,6 +276,7 @@ class NameReadings:
                 if taxon := self._taxon(f"{genus} {near}"):
                     reason = f"It is taken as a slip for {genus.capitalize()} {near}."
                     found.add(taxon, Origin.RESPELT, reason)
+                    found.compare(taxon, f"{genus} {near}")
 
     def _family_key(self, genus: str) -> str | None:
         taxon = self._taxon(genus)
@@ -301,6 +318,7 @@ class NameReadings:
                 matched_name,
                 shares.get(taxon.name, 0) / books if books else -1,
                 near_shares.get(taxon.name, 0) / near if near else -1,
+                found.as_listed.get(key, 0),
             )
             for key, (taxon, reason, matched_name) in found.firsts.items()
         )

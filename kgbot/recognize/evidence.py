@@ -13,6 +13,7 @@ from kgbot.inference import Columns
 from kgbot.recognize import features
 from kgbot.recognize.names import Name
 from kgbot.recognize.tagger import Bits, Mask
+from kgbot.text.sentences import Gap
 from kgbot.text.tokens import Tokens
 from kgbot.text.word_types import Indices, lower_case, numbered
 
@@ -29,6 +30,7 @@ _BITS = {
     )
 }
 _REACHES = (12, 100, 1000)
+_FAR = 30
 _SUREST = 0.9999
 
 
@@ -63,13 +65,24 @@ def name_evidence(
         "ordinary": np.array([ordinary(s.rpartition(" ")[2]) for s in spellings])[spelling],
         "hyphen_before": (bits[firsts - 1] & features.HYPHEN > 0) & (firsts > 0),
         "hyphen_after": bits.take(lasts + 1, mode="clip") & features.HYPHEN > 0,
+        "ends_in_hyphen": [name.parsed.name.endswith("-") for name in names],
+        "capitals": [tokens.text[at : at + 3].isupper() for at in tokens.starts[firsts].tolist()],
+        "gap_before": np.where(firsts, tokens.gaps[firsts], Gap.PARAGRAPH),
+        "gap_after_sentence": np.append(tokens.gaps, Gap.PARAGRAPH)[
+            tokens.sentences[sentences + 1]
+        ],
         "length": len(tokens),
         "binomials": np.count_nonzero(bits & features.BINOMIAL) / len(tokens),
     }
     for side, own in (("first", bits[firsts]), ("last", bits[lasts])):
         columns |= {f"{side}_{name}": own & bit > 0 for name, bit in _BITS.items()}
+    species = firsts[likely & np.array([name.epithet is not None for name in names])]
+    until = np.append(species, len(tokens) + _FAR)[species.searchsorted(lasts, "right")] - lasts
+    since = firsts - np.append(-_FAR, species)[species.searchsorted(firsts)]
     return {
         **columns,
+        "until_species": np.minimum(until, _FAR),
+        "since_species": np.minimum(since, _FAR),
         **_scientific(names, likely),
         **_elsewhere(spelling, confidence, likely, lasts, tokens),
         **_company(firsts, lasts, spelling, likely, len(tokens)),

@@ -12,7 +12,7 @@ from kgbot.text.word_types import Indices
 
 # A heading's first name stands within so many tokens of its start.
 NAME_REACH = 14
-_NAME_OPENS_LINE = 4
+NAME_OPENS_LINE = 4
 _SHORT_LINE = 8
 # So many tokens before and after a heading show whether its plant is the subject there.
 _SUBJECT_REACH = 400
@@ -43,7 +43,7 @@ def possible_headings(wording: Wording) -> tuple[Lines, Columns]:
     following = names.searchsorted(starts)
     finished = np.isin(wording.kind_at(starts - 1), (Kind.STOP, Kind.CLOSING, Kind.NUMBER))
     finished |= np.roll(lengths, 1) < _SHORT_LINE
-    chosen = opens | (finished & (names[following] - starts < _NAME_OPENS_LINE))
+    chosen = opens | (finished & (names[following] - starts < NAME_OPENS_LINE))
     paragraphs = np.append(starts[opens], [size] * 2)
     firsts, mentions, lengths = starts[chosen], following[chosen], lengths[chosen]
     own = paragraphs.searchsorted(firsts, "right")

@@ -52,6 +52,7 @@ from kgbot.training.written.pages import WRITTEN
 _OPTIONAL, _ALONE, _DISGUISED = 0.25, 0.4, 0.4
 # What a real book means by a name counts as much as so many written pages.
 _PAGES_A_BOOK = 3
+_SHORTEST_LIST = 5
 
 
 class Text(NamedTuple):
@@ -162,17 +163,17 @@ class HeadingCase(NamedTuple):
     evidence: Columns
     opens: Sequence[bool | None]
     closes: Sequence[bool | None]
-    weight: float
+    weights: NDArray[np.float64]
 
     def first_examples(self) -> Examples:
-        return examples_of(self.evidence, self.opens, self.weight)
+        return examples_of(self.evidence, self.opens, self.weights)
 
     def second_examples(self, first: Forest) -> tuple[Examples, Examples]:
         chances = first.probabilities(self.evidence, len(self.opens))
         columns = headings.second_look(self.wording, self.lines, self.evidence, chances)
         return (
-            examples_of(columns, self.opens, self.weight),
-            examples_of(columns, self.closes, self.weight),
+            examples_of(columns, self.opens, self.weights),
+            examples_of(columns, self.closes, self.weights),
         )
 
 
@@ -183,6 +184,8 @@ def heading_case(text: Text, wording: Wording) -> HeadingCase | None:
     tokens = text.tokens
     starts = tokens.starts[lines.firsts]
     kinds: list[int | None] = [None] * len(starts)
+    weights = np.full(len(starts), float(text.weight))
+    is_item = np.asarray(evidence["to_name"]) < headings.NAME_OPENS_LINE
     for passage in text.passages:
         first, stop = starts.searchsorted([passage.start, passage.end]).tolist()
         if passage.section != "body":
@@ -193,8 +196,14 @@ def heading_case(text: Text, wording: Wording) -> HeadingCase | None:
             into = tokens.starts.searchsorted(heading.start) - lines.firsts[line]
             if line >= 0 and into < NAME_REACH:
                 kinds[line] = 1 if heading.taxon or overlapping(passage, heading) else 2
+        # The readers of real books marked the items of some lists, and passed over others.
+        items = [at for at in range(first, stop) if is_item[at] and not kinds[at]]
+        if passage.drawn and passage.drawn != WRITTEN and len(items) >= _SHORTEST_LIST:
+            for at in items:
+                kinds[at] = None
+        weights[first:stop] /= max(kinds[first:stop].count(1) / _SHORTEST_LIST, 1) ** 0.5
     opens, closes = ([None if k is None else k == kind for k in kinds] for kind in (1, 2))
-    return HeadingCase(wording, lines, evidence, opens, closes, text.weight)
+    return HeadingCase(wording, lines, evidence, opens, closes, weights)
 
 
 class LinkCase(NamedTuple):
