@@ -24,7 +24,7 @@ from kgbot.parts import Part, batched, join, restore, split
 from kgbot.recognize.plants import PlantRecognizer, Proposal
 from kgbot.records import Analysis, Document, Record
 from kgbot.shipped import file_fingerprint, source_digest
-from kgbot.structure import entries
+from kgbot.structure.entries import ENTRY_FOREST, OTHER_FOREST, find_entries
 from kgbot.structure.pairs import find_pairs
 from kgbot.structure.wording import Wording
 from kgbot.text.batch import Batch
@@ -84,7 +84,7 @@ class Pipeline:
             __version__,
             source_digest("text", "names", "backbone", "recognize", "structure", "extract"),
         ]
-        parts += map(file_fingerprint, (*entries.FOREST_FILES, *folk_names.FOREST_FILES))
+        parts += map(file_fingerprint, (ENTRY_FOREST, OTHER_FOREST, *folk_names.FOREST_FILES))
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
 
     def fingerprint_for(self, key: str) -> str:
@@ -130,12 +130,12 @@ class Pipeline:
 def link_names_in(linker: Linker, part: Part, wording: Wording) -> Analysis:
     """What the mentions mean in this text, with the entries and name pairs that show it."""
     tokens, mentions = wording.tokens, wording.mentions
-    outlines = entries.find_entries(wording)
+    outlines = find_entries(wording)
     pairs = find_pairs(tokens.text, mentions)
     setting = find_setting(tokens, part.region, part.date)
     linked = linker.link_mentions(wording, pairs, outlines, setting)
-    nested = linker.nested(wording, outlines, linked)
-    return Analysis(tuple(linked), tuple(pairs), entries=tuple(nested))
+    entries = linker.nested(wording, outlines, linked)
+    return Analysis(tuple(linked), tuple(pairs), entries=tuple(entries))
 
 
 def parse_stages(names: str | Iterable[str] | None) -> tuple[str, ...]:

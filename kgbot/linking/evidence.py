@@ -9,6 +9,7 @@ from rapidfuzz.process import cpdist
 
 from kgbot.inference import Columns
 from kgbot.linking.candidates import FAR, Candidates
+from kgbot.linking.habits import habits
 from kgbot.linking.readings import Origin
 from kgbot.linking.setting import REGIONS
 from kgbot.linking.taxa import GENUS, NONE, SPECIES, Kinship
@@ -34,6 +35,7 @@ TRENDS = dict.fromkeys(
         "is_defined",
         "in_region",
         "as_listed",
+        "habit",
     ),
     1,
 ) | {"to_named": -1}
@@ -42,6 +44,7 @@ TRENDS = dict.fromkeys(
 def link_evidence(found: Candidates) -> Columns:
     """A row for each candidate."""
     of_mention = {**_of_mention(found), **_of_wording(found)}
+    of_mention |= habits(found, of_mention)
     columns: dict[str, ArrayLike] = {
         name: column[found.mention] for name, column in of_mention.items()
     }
@@ -49,6 +52,10 @@ def link_evidence(found: Candidates) -> Columns:
         columns[f"{name}_kinship"] = found.taxa.kinship(found.taxon, source.taxa[found.mention])
     for name in ("partner", "entry", "defined"):
         columns[f"is_{name}"] = columns[f"{name}_kinship"] == Kinship.SAME
+    for name in ("entry", "previous", "scientific_before", "scientific_after"):
+        same = columns[f"{name}_kinship"] == Kinship.SAME
+        habit = np.maximum(columns[f"{name}_habit_near"], columns[f"{name}_habit_book"]) * same
+        columns["habit"] = np.maximum(columns.get("habit", 0), habit)
     return {**columns, **_of_reading(found), **_of_sound(found), **_of_book(found)}
 
 

@@ -19,6 +19,7 @@ _KEPT = (
     *("level", "rank", "confidence", "standing", "default", "head", "share", "plural", "old_latin"),
     *("announced", "in_heading", "own_kinship", "entry_kinship", "entry_agrees", "list_length"),
     *("transferred", "respelt", "senses", "in_body", "before_linnaeus"),
+    *("habit", "as_listed", "like_epithet", "share_of_names", "share_defined", "books"),
 )
 
 

@@ -1,6 +1,7 @@
 """The entries of a herbal, flora, field guide or dictionary: a heading, and the text below it."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,33 +9,21 @@ import numpy as np
 from kgbot.inference import Forest, load_forest
 from kgbot.records import Span
 from kgbot.shipped import shipped
-from kgbot.structure.headings import NAME_REACH, possible_headings, second_look
+from kgbot.structure.headings import NAME_REACH, possible_headings
 from kgbot.structure.treatments import find_treatments
 from kgbot.structure.wording import Wording
 from kgbot.text.sentences import Gap
 
-FOREST_FILES = tuple(
-    shipped("models") / f"headings-{name}.onnx" for name in ("first", "entry", "other")
-)
+ENTRY_FOREST = shipped("models") / "entry-headings.onnx"
+OTHER_FOREST = shipped("models") / "other-headings.onnx"
 
-_LIKELY = 0.45
+_LIKELY = 0.38
 _SHORT_PARAGRAPH = 30
 # A heading's names follow one another with at most so many tokens between, authors included.
 _BETWEEN_NAMES = 12
 _MOST_NAMES = 12
 # No entry goes on for so many tokens without a word of its heading.
 _UNNAMED_FOR = 2000
-
-
-class Forests(NamedTuple):
-    """`first` and then `entry` give the chance that a line opens an entry.
-
-    `other` gives the chance that it is a heading of another kind.
-    """
-
-    first: Forest
-    entry: Forest
-    other: Forest
 
 
 class Outline(NamedTuple):
@@ -48,10 +37,10 @@ class Outline(NamedTuple):
     names: range
 
 
-def find_entries(wording: Wording, forests: Forests | None = None) -> list[Outline]:
+def find_entries(wording: Wording, forests: Sequence[Forest] | None = None) -> list[Outline]:
     """The entries in text order. An entry is found only if a name in its heading was.
 
-    `forests` stand in for the shipped ones while those are trained.
+    `forests` stand in for the two shipped ones while those are trained.
     """
     tokens = wording.tokens
     if not wording.mentions:
@@ -60,10 +49,10 @@ def find_entries(wording: Wording, forests: Forests | None = None) -> list[Outli
     if not formal.headings and tokens.gaps.max() < Gap.LINE:
         return []
     lines, evidence = possible_headings(wording)
-    forests = forests or Forests(*map(load_forest, FOREST_FILES))
-    chances = forests.first.probabilities(evidence, len(lines.firsts))
-    evidence = second_look(wording, lines, evidence, chances)
-    opens, closes = (forest.probabilities(evidence, len(chances)) for forest in forests[1:])
+    opens, closes = (
+        forest.probabilities(evidence, len(lines.firsts))
+        for forest in forests or map(load_forest, (ENTRY_FOREST, OTHER_FOREST))
+    )
     is_formal = np.isin(lines.firsts, formal.headings)
     is_open = ~is_formal & ~np.isin(lines.firsts, formal.within)
     opens, closes = opens * is_open + is_formal, closes * is_open

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kgbot.inference import Columns, Scores
+from kgbot.inference import Columns
 from kgbot.structure.wording import Count, Kind, Wording
 from kgbot.text.sentences import Gap
 from kgbot.text.word_types import Indices
@@ -17,9 +17,6 @@ _SHORT_LINE = 8
 # So many tokens before and after a heading show whether its plant is the subject there.
 _SUBJECT_REACH = 400
 _FAR = 5000
-# A book may change its layout, so the nearest lines of a kind say most.
-_NEAREST_ALIKE = 4
-_LIKELY = 0.5
 
 
 class Lines(NamedTuple):
@@ -75,58 +72,6 @@ def possible_headings(wording: Wording) -> tuple[Lines, Columns]:
         **_first_name(wording, lines, names),
     }
     return lines, {**columns, **_lines_alike(wording, lines, names[mentions] < opening)}
-
-
-def second_look(wording: Wording, lines: Lines, evidence: Columns, chances: Scores) -> Columns:
-    """The evidence, and with it how likely the other lines are to open an entry.
-
-    A book sets its headings alike, so the plain ones give away those whose name is unknown.
-    """
-    opening = _groups(evidence, "opens_paragraph", "marked", "kind_1", "kind_2")
-    length = np.digitize(np.asarray(evidence["paragraph"]), (NAME_REACH, 3 * NAME_REACH))
-    space = np.minimum(evidence["space_before"], 15)
-    alike = {
-        "opening": opening,
-        "setting": (opening * 3 + length) * 16 + space,
-        "surroundings": _groups(evidence, "kind_0", "kind_1", "next_opens_with") * 3 + length,
-        "naming": _groups(evidence, "to_name", "rank", "name_kind", "after_name", "second_rank"),
-        "word": wording.words[lines.firsts],
-    }
-    columns = {**evidence, "first": chances}
-    for name, groups in alike.items():
-        columns[f"near_{name}"], columns[f"all_{name}"] = _means_of_others(groups, chances)
-    numbers = np.arange(len(chances))
-    last = np.append(-1, np.maximum.accumulate(np.where(chances > _LIKELY, numbers, -1))[:-1])
-    head = wording.words[wording.stops.take(lines.mentions, mode="clip") - 1]
-    return columns | {
-        "line_before": np.append(0, chances[:-1]),
-        "line_after": np.append(chances[1:], 0),
-        "since_heading": np.where(last >= 0, lines.firsts - lines.firsts[last], _FAR),
-        "named_as_heading": (last >= 0) & (head == head[last]),
-        "set_as_heading": (last >= 0) & (alike["setting"] == alike["setting"][last]),
-    }
-
-
-def _groups(evidence: Columns, *names: str) -> Indices:
-    """A number for each combination of these small whole numbers."""
-    groups = np.zeros(1, np.intp)
-    for name in names:
-        groups = groups * 128 + np.asarray(evidence[name], np.intp)
-    return groups
-
-
-def _means_of_others(groups: Indices, values: Scores) -> tuple[Scores, Scores]:
-    """The mean over the nearest other rows of each one's group, and over all. -1 if it is alone."""
-    order = groups.argsort(kind="stable")
-    ordered, sums = groups[order], np.append(0, values[order].cumsum(dtype=np.float64))
-    places = np.arange(len(order))
-    first, stop = ordered.searchsorted(ordered), ordered.searchsorted(ordered, "right")
-    means = np.empty((2, len(order)), np.float32)
-    for mean, reach in zip(means, (_NEAREST_ALIKE, len(order)), strict=True):
-        low, high = np.maximum(first, places - reach), np.minimum(stop, places + reach + 1)
-        others, total = high - low - 1, sums[high] - sums[low] - values[order]
-        mean[order] = np.where(others > 0, total / np.maximum(others, 1), -1)
-    return means[0], means[1]
 
 
 def _counts_on(wording: Wording, firsts: Indices) -> Indices:

@@ -32,8 +32,8 @@ from kgbot.names.vernacular import vernacular_key
 from kgbot.recognize.features import EVERYDAY, PHRASE, VERNACULAR
 from kgbot.recognize.plants import PlantRecognizer, Proposal
 from kgbot.records import Document, Section, Span
-from kgbot.structure import entries, headings
-from kgbot.structure.headings import NAME_REACH, Lines, possible_headings
+from kgbot.structure.entries import find_entries
+from kgbot.structure.headings import NAME_OPENS_LINE, NAME_REACH, possible_headings
 from kgbot.structure.pairs import find_pairs
 from kgbot.structure.sections import find_sections
 from kgbot.structure.wording import Wording
@@ -53,6 +53,7 @@ _OPTIONAL, _ALONE, _DISGUISED = 0.25, 0.4, 0.4
 # What a real book means by a name counts as much as so many written pages.
 _PAGES_A_BOOK = 3
 _SHORTEST_LIST = 5
+_NAMES_A_BOOK = 400
 
 
 class Text(NamedTuple):
@@ -155,37 +156,14 @@ def worded(text: Text, recognizer: PlantRecognizer) -> tuple[Text, Wording]:
     return text, Wording(text.tokens, mentions, text.sections)
 
 
-class HeadingCase(NamedTuple):
-    """The lines of one text, and whether each opens an entry or is a heading of another kind."""
-
-    wording: Wording
-    lines: Lines
-    evidence: Columns
-    opens: Sequence[bool | None]
-    closes: Sequence[bool | None]
-    weights: NDArray[np.float64]
-
-    def first_examples(self) -> Examples:
-        return examples_of(self.evidence, self.opens, self.weights)
-
-    def second_examples(self, first: Forest) -> tuple[Examples, Examples]:
-        chances = first.probabilities(self.evidence, len(self.opens))
-        columns = headings.second_look(self.wording, self.lines, self.evidence, chances)
-        return (
-            examples_of(columns, self.opens, self.weights),
-            examples_of(columns, self.closes, self.weights),
-        )
-
-
-def heading_case(text: Text, wording: Wording) -> HeadingCase | None:
-    if not wording.mentions:
-        return None
+def heading_examples(text: Text, wording: Wording) -> tuple[Examples, Examples]:
+    """Does a line open an entry? Is it a heading of another kind?"""
     lines, evidence = possible_headings(wording)
     tokens = text.tokens
     starts = tokens.starts[lines.firsts]
     kinds: list[int | None] = [None] * len(starts)
     weights = np.full(len(starts), float(text.weight))
-    is_item = np.asarray(evidence["to_name"]) < headings.NAME_OPENS_LINE
+    is_item = np.asarray(evidence["to_name"]) < NAME_OPENS_LINE
     for passage in text.passages:
         first, stop = starts.searchsorted([passage.start, passage.end]).tolist()
         if passage.section != "body":
@@ -203,7 +181,7 @@ def heading_case(text: Text, wording: Wording) -> HeadingCase | None:
                 kinds[at] = None
         weights[first:stop] /= max(kinds[first:stop].count(1) / _SHORTEST_LIST, 1) ** 0.5
     opens, closes = ([None if k is None else k == kind for k in kinds] for kind in (1, 2))
-    return HeadingCase(wording, lines, evidence, opens, closes, weights)
+    return examples_of(evidence, opens, weights), examples_of(evidence, closes, weights)
 
 
 class LinkCase(NamedTuple):
@@ -237,23 +215,23 @@ class LinkCase(NamedTuple):
 
 
 def link_case(
-    text: Text, wording: Wording, linker: Linker, forests: entries.Forests, accepted: Accepted
+    text: Text, wording: Wording, linker: Linker, headings: Sequence[Forest], accepted: Accepted
 ) -> LinkCase | None:
     """Every taxon is wrong for a mention that is no name."""
     if not (mentions := wording.mentions):
         return None
     pairs = find_pairs(text.tokens.text, mentions)
-    candidates = linker.doubts(
-        wording, pairs, entries.find_entries(wording, forests), None
-    ).candidates
+    candidates = linker.doubts(wording, pairs, find_entries(wording, headings), None).candidates
     if not len(candidates.mention):
         return None
     labels = {at: overlapping(passage, mentions[at]) for at, passage in text.labelled(mentions)}
     labels = {at: name for at, name in labels.items() if not name or name.taxon}
     # The hundredth "Zimmet" of a book says little more than the first.
     repeats = Counter(mentions[at].name.lower() for at in labels)
+    # Nor should the habits of a book that is dense with names outweigh the other books.
+    weight = text.weight * min(1, (_NAMES_A_BOOK / max(len(repeats), 1)) ** 0.5)
     verdicts: list[str | None] = [None] * len(candidates.mention)
-    weights = np.full(len(verdicts), float(text.weight))
+    weights = np.full(len(verdicts), float(weight))
     for row in np.flatnonzero(np.isin(candidates.mention, list(labels))).tolist():
         at, taxon = candidates.mention.item(row), candidates.taxa.all[candidates.taxon[row]]
         assert taxon is not None

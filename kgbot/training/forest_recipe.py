@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, starmap
 from pathlib import Path
 from random import Random
-from typing import Any
 
 from kgbot.backbone.lookup import open_backbone
 from kgbot.inference import Forest
@@ -16,16 +15,15 @@ from kgbot.recognize import plants
 from kgbot.recognize.evidence import TRENDS as NAME_TRENDS
 from kgbot.recognize.features import LANGUAGES
 from kgbot.recognize.plants import PlantRecognizer
-from kgbot.structure import entries
+from kgbot.structure.entries import ENTRY_FOREST, OTHER_FOREST
 from kgbot.structure.wording import Wording
 from kgbot.training.corpora.held_out import held_out
 from kgbot.training.examples import (
-    HeadingCase,
     LinkCase,
     Text,
     book_usage,
     disguised,
-    heading_case,
+    heading_examples,
     link_case,
     name_examples,
     pieces,
@@ -41,7 +39,7 @@ from kgbot.training.written.layouts import Library
 from kgbot.training.written.templates import written_sentences
 
 _FORESTS = SETTINGS["forests"]
-_LOOK_FOLDS = 3
+_LINK_FOLDS = 3
 _WRITTEN_WEIGHT = 1.5
 # For each book or file of pages, its texts and then their pieces, each with its network's fold.
 Tagged = list[list[tuple[Text, int]]]
@@ -57,10 +55,9 @@ def train_forests(material: Material) -> None:
     recognizers, libraries = material.recognizers(forest), material.libraries(material.passages)
     found = [[worded(text, recognizers[fold]) for text, fold in book] for book in books]
     made_up = made_up_books(libraries, recognizers[0])
-    lines = [list(filter(None, starmap(heading_case, book))) for book in [*found, *made_up]]
-    outlining = train_heading_forests(lines)
-    _write(entries.FOREST_FILES, outlining)
-    cases = link_cases(found, made_up, outlining, libraries)
+    headings = train_heading_forests([*found, *made_up])
+    _write((ENTRY_FOREST, OTHER_FOREST), headings)
+    cases = link_cases(found, made_up, headings, libraries)
     _write(choice.FOREST_FILES, train_link_forests(cases))
     train_folk_name_forests(chain(*found), held_out(material.data), _FORESTS["folk_names"])
 
@@ -109,11 +106,11 @@ def made_up_books(libraries: Mapping[str, Library], recognizer: PlantRecognizer)
         for _ in range(_FORESTS["made_up"][language])
         for text, passage in [library.book(random, random.choice((1, 2, 6, 12, 25)))]
     ]
-    return [books[start::_LOOK_FOLDS] for start in range(_LOOK_FOLDS)]
+    return [books[start::_LINK_FOLDS] for start in range(_LINK_FOLDS)]
 
 
 def link_cases(
-    books: Worded, made_up: Worded, outlining: entries.Forests, libraries: Mapping[str, Library]
+    books: Worded, made_up: Worded, headings: Sequence[Forest], libraries: Mapping[str, Library]
 ) -> list[list[LinkCase]]:
     """Each book is linked with what the other books mean by its names. This writes their usage."""
     backbone, random = open_backbone(), Random(1)
@@ -126,38 +123,30 @@ def link_cases(
     for number, group in enumerate([*groups, *made_up]):
         linker = Linker(backbone, usage=BookUsage(trie, without=number))
         cases.append(
-            list(filter(None, (link_case(*pair, linker, outlining, accepted) for pair in group)))
+            list(filter(None, (link_case(*pair, linker, headings, accepted) for pair in group)))
         )
     return cases
 
 
-def train_heading_forests(books: Sequence[Sequence[HeadingCase]]) -> entries.Forests:
-    settings = _FORESTS["headings"]
-    return entries.Forests(*_in_two_looks(books, (settings, {}), (settings, {})))
+def train_heading_forests(books: Worded) -> list[Forest]:
+    lines = [heading_examples(*pair) for pair in chain(*books) if pair[1].mentions]
+    return [train_forest(joined(e), _FORESTS["headings"]) for e in zip(*lines, strict=True)]
 
 
 def train_link_forests(books: Sequence[Sequence[LinkCase]]) -> choice.Forests:
-    looks = (_FORESTS["links"], LINK_TRENDS), (_FORESTS["second_look"], rivals.TRENDS)
-    return choice.Forests(*_in_two_looks(books, *looks))
-
-
-def _in_two_looks(
-    books: Sequence[Sequence[HeadingCase | LinkCase]],
-    first: tuple[Mapping[str, Any], Mapping[str, int]],
-    second: tuple[Mapping[str, Any], Mapping[str, int]],
-) -> list[Forest]:
-    """A first forest, and those that learn from its answers on books that it has not seen.
-
-    Each look has its settings and its trends.
-    """
+    """The second look learns from a first forest's answers on books that it has not seen."""
     books = list(filter(None, books))
     examples, later = [joined(case.first_examples() for case in book) for book in books], []
-    for fold in range(_LOOK_FOLDS):
-        others = joined(e for at, e in enumerate(examples) if at % _LOOK_FOLDS != fold)
-        forest = train_forest(others, *first)
-        later += [case.second_examples(forest) for case in chain(*books[fold::_LOOK_FOLDS])]
-    seconds = [train_forest(joined(e), *second) for e in zip(*later, strict=True)]
-    return [train_forest(joined(examples), *first), *seconds]
+    for fold in range(_LINK_FOLDS):
+        others = joined(e for at, e in enumerate(examples) if at % _LINK_FOLDS != fold)
+        forest = train_forest(others, _FORESTS["links"], LINK_TRENDS)
+        later += [case.second_examples(forest) for case in chain(*books[fold::_LINK_FOLDS])]
+    right, true = (
+        train_forest(joined(e), _FORESTS["second_look"], rivals.TRENDS)
+        for e in zip(*later, strict=True)
+    )
+    first = train_forest(joined(examples), _FORESTS["links"], LINK_TRENDS)
+    return choice.Forests(first, right, true)
 
 
 def _write(paths: Iterable[Path], forests: Iterable[Forest]) -> None:
