@@ -28,7 +28,8 @@ class Mixture:
         self._random = Random(settings["options"].get("seed", 1))
         self._augmenters = {code: self._augmenter(code, data) for code in (*LANGUAGES, "la")}
         self._weights = {
-            name: list(accumulate(map(_interest, corpus))) for name, corpus in corpora.items()
+            name: list(accumulate(_interest(sentence, name) for sentence in corpus))
+            for name, corpus in corpora.items()
         }
 
     def __call__(self, epoch: int) -> list[Sentence]:
@@ -78,8 +79,10 @@ def table_names(language: str) -> list[str]:
     return [name.strip() for names in cells for name in names.split(",") if name.strip()]
 
 
-def _interest(sentence: Sentence) -> int:
-    return 3 if any(tag not in (None, OUTSIDE) for tag in sentence.tags) else 1
+def _interest(sentence: Sentence, corpus: str) -> int:
+    """A sentence with a name is drawn more often. A written one without is there on purpose."""
+    has_name = any(tag not in (None, OUTSIDE) for tag in sentence.tags)
+    return 3 if has_name or corpus.endswith("/written") else 1
 
 
 def _neutral(sentence: Sentence) -> Sentence:

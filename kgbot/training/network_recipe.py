@@ -31,7 +31,7 @@ from kgbot.training.vectors import Vectors
 from kgbot.training.written.layouts import made_up_sentences
 from kgbot.training.written.templates import written_sentences
 
-_FILLINGS = 20
+_FILLINGS = 40
 _MADE_UP_BOOKS = 250
 
 
