@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 # What a forest decides from: each feature by its name, with a value for each row or one for all.
 Columns = Mapping[str, ArrayLike]
+Arrays = dict[str, NDArray[Any]]
 Scores = NDArray[np.float32]
 
 

@@ -18,14 +18,13 @@ from kgbot.backbone.precedence import load_precedence
 from kgbot.errors import UsageError
 from kgbot.extract import folk_names
 from kgbot.linking.linker import Linker
-from kgbot.linking.setting import find_setting
+from kgbot.linking.texts import read_text
 from kgbot.memory import collector_paused, grow_heap
 from kgbot.parts import Part, batched, join, restore, split
-from kgbot.recognize.plants import PlantRecognizer, Proposal
+from kgbot.recognize.plants import PlantRecognizer
 from kgbot.records import Analysis, Document, Record
 from kgbot.shipped import file_fingerprint, source_digest
-from kgbot.structure.entries import ENTRY_FOREST, OTHER_FOREST, find_entries
-from kgbot.structure.pairs import find_pairs
+from kgbot.structure.entries import ENTRY_FOREST, OTHER_FOREST
 from kgbot.structure.wording import Wording
 from kgbot.text.batch import Batch
 from kgbot.text.tokens import Tokens
@@ -100,42 +99,33 @@ class Pipeline:
         return [join(islice(analyses, len(own))) for own in parts]
 
     def analyse_parts(self, parts: Iterable[Part]) -> Iterator[Analysis]:
-        """Each as if it were alone, though short ones go through the network together."""
+        """Each as if it were alone, though short ones go through the models together."""
         for pipeline, own in groupby(parts, lambda part: self.for_document(part.key)):
             yield from pipeline._analyse_together(own)
 
     def _analyse_together(self, parts: Iterable[Part]) -> Iterator[Analysis]:
         for together in batched(parts, lambda part: len(part.text)):
             with collector_paused():
-                texts = Batch([part.readable() for part in together])
-                languages = texts.languages([part.language for part in together])
-                proposal = self.recognizer.propose(texts.tokens, languages)
-                proposals = starmap(proposal.within, pairwise(texts.firsts.tolist()))
-                analyses = list(map(self._analyse, together, texts, languages, proposals))
+                analyses = self._analyse(together)
             yield from analyses
 
-    def _analyse(
-        self, part: Part, tokens: Tokens, languages: Sequence[str], proposal: Proposal
-    ) -> Analysis:
-        analysis = Analysis()
-        if mentions := self.recognizer.settle(tokens, languages, proposal):
-            wording = Wording(tokens, mentions, part.sections)
-            analysis = link_names_in(self.linker, part, wording)
-            analysis = folk_names.with_folk_names(wording, analysis, self.backbone)
+    def _analyse(self, parts: Sequence[Part]) -> list[Analysis]:
+        batch = Batch([part.readable() for part in parts])
+        tokens, languages = list(batch), batch.languages([part.language for part in parts])
+        proposal = self.recognizer.propose(batch.tokens, languages)
+        proposals = starmap(proposal.within, pairwise(batch.firsts.tolist()))
+        found = map(self.recognizer.settle, tokens, languages, proposals)
+        texts = {
+            at: read_text(Wording(tokens[at], mentions, part.sections), part.region, part.date)
+            for at, (part, mentions) in enumerate(zip(parts, found, strict=True))
+            if mentions
+        }
+        analyses = [Analysis()] * len(parts)
+        for at, linked in zip(texts, self.linker.link_texts(list(texts.values())), strict=True):
+            analyses[at] = folk_names.with_folk_names(texts[at].wording, linked, self.backbone)
         for stage in self.stages:
-            analysis = stage.run(tokens, languages, analysis)
-        return restore(analysis, part)
-
-
-def link_names_in(linker: Linker, part: Part, wording: Wording) -> Analysis:
-    """What the mentions mean in this text, with the entries and name pairs that show it."""
-    tokens, mentions = wording.tokens, wording.mentions
-    outlines = find_entries(wording)
-    pairs = find_pairs(tokens.text, mentions)
-    setting = find_setting(tokens, part.region, part.date)
-    linked = linker.link_mentions(wording, pairs, outlines, setting)
-    entries = linker.nested(wording, outlines, linked)
-    return Analysis(tuple(linked), tuple(pairs), entries=tuple(entries))
+            analyses = list(map(stage.run, tokens, languages, analyses))
+        return list(map(restore, analyses, parts))
 
 
 def parse_stages(names: str | Iterable[str] | None) -> tuple[str, ...]:

@@ -1,9 +1,14 @@
+from pathlib import Path
+from random import Random
+
 from hypothesis import given
 from hypothesis import strategies as st
 
 from kgbot.parts import BATCH_LENGTH, batched, join, split
 from kgbot.pipeline import Settings, load_pipeline
 from kgbot.records import Document, Span
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
 
 
 @given(st.text("ab .\n\r🌿", max_size=200), st.integers(2, 40))
@@ -40,6 +45,20 @@ def test_documents_keep_their_own_language_and_stages_in_a_batch():
     together = pipeline.analyse_all(documents)
     assert together == list(map(pipeline.analyse, documents))
     assert together[0].people and together[-2].mentions
+
+
+def test_no_text_in_a_batch_bears_on_the_links_of_another():
+    books = [path.read_text(encoding="utf-8") for path in sorted(EXAMPLES.glob("*.txt"))]
+    random = Random(1)
+    texts = [
+        book[start : start + random.choice((60, 300, 1500))]
+        for book in books * 12
+        for start in [random.randrange(len(book))]
+    ]
+    documents, pipeline = [Document("d", text) for text in texts], load_pipeline(Settings())
+    together = pipeline.analyse_all(documents)
+    assert together == list(map(pipeline.analyse, documents))
+    assert any(each.entries for each in together) and any(each.pairs for each in together)
 
 
 def test_a_document_in_parts_has_the_offsets_of_the_whole():

@@ -17,9 +17,8 @@ from kgbot.backbone.lookup import Backbone, open_backbone
 from kgbot.linking.abbreviations import NO_GENUS
 from kgbot.linking.lineage import Lineages
 from kgbot.linking.linker import Linker
+from kgbot.linking.texts import read_text
 from kgbot.names.parser import ParsedName, read_name
-from kgbot.parts import Part
-from kgbot.pipeline import link_names_in
 from kgbot.records import Mention, Span, Taxon
 from kgbot.structure.wording import Wording
 from kgbot.text.folding import clean
@@ -42,7 +41,8 @@ def link_spans(
     mentions = [
         _mention(text, *span, limit, language) for span, limit in zip(ordered, limits, strict=False)
     ]
-    return list(link_names_in(linker, Part(0, text), Wording(tokenize(text), mentions)).mentions)
+    texts = [read_text(Wording(tokenize(text), mentions))] if mentions else []
+    return [mention for analysis in linker.link_texts(texts) for mention in analysis.mentions]
 
 
 def _mention(text: str, start: int, end: int, label: str, limit: int, language: str) -> Mention:

@@ -86,7 +86,7 @@ def kgbot_finder(as_one: bool, plants: Clock) -> Finder:
     pipeline.analyse(Document("", _WARM_UP))
     pipeline.recognizer.propose = plants.timed(pipeline.recognizer.propose)
     pipeline.recognizer.settle = plants.timed(pipeline.recognizer.settle)
-    pipeline.linker.link_mentions = plants.timed(pipeline.linker.link_mentions)
+    pipeline.linker.link_texts = plants.timed(pipeline.linker.link_texts)
 
     def marks(text: str) -> list[Mark]:
         analysis = pipeline.analyse(Document("", text))

@@ -111,6 +111,7 @@ class Table:
         return self._indexes[name]
 
     def trie(self, name: str) -> marisa_trie.Trie | None:
+        """It reads the table's memory, so the table must be kept as long as it is used."""
         if name not in self._tries:
             section = self.section(name)
             self._tries[name] = None if section is None else marisa_trie.Trie().map(section)

@@ -100,8 +100,8 @@ def reached(
         found |= ledger.mentioning(names.taxon_keys) if names.taxon_keys else set()
         for texts_of, plant_names in ((ledger.names, True), (ledger.texts, False)):
             rest = [version.id for version in versions if version.id not in found]
-            texts = ((version, text) for version in rest for text in texts_of(version))
-            for batch in batched(texts, lambda each: len(each[1])):
+            owned = ((version, text) for version in rest for text in texts_of(version))
+            for batch in batched(owned, lambda each: len(each[1])):
                 holding = names.among((text for _, text in batch), plant_names)
                 found.update(version for version, text in batch if text in holding)
     return [version for version in versions if version.id in found]

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, get_args
+from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kgbot.backbone.lookup import Backbone
 from kgbot.extract.speakers import Speakers
-from kgbot.inference import Columns, Scores
+from kgbot.inference import Arrays, Columns, Scores
 from kgbot.records import Analysis, Match
 from kgbot.structure.wording import Kind, Wording
 from kgbot.text.tokens import MARKS
@@ -36,8 +36,6 @@ TRENDS = dict.fromkeys(("tongue", "region", "tongue_anywhere", "cue_known"), 1)
 TRENDS |= {
     f"{name}_between": -1 for name in ("tokens", "plain", "names", "semicolons", "sentences")
 }
-
-Table = dict[str, NDArray[Any]]
 
 
 def vernacular_rows(wording: Wording, speakers: Speakers) -> Indices:
@@ -83,7 +81,7 @@ class Naming:
                 asked = [spellings[name] for name in names.tolist()]
                 standing[alike] = _standing(asked, language, backbone)[which]
         self._listed = standing == _LISTED
-        self._columns: Table = {
+        self._columns: Arrays = {
             "standing": standing,
             "linked": self._taxa[rows] > 0,
             "match": np.array([_MATCHES.get(m.link.match, 0) for m in own]),
@@ -105,10 +103,10 @@ class Naming:
         at, is_after = self.cues[slots, series], slots % 2 == 1
         firsts, stops = self._series_firsts[series], self._series_stops[series]
 
-        def between(cue: Indices, follows: NDArray[np.bool_]) -> Table:
+        def between(cue: Indices, follows: NDArray[np.bool_]) -> Arrays:
             return self._counts(np.where(follows, stops, cue + 1), np.where(follows, cue, firsts))
 
-        columns: Table = {f"cue_kind{n:+}": wording.kind_at(at + n) for n in (-2, -1, 1, 2)}
+        columns: Arrays = {f"cue_kind{n:+}": wording.kind_at(at + n) for n in (-2, -1, 1, 2)}
         columns |= {f"cue_role{n:+}": speakers.role_at(at + n) for n in (-2, -1, 0, 1)}
         columns |= {f"{name}_between": count for name, count in between(at, is_after).items()}
         rival = self.cues[slots ^ 1, series]
@@ -185,7 +183,7 @@ class Naming:
             cues[slot] = np.where(near, at, -1)
         return cues
 
-    def _counts(self, firsts: Indices, stops: Indices) -> Table:
+    def _counts(self, firsts: Indices, stops: Indices) -> Arrays:
         wording = self._wording
         sentences = wording.tokens.sentences
         return {
@@ -198,7 +196,7 @@ class Naming:
             "sentences": sentences.searchsorted(stops, "right") - sentences.searchsorted(firsts),
         }
 
-    def _spelling(self) -> Table:
+    def _spelling(self) -> Arrays:
         tokens, wording = self._wording.tokens, self._wording
         starts, ends = tokens.starts[self.firsts], tokens.ends[self.stops - 1]
         codes = code_points(tokens.text)
@@ -224,11 +222,11 @@ class Naming:
             "last_word_elsewhere": in_text[wording.words[self.stops - 1]] - counts,
         }
 
-    def _phrasing(self) -> Table:
+    def _phrasing(self) -> Arrays:
         """The words around a name, and the nearest naming word on each side."""
         wording, firsts, stops = self._wording, self.firsts, self.stops
         tokens = wording.tokens
-        columns: Table = {f"kind-{n}": wording.kind_at(firsts - n) for n in (1, 2, 3)}
+        columns: Arrays = {f"kind-{n}": wording.kind_at(firsts - n) for n in (1, 2, 3)}
         columns |= {f"kind+{n + 1}": wording.kind_at(stops + n) for n in (0, 1, 2)}
         columns["gap"], columns["gap_after"] = (
             tokens.gaps.take(at, mode="clip") for at in (firsts, stops)
@@ -248,14 +246,14 @@ class Naming:
             columns[f"noun_{side}"] = np.where(near, np.array([*is_noun, False])[which], -1)
         return columns
 
-    def _neighbours(self) -> Table:
+    def _neighbours(self) -> Arrays:
         """The names on each side, and the list in which a name stands."""
         wording, taxa, rows = self._wording, self._taxa, self.rows
         gaps = wording.stops[:-1], wording.firsts[1:]
         tokens, plain = np.minimum(gaps[1] - gaps[0], _FAR), np.minimum(wording.plain(*gaps), _FAR)
         breaks = wording.paragraphs(gaps[0], gaps[1] + 1)
         same = np.where((taxa[1:] > 0) & (taxa[:-1] > 0), 2 * (taxa[1:] == taxa[:-1]), 1)
-        columns: Table = {}
+        columns: Arrays = {}
         for name, column in (
             ("tokens", tokens),
             ("plain", plain),
@@ -292,7 +290,7 @@ class Naming:
             "naming_before_list": wording.naming(first - 5, first),
         }
 
-    def _book(self) -> Table:
+    def _book(self) -> Arrays:
         """A name's pairs, its entry, and whether it has been used before."""
         analysis, starts = self._analysis, self._wording.starts[self.rows]
         entries = analysis.entries
@@ -336,7 +334,7 @@ def _standing(names: Sequence[str], language: str, backbone: Backbone) -> Indice
     return standing
 
 
-def _strangeness(codes: Codes, starts: Indices, ends: Indices) -> Table:
+def _strangeness(codes: Codes, starts: Indices, ends: Indices) -> Arrays:
     """How rare a name's pairs of letters are in its text; -1 if that is too short to tell."""
     at = np.minimum(starts[:, None] + np.arange(_LETTERS_READ), ends[:, None] - 1)
     letters = np.minimum(codes[at], 255).astype(np.uint16) | 32

@@ -6,35 +6,35 @@ of the entry, as a name beside this one, or as what the same name means elsewher
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kgbot.linking.readings import Origin, Readings
-from kgbot.linking.setting import Setting
 from kgbot.linking.taxa import GENUS, NONE, SPECIES, Kinship, Taxa, TaxonFacts
+from kgbot.linking.texts import PAIR_KINDS, Texts
 from kgbot.linking.vernacular import Standing
-from kgbot.records import Link, NamePair
-from kgbot.structure.entries import Outline
-from kgbot.structure.wording import Wording
-from kgbot.text.word_types import Indices, numbered
+from kgbot.records import Link
+from kgbot.text.word_types import Indices
 
-PAIR_KINDS = ("", "apposition", "index", "synonym", "also-called", "parenthesis")
-
-# Tokens within which a scientific name is a neighbour, and after which the book has moved on.
+# The ways in which a document suggests a taxon. The first three define a name.
+SOURCES = (
+    *("partner", "entry", "defined"),
+    *("list_opener", "before_list", "previous", "next", "scientific_before", "scientific_after"),
+)
+PARTNER, ENTRY, DEFINED = range(3)
+# Tokens within which a name is a neighbour, and after which the book has moved on.
 _BEHIND, _AHEAD, FAR = 300, 40, 100_000
+_REACHES = np.array([[_BEHIND], [_BEHIND], [_BEHIND], [_AHEAD], [_BEHIND], [_AHEAD]])
+_SOURCE = np.arange(len(SOURCES))[:, None]
 _LIST_GAP = 5
 _APPOSITION = PAIR_KINDS.index("apposition")
 _MOSTLY = 0.6
 _LEAD_IN, _TRAILER = 10, 4
-
-
-class Source(NamedTuple):
-    """One way in which the document suggests a taxon: that taxon, and its mention, by mention."""
-
-    taxa: Indices
-    mentions: Indices
+_NO_READINGS = Readings("", Link())
+_LASTING = np.isin(
+    np.arange(max(Standing) + 1), (Standing.UNLISTED, Standing.LISTED, Standing.USUAL)
+)
 
 
 class Candidates:
@@ -43,77 +43,77 @@ class Candidates:
     The rows are in the order of the mentions. `option[i]` is the row's place among the name's own
     readings, or -1. A mention without `readings` keeps its link, and is evidence for the others.
 
-    The other arrays have a value for each mention. `own` is its taxon by itself, `keys` numbers its
-    name whatever the inflection, and `sources` has what each part of the document suggests.
+    The other arrays have a value for each mention. `own` is its taxon by itself, and `keys` numbers
+    its name whatever the inflection. For each of the `SOURCES`, `suggested` has a row of taxa, and
+    `suggesters` one of the mentions that they come from, or -1.
+
+    Names and taxa have other numbers in each text, so what is counted by them is one text's.
     """
 
     def __init__(
         self,
-        wording: Wording,
+        texts: Texts,
         links: Sequence[Link],
         readings: Sequence[Readings | None],
-        pairs: Sequence[NamePair],
-        outlines: Sequence[Outline],
-        setting: Setting,
         facts: TaxonFacts,
     ) -> None:
-        self.wording, self.setting, self._outlines = wording, setting, outlines
-        self.numbers = np.arange(len(links))
+        self.texts, self.numbers = texts, np.arange(len(links))
         self.taxa = taxa = Taxa(facts)
-        self.own = np.array([taxa.number(link.taxon) for link in links], np.intp)
+        places = texts.text.tolist()
+        self.own = np.array(list(map(taxa.number, [link.taxon for link in links], places)))
         self.scores = np.array([link.score for link in links])
-        self._read(readings)
+        self._read(readings, places)
         taxa.finish()
-        self._scientific = wording.ranks > 0
-        self.pair_kinds, partners = self._partners(pairs)
+        self._scientific = texts.ranks > 0
+        self.pair_kinds, partners = self._partners()
         # A name that the text pairs with a scientific one passes that on to its own neighbours.
         paired = (partners >= 0) & self._scientific[partners] & ~self._scientific
         # An everyday name before a scientific one may be its host, or the last of a list.
-        paired &= (self.pair_kinds != _APPOSITION) | (
-            self.name_facts[1, self.name] < Standing.UNSPECIFIC
-        )
+        paired &= (self.pair_kinds != _APPOSITION) | (self.standing < Standing.UNSPECIFIC)
         likeliest = np.where(self.own > NONE, self.own, self._guesses[self.name])
-        self._meant = np.where(
-            paired & (likeliest[partners] > NONE), likeliest[partners], likeliest
-        )
-        self.sources = {"partner": self._source(partners, self._meant), **self._neighbours()}
-        self.sources["entry"] = self._entry_plants()
-        self.sources["defined"] = self._definitions(paired)
+        meant = np.where(paired & (likeliest[partners] > NONE), likeliest[partners], likeliest)
+        self.suggesters = np.vstack([partners, self._leaders(), partners, self._neighbours()])
+        self.suggested = np.append(meant, NONE)[self.suggesters]
+        self._add_definitions(paired)
+        self.distances = self._distance(self.suggesters)
         self._make_rows()
         self._prefer_own_species()
 
-    def _read(self, readings: Sequence[Readings | None]) -> None:
+    def _read(self, readings: Sequence[Readings | None], places: Sequence[int]) -> None:
         """Each different name's readings, one after the other in `options`."""
-        different = {
-            id(found): found for found in (None, *readings) if not found or not found.fixed
-        }
-        places = {key: at for at, key in enumerate(different)}
-        self.name = np.array([places.get(id(found), 0) for found in readings], np.intp)
-        names = [found or Readings("", Link()) for found in different.values()]
-        self.keys = numbered(found.key for found in names)[0][self.name]
-        sizes = [(len(n.options), n.standing, n.books) for n in names]
-        self.name_facts = np.array(sizes, np.intp).T
-        self._guesses = np.array([self.taxa.number(n.guess) for n in names], np.intp)
+        numbers, names = dict[tuple[int, int], int](), [(_NO_READINGS, -1)]
+
+        def number(found: Readings | None, text: int) -> int:
+            if not found or found.fixed:
+                return 0
+            if (at := numbers.setdefault((id(found), text), len(names))) == len(names):
+                names.append((found, text))
+            return at
+
+        self.name = np.array(list(map(number, readings, places)))
+        keys = dict[tuple[str, int], int]()
+        facts = [
+            (keys.setdefault((n.key, text), len(keys)), len(n.options), n.standing, n.books)
+            for n, text in names
+        ]
+        table = np.array(facts, np.intp).T
+        self.keys, self.senses, self.standing, self.books = table[:, self.name]
+        self._first_options = table[1].cumsum() - table[1]
+        self._guesses = np.array([self.taxa.number(n.guess, text) for n, text in names])
         options = [
-            (self.taxa.number(o.taxon), o.origins, o.share, o.regional_share, o.as_listed)
-            for n in names
+            (self.taxa.number(o.taxon, text), o.origins, o.share, o.regional_share, o.as_listed)
+            for n, text in names
             for o in n.options
         ]
-        self.options = np.array([*options, (NONE, 0, 0, 0, 0)]).T
+        self.options = np.array([*options, (NONE, 0, 0, 0, 0)], np.float64).T
 
-    def _partners(self, pairs: Sequence[NamePair]) -> tuple[Indices, Indices]:
+    def _partners(self) -> tuple[Indices, Indices]:
         """A pair holds both ways, but a name's own pair comes before one that it anchors."""
         kinds, partners = np.zeros(len(self.own), np.intp), np.full(len(self.own), -1)
-        if pairs:
-            ends = [(p.name.start, p.other.start, PAIR_KINDS.index(p.kind)) for p in pairs]
-            names, others, kind = np.array(ends).T
-            names, others = self.wording.starts.searchsorted([names, others])
-            partners[others], kinds[others] = names, -kind
-            partners[names], kinds[names] = others, kind
+        names, others, kind = self.texts.pairs()
+        partners[others], kinds[others] = names, -kind
+        partners[names], kinds[names] = others, kind
         return kinds, partners
-
-    def _source(self, mentions: Indices, taxa: Indices) -> Source:
-        return Source(np.where(mentions >= 0, taxa[mentions], NONE), mentions)
 
     def _latest(self, marked: NDArray[np.bool_]) -> Indices:
         """The last marked mention before each, or -1."""
@@ -124,86 +124,72 @@ class Candidates:
         mirrored = self._latest(marked[::-1])[::-1]
         return np.where(mirrored >= 0, last - mirrored, -1)
 
-    def _neighbours(self) -> dict[str, Source]:
-        wording, everything = self.wording, np.ones(len(self.own), np.bool_)
-        low = self._scientific & (wording.ranks < 3)
-        found = {
-            "previous": (self._latest(everything), _BEHIND),
-            "next": (self._earliest(everything), _AHEAD),
-            "scientific_before": (self._latest(low), _BEHIND),
-            "scientific_after": (self._earliest(low), _AHEAD),
-            "before_list": (self.list_starts - 1, _BEHIND),
-            "list_opener": (
-                np.where(self.list_starts < self.numbers, self.list_starts, -1),
-                _BEHIND,
-            ),
-        }
-        return {
-            name: self._source(np.where(self.distance(at) <= reach, at, -1), self._meant)
-            for name, (at, reach) in found.items()
-        }
+    def _neighbours(self) -> Indices:
+        """The rows of `suggesters` for the names around each mention."""
+        numbers, starts, text = self.numbers, self.list_starts, self.texts.text
+        low = self._scientific & (self.texts.ranks < 3)
+        at = np.array(
+            [
+                np.where(starts < numbers, starts, -1),
+                starts - 1,
+                numbers - 1,
+                np.append(numbers[1:], -1),
+                self._latest(low),
+                self._earliest(low),
+            ]
+        )
+        return np.where((self._distance(at) <= _REACHES) & (text[at] == text), at, -1)
 
     @cached_property
     def list_starts(self) -> Indices:
         """The first of the run of names that each stands in, parted by commas or the like."""
-        wording = self.wording
-        gaps = wording.stops[:-1], wording.firsts[1:]
-        listed = (gaps[1] - gaps[0] <= _LIST_GAP) & (
-            wording.plain(*gaps) + wording.naming(*gaps) == 0
-        )
-        listed &= (self._scientific[1:] == self._scientific[:-1]) & (
-            wording.paragraphs(gaps[0], gaps[1] + 1) == 0
-        )
+        texts = self.texts
+        first, stop = texts.stops[:-1], texts.firsts[1:]
+        listed = (stop - first <= _LIST_GAP) & (texts.text[1:] == texts.text[:-1])
+        listed &= self._scientific[1:] == self._scientific[:-1]
+        breaks = texts.paragraphs(first, stop + 1)
+        listed &= texts.plain(first, stop) + texts.naming(first, stop) + breaks == 0
         return np.maximum.accumulate(np.where(np.append(False, listed), 0, self.numbers))
 
     def between(self, others: Indices) -> tuple[Indices, Indices]:
         """The tokens between each mention and another."""
-        wording = self.wording
-        return np.minimum(wording.stops, wording.stops[others]), np.maximum(
-            wording.firsts, wording.firsts[others]
-        )
+        firsts, stops = self.texts.firsts, self.texts.stops
+        return np.minimum(stops, stops[others]), np.maximum(firsts, firsts[others])
 
-    def distance(self, others: Indices) -> Indices:
+    def _distance(self, others: Indices) -> Indices:
         first, stop = self.between(others)
         return np.where(others >= 0, np.maximum(stop - first, 0), FAR)
 
-    def _entry_plants(self) -> Source:
-        """The plant of a heading is that of its scientific name, if it has one."""
-        leaders = [leading_name(outline, self.wording) for outline in self._outlines]
-        bounds = [(o.span.start, o.span.end, o.names.start, o.names.stop) for o in self._outlines]
-        starts, ends, firsts, stops = np.array([(-1, -1, 0, 0), *bounds]).T
-        own = starts.searchsorted(self.wording.starts, "right") - 1
-        inside = self.wording.starts < ends[own]
-        self.in_heading = inside & (self.numbers >= firsts[own]) & (self.numbers < stops[own])
-        self.as_in_heading = inside & np.isin(
-            own * len(self.own) * 2 + self.keys,
-            (own * len(self.own) * 2 + self.keys)[self.in_heading],
-        )
-        self.into_entry = np.where(inside, self.numbers - firsts[own], -1)
-        return self._source(np.where(inside, np.array([-1, *leaders])[own], -1), self._meant)
+    def _leaders(self) -> Indices:
+        """The mention that gives the plant of each one's entry."""
+        table, starts = self.texts.entries(), self.texts.starts
+        entry = table[0].searchsorted(starts, "right") - 1
+        _, end, first, stop, leader = table[:, entry]
+        inside = starts < end
+        self.in_heading = inside & (self.numbers >= first) & (self.numbers < stop)
+        names = entry * (len(self.own) + 1) + self.keys
+        headed = np.append(np.sort(names[self.in_heading]), -1)
+        self.as_in_heading = inside & (headed[headed[:-1].searchsorted(names)] == names)
+        self.into_entry = np.where(inside, self.numbers - first, -1)
+        return np.where(inside, leader, -1)
 
-    def _definitions(self, paired: NDArray[np.bool_]) -> Source:
+    def _add_definitions(self, paired: NDArray[np.bool_]) -> None:
         """The nearest other place where a heading or a pair gives this name to a scientific one."""
-        entry = self.sources["entry"]
         by_entry = self.in_heading | (self.pair_kinds > 0) | self.announced & (self.into_entry < 30)
-        by_entry &= self._scientific[entry.mentions] & ~self._scientific & (entry.taxa > NONE)
-        given = np.where(paired, self.sources["partner"].taxa, entry.taxa * by_entry)
+        by_entry &= self._scientific[self.suggesters[ENTRY]] & ~self._scientific
+        self.given = np.where(paired, self.suggested[PARTNER], self.suggested[ENTRY] * by_entry)
         # A flora's "Schwarz-P." and a word with a commoner meaning are defined only in their place.
-        lasting = ~np.isin(
-            self.name_facts[1, self.name],
-            (Standing.ABBREVIATED, Standing.EQUIVOCAL, Standing.UNSPECIFIC),
-        )
-        self.definers = definers = np.flatnonzero((given > NONE) & (self.name > 0) & lasting)
-        self.given = given
-        return self._source(
-            self.nearest(self.keys, self.numbers, self.keys[definers], definers), given
-        )
+        lasting = _LASTING[self.standing] & (self.name > 0)
+        self.definers = definers = np.flatnonzero((self.given > NONE) & lasting)
+        nearest = self.nearest(self.keys, self.numbers, self.keys[definers], definers)
+        self.suggesters[DEFINED] = nearest
+        self.suggested[DEFINED] = np.append(self.given, NONE)[nearest]
 
     def nearest(
         self, wanted: Indices, asking: Indices, groups: Indices, members: Indices
     ) -> Indices:
         """For each `asking` mention, the nearest other of the `members` in the `wanted` group."""
-        count, firsts = len(self.own), self.wording.firsts
+        count, firsts = len(self.own), self.texts.firsts
         places = np.concatenate([[-count], np.sort(groups * count + members), [1 << 60]])
         own = wanted * count + asking
         before, after = (
@@ -219,70 +205,67 @@ class Candidates:
     @cached_property
     def announced(self) -> NDArray[np.bool_]:
         """Whether a word such as "called" leads up to the mention's list, or follows it."""
-        wording, starts = self.wording, self.list_starts
-        last = wording.stops[starts.searchsorted(starts, "right") - 1]
-        first = wording.firsts[starts]
-        lead = np.maximum(first - _LEAD_IN, np.append(0, wording.stops)[starts])
-        sentence_ends = wording.tokens.sentences[wording.tokens.sentence_of(last - 1) + 1]
-        trailer = np.minimum(last + _TRAILER, sentence_ends)
-        return np.asarray(wording.naming(lead, first) + wording.naming(last, trailer) > 0)
+        texts, starts = self.texts, self.list_starts
+        lasts = starts.searchsorted(starts, "right") - 1
+        first, stop = texts.firsts[starts], texts.stops[lasts]
+        earlier = np.maximum(np.append(0, texts.stops)[starts], texts.text_firsts)
+        lead = np.maximum(first - _LEAD_IN, earlier)
+        trailer = np.minimum(stop + _TRAILER, texts.sentence_stops[lasts])
+        return np.asarray(texts.naming(lead, first) + texts.naming(stop, trailer) > 0)
 
     def _make_rows(self) -> None:
-        taxa, sizes = self.taxa, self.name_facts[0]
-        counts = sizes[self.name]
-        mention = self.numbers.repeat(counts)
-        option = np.arange(len(mention)) - (counts.cumsum() - counts)[mention]
-        place = (sizes.cumsum() - sizes)[self.name[mention]] + option
+        taxa, size = self.taxa, len(self.taxa.all)
+        mention, firsts = self.numbers.repeat(self.senses), self.senses.cumsum() - self.senses
+        option = np.arange(len(mention)) - firsts[mention]
+        place = self._first_options[self.name[mention]] + option
         taxon = self.options[0].astype(np.intp)[place]
-        self._listed = mention, taxon, place
-        self.agreement = {name: self._agrees(s.taxa) for name, s in self.sources.items()}
-        extra = [(mention, taxon)]
+        # How near the nearest of each name's own readings is to what each source suggests.
+        kinship = taxa.kinship(taxon, self.suggested[:, mention])
+        kinship *= self.options[1, place] != Origin.GENUS
+        self.agreement, known = np.zeros(self.suggested.shape, np.int8), self.senses > 0
+        self.agreement[:, known] = np.maximum.reduceat(kinship, firsts[known], axis=1)
         # A known name takes an unrelated neighbour's taxon only where the wording may say so.
         open_ = (self.own == NONE) | self.announced | self.in_heading
-        for name, source in self.sources.items():
-            tied = name in ("partner", "entry", "defined") or self.distance(source.mentions) < 3
-            related = self.agreement[name] > Kinship.SAME_FAMILY
-            suggested = related | ((open_ | tied) & self._may_be_redefined(name, source.taxa))
-            at = np.flatnonzero(suggested & (source.taxa > NONE) & (self.name > 0))
-            extra.append((at, source.taxa[at]))
-        genera = taxa.level[taxon] == GENUS
-        favourite = self._favourites[taxa.genus[taxon[genera]]]
-        extra.append((mention[genera][favourite > NONE], favourite[favourite > NONE]))
-        rows = np.concatenate([at * len(taxa.all) + which for at, which in extra])
-        rows, first = np.unique(rows, return_index=True)
-        self.mention, self.taxon = np.divmod(rows, len(taxa.all))
+        tied = (_SOURCE <= DEFINED) | (self.distances < 3)
+        possible = (self.agreement > Kinship.SAME_FAMILY) | (open_ | tied) & self._redefinable()
+        possible &= (self.suggested > NONE) & (self.name > 0)
+        favourite = self._favourites[taxa.genus[taxon]] * (taxa.level[taxon] == GENUS)
+        rows = (
+            mention * size + taxon,
+            (self.numbers * size + self.suggested)[possible],
+            (mention * size + favourite)[favourite > NONE],
+        )
+        distinct, first = np.unique(np.concatenate(rows), return_index=True)
+        self.mention, self.taxon = np.divmod(distinct, size)
         self.option = np.append(option, -1).take(first, mode="clip")
         self.place = np.append(place, -1).take(first, mode="clip")
 
-    def _may_be_redefined(self, source: str, suggested: Indices) -> NDArray[np.bool_]:
+    def _redefinable(self) -> NDArray[np.bool_]:
         """Whether each name could mean a suggested taxon that is unrelated to its own senses.
 
         An everyday name needs a text that defines it, and a rust is no name of its host. A word
         such as "tree" can only stand for the entry's plant.
         """
-        standing, taxa = self.name_facts[1, self.name], self.taxa
         defining = self.announced | self.in_heading | (self.pair_kinds > _APPOSITION)
-        if source in ("entry", "defined"):
-            defining = defining | self.as_in_heading | (source == "defined")
-        defining &= taxa.fungus[self.own] == taxa.fungus[suggested]
-        everyday = (standing == Standing.USUAL) & (self.own > NONE)
-        return np.asarray(
-            (defining | ~everyday) & ((standing != Standing.UNSPECIFIC) | (source == "entry"))
-        )
+        defining = defining | (_SOURCE == ENTRY) & self.as_in_heading | (_SOURCE == DEFINED)
+        defining &= self.taxa.fungus[self.own] == self.taxa.fungus[self.suggested]
+        everyday = (self.standing == Standing.USUAL) & (self.own > NONE)
+        specific = self.standing != Standing.UNSPECIFIC
+        return np.asarray((defining | ~everyday) & (specific | (_SOURCE == ENTRY)))
 
     def _prefer_own_species(self) -> None:
         """Where a book gives a name to the species of a genus that it names most, that is usual.
 
         It takes over what the tables and other books say for another species of that genus.
         """
+        if not len(self.definers):
+            return
         taxa, size = self.taxa, len(self.taxa.all)
         keys, given = self.keys[self.definers], self.given[self.definers]
         pairs, counts = np.unique(keys * size + given, return_counts=True)
         key, taxon = np.divmod(pairs, size)
         steady = counts > _MOSTLY * np.bincount(keys)[key]
         steady &= self._favourites[taxa.genus[taxon]] == taxon
-        if not steady.any():
-            return
         own = np.zeros(self.keys.max() + 1, np.intp)
         own[key[steady]] = taxon[steady]
         kinship = taxa.kinship(self.taxon, own[self.keys[self.mention]])
@@ -298,14 +281,6 @@ class Candidates:
         self.place[others[np.isin(self.mention[others], self.mention[rows])]] = -1
         self.place[rows] = usual[self.mention[rows]]
 
-    def _agrees(self, suggested: Indices) -> NDArray[np.int8]:
-        """For each mention, how near the nearest of its own readings is to the suggested taxon."""
-        mention, taxon, place = self._listed
-        own = self.options[1, place] != Origin.GENUS
-        nearest = np.zeros(len(self.own), np.int8)
-        np.maximum.at(nearest, mention[own], self.taxa.kinship(taxon[own], suggested[mention[own]]))
-        return nearest
-
     @cached_property
     def named(self) -> Indices:
         """The mentions that are linked scientific names."""
@@ -320,20 +295,7 @@ class Candidates:
         order = order[counts[order] > 0]
         favourites = np.zeros(taxa.groups, np.intp)
         favourites[taxa.genus[order]] = order
+        favourites[NONE] = NONE
         return np.where(
             2 * counts[favourites] > np.bincount(taxa.genus, counts, taxa.groups), favourites, NONE
         )
-
-
-def leading_name(outline: Outline, wording: Wording) -> int:
-    """The mention that gives an entry's plant: its first scientific name, or else its first name.
-
-    A family that follows the first name is the plant's family, and a genus that a species follows
-    is only its first word.
-    """
-    first = outline.names.start
-    ranks = wording.ranks[outline.names.start : outline.names.stop].tolist()
-    for wanted in (1, 2, 3) if wording.mentions[first].label.endswith("_fam") else (1, 2):
-        if wanted in ranks and (not ranks[0] or ranks[0] == wanted):
-            return first + int(ranks.index(wanted))
-    return first

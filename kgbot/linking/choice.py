@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kgbot.inference import Columns, Forest, Scores, load_forest
-from kgbot.linking.candidates import Candidates
+from kgbot.linking.candidates import SOURCES, Candidates
 from kgbot.linking.evidence import link_evidence
 from kgbot.linking.lineage import distinct
 from kgbot.linking.readings import Origin, Readings
 from kgbot.linking.rivals import second_look
 from kgbot.linking.taxa import GENUS, SPECIES, Kinship
-from kgbot.records import Link, Match, Mention, Taxon
+from kgbot.records import Link, Match, Taxon
 from kgbot.shipped import shipped
 from kgbot.text.word_types import Indices
 
@@ -67,7 +67,6 @@ class Choice(NamedTuple):
 
 def chosen_links(
     candidates: Candidates,
-    mentions: Sequence[Mention],
     readings: Sequence[Readings | None],
     forests: Forests | None = None,
 ) -> Iterator[tuple[int, Link]]:
@@ -88,16 +87,14 @@ def chosen_links(
     true[genera] = np.maximum(right[genera], forests.true.probabilities(of_genera, len(genera)))
     mention = candidates.mention[rows]
     standard = np.any([np.asarray(evidence[name])[rows] for name in ("usual", "standard")], axis=0)
-    safe = true >= _needed(columns, standard, candidates.wording.of_any_species[mention])
+    safe = true >= _needed(columns, standard, candidates.texts.of_any_species()[mention])
     # The forests count a variety as its species, so one needs a word for it from name or text.
     vouched = [np.asarray(evidence[name])[rows] for name in ("default", "is_partner", "is_entry")]
     unvouched = candidates.taxa.below_species[candidates.taxon[rows]] * ~np.any(vouched, axis=0)
     ranked = np.lexsort((_VARIETY_HANDICAP * unvouched - right, ~safe, mention))
     bounds = np.flatnonzero(np.diff(mention, prepend=-1, append=-1))
     same = np.array([evidence[f"{name}_kinship"] for name, _, _ in _REASONS]) == Kinship.SAME
-    explain = _Explanation(
-        candidates, mentions, np.where(same.any(axis=0), same.argmax(axis=0), -1)
-    )
+    explain = _Explanation(candidates, np.where(same.any(axis=0), same.argmax(axis=0), -1))
     best = ranked[bounds[:-1]]
     table = bounds[:-1], bounds[1:], mention[best], rows[best], safe[best], right[best], true[best]
     for start, stop, at, row, is_safe, is_right, is_true in zip(
@@ -134,10 +131,9 @@ def _needed(
 class _Explanation:
     """Makes the links. `sources` has for each row the first of `_REASONS` that agrees, or -1."""
 
-    def __init__(
-        self, candidates: Candidates, mentions: Sequence[Mention], sources: Indices
-    ) -> None:
-        self._candidates, self._mentions, self._sources = candidates, mentions, sources
+    def __init__(self, candidates: Candidates, sources: Indices) -> None:
+        self._candidates, self._sources = candidates, sources
+        self._mentions = candidates.texts.mentions
 
     def link(self, at: int, own: Readings, choice: Choice) -> Link:
         candidates, score = self._candidates, round(choice.score, 2)
@@ -151,7 +147,7 @@ class _Explanation:
         source = self._sources.item(choice.row)
         if source >= 0 and (source < 2 or not is_default):
             name, how, wording = _REASONS[source]
-            if (other := candidates.sources[name].mentions.item(at)) != at:
+            if (other := candidates.suggesters.item(SOURCES.index(name), at)) != at:
                 match = how if how == "pair" or not reading else match
                 reasons = (
                     wording.format(other=self._mentions[other].name, taxon=taxon.name),

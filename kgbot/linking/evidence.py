@@ -1,15 +1,16 @@
 """What speaks for and against each candidate: the name, the words around it, and the book."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from rapidfuzz.distance import JaroWinkler
 from rapidfuzz.process import cpdist
 
-from kgbot.inference import Columns
-from kgbot.linking.candidates import FAR, Candidates
-from kgbot.linking.habits import habits
+from kgbot.inference import Arrays, Columns
+from kgbot.linking.candidates import FAR, SOURCES, Candidates
+from kgbot.linking.habits import HABITS, habits
 from kgbot.linking.readings import Origin
 from kgbot.linking.setting import REGIONS
 from kgbot.linking.taxa import GENUS, NONE, SPECIES, Kinship
@@ -40,44 +41,52 @@ TRENDS = dict.fromkeys(
     1,
 ) | {"to_named": -1}
 
+_HOME_OF_REGION: dict[str | None, int] = {
+    region: HOMES[home] for region, home in zip(REGIONS, ("eu", "na", "au"), strict=True)
+}
+# For each two sets of homes, whether they have one in common.
+_SHARE_A_HOME = np.bitwise_and.outer(*[np.arange(HOMES["cult"])] * 2) > 0
+
 
 def link_evidence(found: Candidates) -> Columns:
     """A row for each candidate."""
     of_mention = {**_of_mention(found), **_of_wording(found)}
     of_mention |= habits(found, of_mention)
-    columns: dict[str, ArrayLike] = {
-        name: column[found.mention] for name, column in of_mention.items()
-    }
-    for name, source in found.sources.items():
-        columns[f"{name}_kinship"] = found.taxa.kinship(found.taxon, source.taxa[found.mention])
-    for name in ("partner", "entry", "defined"):
-        columns[f"is_{name}"] = columns[f"{name}_kinship"] == Kinship.SAME
-    for name in ("entry", "previous", "scientific_before", "scientific_after"):
-        same = columns[f"{name}_kinship"] == Kinship.SAME
-        habit = np.maximum(columns[f"{name}_habit_near"], columns[f"{name}_habit_book"]) * same
-        columns["habit"] = np.maximum(columns.get("habit", 0), habit)
+    columns = {name: column[found.mention] for name, column in of_mention.items()}
+    kinship = found.taxa.kinship(found.taxon, found.suggested[:, found.mention])
+    columns |= _by_source("kinship", kinship)
+    same = dict(zip(SOURCES, kinship == Kinship.SAME, strict=True))
+    columns |= {f"is_{name}": same[name] for name in SOURCES[:3]}
+    habit = np.array([columns[f"{name}_habit_near"] for name in HABITS])
+    habit = np.maximum(habit, [columns[f"{name}_habit_book"] for name in HABITS])
+    columns["habit"] = (habit * [same[name] for name in HABITS]).max(axis=0, initial=0)
     return {**columns, **_of_reading(found), **_of_sound(found), **_of_book(found)}
 
 
-def _of_mention(found: Candidates) -> dict[str, NDArray[np.generic]]:
-    wording, mentions = found.wording, found.wording.mentions
-    senses, standing, books = found.name_facts[:, found.name]
+def _by_source(feature: str, rows: NDArray[Any]) -> Arrays:
+    """Columns from a row for each of the sources, or for each of the last so many."""
+    return {f"{name}_{feature}": row for name, row in zip(SOURCES[-len(rows) :], rows, strict=True)}
+
+
+def _of_mention(found: Candidates) -> Arrays:
+    texts, mentions = found.texts, found.texts.mentions
+    list_length = np.bincount(found.list_starts)[found.list_starts]
     return {
-        "senses": senses,
-        "standing": standing,
-        "books": books,
+        "senses": found.senses,
+        "standing": found.standing,
+        "books": found.books,
         "own_score": found.scores,
         "own_level": found.taxa.level[found.own],
-        "rank": wording.ranks,
-        "in_body": wording.in_body(wording.firsts),
+        "rank": texts.ranks,
+        "in_body": texts.in_body(texts.firsts),
         "old_latin": np.array([m.label == "la_species" for m in mentions]),
         "group": np.array([m.label.endswith("_fam") for m in mentions])
         | (found.taxa.level[found.own] > GENUS),
         "plural": np.array([m.name.endswith(("s", "en")) for m in mentions]),
         "confidence": np.array([m.confidence for m in mentions]),
-        "tokens": wording.stops - wording.firsts,
+        "tokens": texts.stops - texts.firsts,
         "uses": (uses := np.bincount(found.keys)[found.keys]),
-        "share_of_names": uses / (len(mentions) + 20),
+        "share_of_names": uses / (texts.sizes[texts.text] + 20),
         "letters": np.array([len(m.name) for m in mentions]),
         "pair_kind": found.pair_kinds,
         "in_heading": found.in_heading,
@@ -85,51 +94,50 @@ def _of_mention(found: Candidates) -> dict[str, NDArray[np.generic]]:
         "into_entry": found.into_entry,
         "announced": found.announced,
         "into_list": found.numbers - found.list_starts,
-        "list_length": np.bincount(found.list_starts)[found.list_starts],
+        "list_length": list_length,
         "list_unknown": np.bincount(found.list_starts, found.own == NONE)[found.list_starts]
-        / np.bincount(found.list_starts)[found.list_starts],
-        "kind": wording.kinds[wording.firsts],
-        "before": wording.kind_at(wording.firsts - 1),
-        "after": wording.kind_at(wording.stops),
+        / list_length,
+        "kind": texts.kinds[texts.firsts],
+        "before": texts.kind_at(texts.firsts - 1),
+        "after": texts.kind_at(texts.stops),
     }
 
 
-def _of_wording(found: Candidates) -> dict[str, NDArray[np.generic]]:
+def _of_wording(found: Candidates) -> Arrays:
     """How each source stands to the mention."""
-    wording, columns = found.wording, dict[str, NDArray[np.generic]]()
-    for name, source in found.sources.items():
-        columns[f"{name}_distance"] = found.distance(source.mentions)
-        columns[f"{name}_linked"] = found.own[source.mentions] == source.taxa
-        columns[f"{name}_agrees"] = found.agreement[name]
-        columns[f"{name}_rank"] = np.where(source.mentions >= 0, wording.ranks[source.mentions], -1)
-        if name not in ("partner", "entry", "defined", "list_opener"):
-            first, stop = found.between(source.mentions)
-            none = FAR * (source.mentions < 0)
-            columns[f"{name}_words"] = wording.plain(first, stop) + none
-            columns[f"{name}_paragraphs"] = wording.paragraphs(first, stop + 1) + none
-    after = found.sources["scientific_after"].mentions
-    columns["before_scientific"] = wording.kind_at(wording.firsts[after] - 1) * (after >= 0)
-    # In "oak, Quercus; ash, Fraxinus" a scientific name belongs to the name before it.
-    for side, step in (("before", 1), ("after", -1)):
-        others = found.sources[f"scientific_{side}"].mentions
-        columns[f"names_since_{side}"] = np.where(others >= 0, step * (found.numbers - others), FAR)
-    bracket = np.isin(wording.kind_at(wording.stops[after]), (Kind.CLOSING,))
-    columns["scientific_bracketed"] = bracket & (after >= 0)
-    return columns
+    texts, others = found.texts, found.suggesters
+    exists, beside = others >= 0, slice(SOURCES.index("before_list"), None)
+    first, stop = found.between(others[beside])
+    before, after = others[-2:]
+    return {
+        **_by_source("distance", found.distances),
+        **_by_source("linked", exists & (found.own[others] == found.suggested)),
+        **_by_source("agrees", found.agreement),
+        **_by_source("rank", np.where(exists, texts.ranks[others], -1)),
+        **_by_source("words", np.where(exists[beside], texts.plain(first, stop), FAR)),
+        **_by_source(
+            "paragraphs", np.where(exists[beside], texts.paragraphs(first, stop + 1), FAR)
+        ),
+        "before_scientific": texts.kind_at(texts.firsts[after] - 1) * exists[-1],
+        # In "oak, Quercus; ash, Fraxinus" a scientific name belongs to the name before it.
+        "names_since_before": np.where(exists[-2], found.numbers - before, FAR),
+        "names_since_after": np.where(exists[-1], after - found.numbers, FAR),
+        "scientific_bracketed": (texts.kind_at(texts.stops[after]) == Kind.CLOSING) & exists[-1],
+    }
 
 
 def _of_reading(found: Candidates) -> Columns:
     taxa, taxon, mention = found.taxa, found.taxon, found.mention
     _, flags, share, regional_share, as_listed = found.options[:, found.place]
     origins, observations = flags.astype(np.intp), taxa.observations[taxon]
-    unknown = np.where(found.name_facts[2, found.name[mention]] > 0, 0, -1)
+    unknown = np.where(found.books[mention] > 0, 0, -1)
     rivals = np.bincount(
         mention, observations * (found.place >= 0) * (taxa.level[taxon] == SPECIES)
     )
     epithets = numbered(
         [
             *(t.name.rpartition(" ")[2][:-2] if t else "" for t in taxa.all),
-            *(m.name.rpartition(" ")[2].lower()[:-2] for m in found.wording.mentions),
+            *(m.name.rpartition(" ")[2].lower()[:-2] for m in found.texts.mentions),
         ]
     )[0]
     return {
@@ -153,7 +161,7 @@ def _of_reading(found: Candidates) -> Columns:
 
 def _of_sound(found: Candidates) -> Columns:
     """How like the genus or the epithet a word of the name is, as "Violen" is like Viola."""
-    spelling, names = numbered(mention.name for mention in found.wording.mentions)
+    spelling, names = numbered(mention.name for mention in found.texts.mentions)
     size = len(found.taxa.all)
     pairs, row = np.unique(spelling[found.mention] * size + found.taxon, return_inverse=True)
     own = _outer_words(names)[:, pairs // size]
@@ -176,7 +184,7 @@ def _outer_words(names: Sequence[str]) -> NDArray[np.object_]:
 def _of_book(found: Candidates) -> Columns:
     """What the rest of the document says for each taxon."""
     taxa, taxon, mention = found.taxa, found.taxon, found.mention
-    named, firsts = found.named, found.wording.firsts
+    named, firsts = found.named, found.texts.firsts
     # A species is compared with species, and a genus with all its members.
     group = np.where(
         taxa.level == SPECIES,
@@ -193,6 +201,9 @@ def _of_book(found: Candidates) -> Columns:
     of_species = np.bincount(
         taxa.genus[found.own[named]], taxa.level[found.own[named]] == SPECIES, taxa.groups
     )
+    species_of_genus = np.bincount(taxa.genus[species], minlength=taxa.groups)
+    of_species[NONE] = species_of_genus[NONE] = 0
+    named_in_text = np.bincount(found.texts.text[named], minlength=len(found.texts.all))
     columns: dict[str, ArrayLike] = {}
     for name, wanted in (("to_named", group[taxon]), ("to_genus", taxa.genus[taxon])):
         nearest = found.nearest(wanted, mention, groups, members)
@@ -207,11 +218,9 @@ def _of_book(found: Candidates) -> Columns:
     return {
         **columns,
         **_of_homes(found),
-        "named": counts[group[taxon]] / np.sqrt(len(named) + 1),
+        "named": counts[group[taxon]] / np.sqrt(named_in_text[taxa.text[taxon]] + 1),
         "share_of_genus": counts[group[taxon]] / (of_species[taxa.genus[taxon]] + 1),
-        "species_of_genus": np.bincount(taxa.genus[species], minlength=taxa.groups)[
-            taxa.genus[taxon]
-        ],
+        "species_of_genus": species_of_genus[taxa.genus[taxon]],
         "definitions": defined,
         "share_defined": (definitions.searchsorted(own, "right") - definitions.searchsorted(own))
         / (defined + 0.5),
@@ -220,18 +229,18 @@ def _of_book(found: Candidates) -> Columns:
 
 def _of_homes(found: Candidates) -> Columns:
     """Whether the taxon is from where the book's other plants are, and of their kingdom."""
-    taxa = found.taxa
-    spoken_of = np.unique(found.own[found.own > NONE])
-    homes = taxa.homes & ~HOMES["cult"]
-    known = homes[spoken_of][homes[spoken_of] > 0]
-    sharing = (np.arange(HOMES["cult"])[:, None] & known > 0).sum(axis=1)
-    region = found.setting.region
-    at_home = HOMES[("eu", "na", "au")[REGIONS.index(region)]] if region else 0
-    fungi = (taxa.fungus[spoken_of].sum() + 0.1) / (len(spoken_of) + 1)
-    own = homes[found.taxon]
+    taxa, settings = found.taxa, [text.setting for text in found.texts.all]
+    spoken_of = np.flatnonzero(np.bincount(found.own)[1:]) + 1
+    homes, text = taxa.homes & ~HOMES["cult"], taxa.text[found.taxon]
+    by_home = np.zeros((len(settings), HOMES["cult"]), np.float32)
+    np.add.at(by_home, (taxa.text[spoken_of], homes[spoken_of]), 1)
+    own, sharing = homes[found.taxon], by_home @ _SHARE_A_HOME
+    at_home = np.array([_HOME_OF_REGION.get(setting.region, 0) for setting in settings])[text]
+    fungi = np.bincount(taxa.text[spoken_of], taxa.fungus[spoken_of], len(settings))
+    fungi = ((fungi + 0.1) / (by_home.sum(axis=1) + 1))[text]
     return {
-        "home_share": np.where(own > 0, (sharing[own] + 1) / (len(known) + 2), -1),
+        "home_share": np.where(own > 0, (sharing[text, own] + 1) / (sharing[text, -1] + 2), -1),
         "in_region": np.where((own > 0) & (at_home > 0), own & at_home > 0, 0.5),
         "kingdom_share": np.where(taxa.fungus[found.taxon], fungi, 1 - fungi) > 0.3,
-        "before_linnaeus": (found.setting.year or 1900) < 1753,
+        "before_linnaeus": np.array([(setting.year or 1900) < 1753 for setting in settings])[text],
     }

@@ -1,7 +1,8 @@
 """The linker: every name's meaning by itself, then what its document says of it."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 from kgbot.backbone.lookup import Backbone
 from kgbot.linking.abbreviations import ABBREVIATED, NO_GENUS, Abbreviations
 from kgbot.linking.bare import BareNames, parse
-from kgbot.linking.candidates import Candidates, leading_name
+from kgbot.linking.candidates import Candidates
 from kgbot.linking.choice import FOREST_FILES, chosen_links
 from kgbot.linking.derivation import in_usual_order
 from kgbot.linking.ellipsis import in_full, may_be_cut_short
@@ -18,14 +19,15 @@ from kgbot.linking.lineage import Lineages, is_species, taxa_of
 from kgbot.linking.links import qualified, revised
 from kgbot.linking.readings import NameReadings, Readings
 from kgbot.linking.scientific import ScientificNames
-from kgbot.linking.setting import REGIONAL_SENSES, Setting, find_setting
+from kgbot.linking.setting import REGIONAL_SENSES
 from kgbot.linking.taxa import TaxonFacts
+from kgbot.linking.texts import Text, Texts
 from kgbot.linking.usage import USAGE, BookUsage, shipped_usage
 from kgbot.linking.vernacular import VernacularNames
 from kgbot.names.authors import excluded_authors, is_misapplied
-from kgbot.records import BookEntry, Link, Mention, NamePair, Span, Taxon
+from kgbot.records import Analysis, BookEntry, Link, Mention, NamePair, Span, Taxon
 from kgbot.shipped import file_fingerprint, source_digest
-from kgbot.structure.entries import Outline
+from kgbot.structure.entries import leading_name
 from kgbot.structure.wording import Wording
 
 if TYPE_CHECKING:
@@ -39,13 +41,13 @@ _EMPTY = Link()
 class Doubts(NamedTuple):
     """Each mention's link by itself, the readings of those in doubt, and their candidates.
 
-    `spelt_out` has abbreviated names in full, by the number of their mention.
+    `spelt_out` has each text's abbreviated names in full, by the number of their mention.
     """
 
     links: list[Link]
     readings: list[Readings | None]
     candidates: Candidates
-    spelt_out: dict[int, str]
+    spelt_out: Sequence[dict[int, str]]
 
 
 class Linker:
@@ -85,42 +87,37 @@ class Linker:
         """Whether the service has failed, so that links since then were made without it."""
         return bool(self._online and self._online.service.down)
 
-    def link_mentions(
-        self,
-        wording: Wording,
-        pairs: Sequence[NamePair],
-        outlines: Sequence[Outline] = (),
-        setting: Setting | None = None,
-    ) -> list[Mention]:
-        """The mentions of `wording`, each with its link. The `setting` is inferred unless given."""
-        if not (mentions := wording.mentions):
+    def link_texts(self, texts: Sequence[Text]) -> list[Analysis]:
+        """Each text's mentions with their links, its pairs of names, and its entries.
+
+        No text bears on another, but short ones are linked much faster together.
+        """
+        if not texts:
             return []
-        links, readings, candidates, spelt_out = self.doubts(wording, pairs, outlines, setting)
-        for at, link in chosen_links(candidates, mentions, readings):
+        links, readings, candidates, spelt_out = self.doubts(texts)
+        for at, link in chosen_links(candidates, readings):
             links[at] = link
         if self._online:
             links = self._online.add_ids(links)
-        linked = [
-            replace(mention, link=qualified(link, mention.qualifier) if mention.qualifier else link)
-            for mention, link in zip(mentions, links, strict=True)
-        ]
-        printed = {mention.name for mention in mentions} if spelt_out else set()
-        for at, name in spelt_out.items():
-            # A genus that neither a checklist nor the text confirms would make up a name.
-            if name in printed or links[at].match == "abbreviation":
-                linked[at] = replace(linked[at], spelt_out=name)
-        return linked
+        analyses, remaining = [], iter(links)
+        for text, names in zip(texts, spelt_out, strict=True):
+            linked = _with_links(text.wording.mentions, remaining, names)
+            entries = tuple(self._nested(text, linked))
+            analyses.append(Analysis(tuple(linked), tuple(text.pairs), entries=entries))
+        return analyses
 
-    def doubts(
-        self,
-        wording: Wording,
-        pairs: Sequence[NamePair],
-        outlines: Sequence[Outline],
-        setting: Setting | None,
-    ) -> Doubts:
+    def doubts(self, texts: Sequence[Text]) -> Doubts:
         """All that the forest needs to choose."""
-        mentions, setting = wording.mentions, setting or find_setting(wording.tokens)
-        links, spelt_out = self._scientific_links(wording, pairs)
+        links, readings, spelt_out = zip(*map(self._by_themselves, texts), strict=True)
+        all_links, all_readings = list(chain(*links)), list(chain(*readings))
+        candidates = Candidates(Texts(texts), all_links, all_readings, self._facts)
+        return Doubts(all_links, all_readings, candidates, spelt_out)
+
+    def _by_themselves(
+        self, text: Text
+    ) -> tuple[list[Link], list[Readings | None], dict[int, str]]:
+        wording, mentions, setting = text.wording, text.wording.mentions, text.setting
+        links, spelt_out = self._scientific_links(wording, text.pairs)
         new = {mention.name for mention in mentions if mention.act}
         cut_short = may_be_cut_short(wording)
         readings: list[Readings | None] = []
@@ -139,20 +136,17 @@ class Linker:
                 if not (found := known.get((name, id(link)))):
                     found = known[name, id(link)] = self._readings.of_scientific(name, link)
             readings.append(found)
-        candidates = Candidates(wording, links, readings, pairs, outlines, setting, self._facts)
-        return Doubts(links, readings, candidates, spelt_out)
+        return links, readings, spelt_out
 
-    def nested(
-        self, wording: Wording, outlines: Sequence[Outline], mentions: Sequence[Mention]
-    ) -> list[BookEntry]:
+    def _nested(self, text: Text, mentions: Sequence[Mention]) -> list[BookEntry]:
         """The entries with their plants, from the linked `mentions`.
 
         An entry runs on over those that follow it, as long as their plants belong to its own.
         """
         entries: list[BookEntry] = []
         enclosing: list[int] = []
-        for outline in outlines:
-            name = mentions[leading_name(outline, wording)]
+        for outline in text.outlines:
+            name = mentions[leading_name(outline, text.wording)]
             others = (
                 mentions[at] for at in outline.names if not mentions[at].label.endswith("_fam")
             )
@@ -245,6 +239,22 @@ class Linker:
 
     def _by_itself(self, name: str, authorship: str | None, new: bool) -> Link:
         return NO_GENUS if ABBREVIATED(name) else self._names.link(name, authorship, new)
+
+
+def _with_links(
+    mentions: Sequence[Mention], links: Iterator[Link], spelt_out: dict[int, str]
+) -> list[Mention]:
+    """This takes as many of the `links` as there are mentions."""
+    linked = [
+        replace(mention, link=qualified(link, mention.qualifier) if mention.qualifier else link)
+        for mention, link in zip(mentions, links, strict=False)
+    ]
+    printed = {mention.name for mention in mentions} if spelt_out else set()
+    for at, name in spelt_out.items():
+        # A genus that neither a checklist nor the text confirms would make up a name.
+        if name in printed or linked[at].link.match == "abbreviation":
+            linked[at] = replace(linked[at], spelt_out=name)
+    return linked
 
 
 def _namesake_in_use(name: str, link: Link, genera: Collection[str | None]) -> Link:

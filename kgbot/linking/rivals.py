@@ -73,5 +73,5 @@ def second_look(
         "next": at_neighbour(1),
     }
     for name in _KEPT:
-        columns[name] = np.broadcast_to(evidence[name], len(first))[rows]
+        columns[name] = np.asarray(evidence[name])[rows]
     return rows, columns

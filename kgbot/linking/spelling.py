@@ -17,7 +17,7 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract
 
 from kgbot.backbone.lookup import Backbone
-from kgbot.linking.letters import surprise
+from kgbot.backbone.letters import surprise
 from kgbot.names.scientific import scientific_key
 from kgbot.text.wordlists import word_lists
 

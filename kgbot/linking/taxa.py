@@ -1,4 +1,4 @@
-"""The taxa of one document as numbered rows, so that many pairs can be compared at once."""
+"""The taxa of some documents as numbered rows, so that many pairs can be compared at once."""
 
 from enum import IntEnum
 
@@ -72,31 +72,34 @@ class Taxa:
     """Taxa are numbered first. After `finish`, each array has a value for each number.
 
     `species`, `genus` and `family` number those groups, with 0 where a taxon is above them.
+    Taxa and groups have another number in each `text`.
     """
 
     def __init__(self, facts: TaxonFacts) -> None:
         self._facts = facts
-        self._numbers: dict[str, int] = {}
+        self._numbers: dict[tuple[str, int], int] = {}
         self.all: list[Taxon | None] = [None]
+        self._texts = [0]
 
-    def number(self, taxon: Taxon | None) -> int:
+    def number(self, taxon: Taxon | None, text: int) -> int:
         if taxon is None:
             return NONE
-        if (number := self._numbers.get(taxon.key)) is None:
-            number = self._numbers[taxon.key] = len(self.all)
+        if (number := self._numbers.setdefault((taxon.key, text), len(self.all))) == len(self.all):
             self.all.append(taxon)
+            self._texts.append(text)
         return number
 
     def finish(self) -> None:
-        groups: dict[str, int] = {"": NONE}
-        rows: list[tuple[int, ...]] = [(NONE,) * 10]
-        for taxon in self.all:  # This grows by the genera.
+        groups: dict[tuple[str, int], int] = {("", 0): NONE}
+        rows: list[tuple[int, ...]] = [(NONE,) * 11]
+        for taxon, text in zip(self.all, self._texts, strict=True):  # These grow by the genera.
             if taxon:
                 genus, keys, numbers = self._facts(taxon)
-                places = (groups.setdefault(key, len(groups)) for key in keys)
-                rows.append((self.number(genus), *places, *numbers))
+                places = [groups.setdefault((k, text), len(groups)) if k else NONE for k in keys]
+                rows.append((text, self.number(genus, text), *places, *numbers))
         self.groups = len(groups)
         (
+            self.text,
             self.genus_taxon,
             self.species,
             self.genus,

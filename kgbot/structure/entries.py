@@ -83,6 +83,20 @@ def find_entries(wording: Wording, forests: Sequence[Forest] | None = None) -> l
     ]
 
 
+def leading_name(outline: Outline, wording: Wording) -> int:
+    """The mention that gives an entry's plant: its first scientific name, or else its first name.
+
+    A family that follows the first name is the plant's family, and a genus that a species follows
+    is only its first word.
+    """
+    first = outline.names.start
+    ranks = wording.ranks[outline.names.start : outline.names.stop].tolist()
+    for wanted in (1, 2, 3) if wording.mentions[first].label.endswith("_fam") else (1, 2):
+        if wanted in ranks and (not ranks[0] or ranks[0] == wanted):
+            return first + int(ranks.index(wanted))
+    return first
+
+
 def _last_of_subject(wording: Wording, names: range, stop: int) -> int:
     """Where an entry ends. If the next heading was missed, the book stops naming its plant."""
     start = wording.stops.item(names[-1])

@@ -9,7 +9,6 @@ from operator import attrgetter
 import numpy as np
 from numpy.typing import NDArray
 
-from kgbot.names.shapes import UNNAMED_SPECIES
 from kgbot.records import Mention, Section
 from kgbot.text.sentences import Gap
 from kgbot.text.tokens import Tokens
@@ -66,43 +65,26 @@ _IS_ROMAN = re.compile("[IVXLC]{2,8}").fullmatch
 _LABEL_RANKS = {"lat_species": 1, "lat_genus": 2}
 
 
-class Wording:
-    """Mention `i` takes the tokens from `firsts[i]` to `stops[i]`.
+class Placement:
+    """Tokens by their `kinds` and `gaps`. Mention `i` takes those from `firsts[i]` to `stops[i]`.
 
     `ranks` is 0 for a vernacular name, and 1, 2 or 3 for the scientific name of a species, a genus
-    or a higher group. `words` numbers the tokens' words, whatever their case, and
-    `lower` has the tokens' forms in lower case.
+    or a higher group. Each two `section_bounds` enclose what is not the body, such as an index.
     """
 
-    def __init__(
-        self, tokens: Tokens, mentions: Sequence[Mention], sections: Sequence[Section] = ()
-    ) -> None:
-        self.tokens, self.mentions = tokens, mentions
-        self.section_bounds = tokens.starts.searchsorted(
-            [at for s in sections for at in (s.start, s.end)]
-        )
-        self.starts = np.fromiter(map(attrgetter("start"), mentions), np.intp, len(mentions))
-        self.firsts = tokens.ends.searchsorted(self.starts, "right")
-        self.stops = tokens.starts.searchsorted([mention.end for mention in mentions])
-        self.ranks = np.array(
-            [_LABEL_RANKS.get(m.label, 3 * m.label.startswith("lat_")) for m in mentions], np.intp
-        )
-        self.lower = lower = lower_case(tokens.forms)
-        self.words = numbered(lower)[0][tokens.types]
-        self.kinds = _kinds(tokens.forms, lower)[tokens.types]
+    kinds: NDArray[np.uint8]
+    gaps: NDArray[np.uint8]
+    mentions: Sequence[Mention]
+    firsts: Indices
+    stops: Indices
+    ranks: Indices
+    section_bounds: Indices
 
     def in_body(self, at: Indices) -> NDArray[np.bool_]:
-        """Whether these tokens lie outside the `sections`, such as an index."""
         return np.asarray(self.section_bounds.searchsorted(at, "right") % 2 == 0)
 
     def kind_at(self, at: Indices) -> NDArray[np.uint8]:
         return np.asarray(self.kinds.take(at, mode="clip") * ((at >= 0) & (at < len(self.kinds))))
-
-    @cached_property
-    def of_any_species(self) -> NDArray[np.bool_]:
-        """The mentions that "sp.", "spp." or "species" follows."""
-        after = self.tokens.types.take(self.stops, mode="clip").tolist()
-        return np.array([self.tokens.forms[at] in UNNAMED_SPECIES for at in after], np.bool_)
 
     @cached_property
     def named(self) -> "Count":
@@ -121,7 +103,7 @@ class Wording:
     @cached_property
     def paragraphs(self) -> "Count":
         """Counts the tokens that begin a paragraph."""
-        return Count(self.tokens.gaps == Gap.PARAGRAPH)
+        return Count(self.gaps == Gap.PARAGRAPH)
 
     @cached_property
     def _in_name(self) -> NDArray[np.bool_]:
@@ -129,6 +111,34 @@ class Wording:
         steps[self.firsts] = 1
         steps[self.stops] -= 1
         return steps[:-1].cumsum(dtype=np.int8) > 0
+
+
+class Wording(Placement):
+    """One text and its mentions, whose offsets are `starts`.
+
+    `lower` has the tokens' forms in lower case.
+    """
+
+    def __init__(
+        self, tokens: Tokens, mentions: Sequence[Mention], sections: Sequence[Section] = ()
+    ) -> None:
+        self.tokens, self.mentions, self.gaps = tokens, mentions, tokens.gaps
+        self.section_bounds = tokens.starts.searchsorted(
+            [at for s in sections for at in (s.start, s.end)]
+        )
+        self.starts = np.fromiter(map(attrgetter("start"), mentions), np.intp, len(mentions))
+        self.firsts = tokens.ends.searchsorted(self.starts, "right")
+        self.stops = tokens.starts.searchsorted([mention.end for mention in mentions])
+        self.ranks = np.array(
+            [_LABEL_RANKS.get(m.label, 3 * m.label.startswith("lat_")) for m in mentions], np.intp
+        )
+        self.lower = lower_case(tokens.forms)
+        self.kinds = _kinds(tokens.forms, self.lower)[tokens.types]
+
+    @cached_property
+    def words(self) -> Indices:
+        """Numbers the tokens' words, whatever their case."""
+        return numbered(self.lower)[0][self.tokens.types]
 
 
 class Count:

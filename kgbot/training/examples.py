@@ -26,15 +26,14 @@ from kgbot.linking.readings import OLD_LATIN
 from kgbot.linking.rivals import second_look
 from kgbot.linking.setting import find_setting
 from kgbot.linking.taxa import GENUS
+from kgbot.linking.texts import read_text
 from kgbot.linking.usage import HOMES, BookSense, BookUsage, Renown
 from kgbot.names.scientific import scientific_key
 from kgbot.names.vernacular import vernacular_key
 from kgbot.recognize.features import EVERYDAY, PHRASE, VERNACULAR
 from kgbot.recognize.plants import PlantRecognizer, Proposal
 from kgbot.records import Document, Section, Span
-from kgbot.structure.entries import find_entries
 from kgbot.structure.headings import NAME_OPENS_LINE, NAME_REACH, possible_headings
-from kgbot.structure.pairs import find_pairs
 from kgbot.structure.sections import find_sections
 from kgbot.structure.wording import Wording
 from kgbot.text.folding import clean
@@ -220,8 +219,7 @@ def link_case(
     """Every taxon is wrong for a mention that is no name."""
     if not (mentions := wording.mentions):
         return None
-    pairs = find_pairs(text.tokens.text, mentions)
-    candidates = linker.doubts(wording, pairs, find_entries(wording, headings), None).candidates
+    candidates = linker.doubts([read_text(wording, headings=headings)]).candidates
     if not len(candidates.mention):
         return None
     labels = {at: overlapping(passage, mentions[at]) for at, passage in text.labelled(mentions)}

@@ -24,10 +24,9 @@ from kgbot.extract.naming import TRENDS, Naming
 from kgbot.extract.speakers import Speaker
 from kgbot.inference import Scores
 from kgbot.linking.linker import Linker
+from kgbot.linking.texts import read_text
 from kgbot.recognize.plants import Proposal
 from kgbot.records import Analysis, Mention
-from kgbot.structure.entries import find_entries
-from kgbot.structure.pairs import find_pairs
 from kgbot.structure.wording import Wording
 from kgbot.text.tokens import tokenize
 from kgbot.training.corpora.held_out import HeldOut
@@ -102,10 +101,7 @@ def _marked(text: str, passage: Passage) -> tuple[Text, Wording]:
 def _case(text: Text, wording: Wording, linker: Linker, backbone: Backbone) -> Case | None:
     if not wording.mentions:
         return None
-    outlines, pairs = find_entries(wording), find_pairs(text.tokens.text, wording.mentions)
-    mentions = linker.link_mentions(wording, pairs, outlines)
-    entries = linker.nested(wording, outlines, mentions)
-    analysis = Analysis(tuple(mentions), tuple(pairs), entries=tuple(entries))
+    (analysis,) = linker.link_texts([read_text(wording)])
     return linked_case(text, wording, analysis, backbone)
 
 

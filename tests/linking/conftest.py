@@ -4,8 +4,7 @@ import pytest
 
 from kgbot.backbone.lookup import open_backbone
 from kgbot.linking.linker import Linker
-from kgbot.parts import Part
-from kgbot.pipeline import link_names_in
+from kgbot.linking.texts import read_text
 from kgbot.records import Mention, Span
 from kgbot.structure.wording import Wording
 from kgbot.text.tokens import tokenize
@@ -58,7 +57,7 @@ def analysed(linker, marked):
 
     def analyse(markup, language="en", linker=linker, **metadata):
         text, mentions = marked(markup, language)
-        return link_names_in(linker, Part(0, text, **metadata), Wording(tokenize(text), mentions))
+        return linker.link_texts([read_text(Wording(tokenize(text), mentions), **metadata)])[0]
 
     return analyse
 

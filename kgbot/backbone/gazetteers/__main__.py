@@ -10,6 +10,7 @@ from kgbot.backbone.compiling import compile_table
 from kgbot.backbone.gazetteers import labelled
 from kgbot.backbone.gazetteers.packages import package, write_notices
 from kgbot.backbone.gazetteers.tree import Tree
+from kgbot.backbone.letters import write_letter_runs
 from kgbot.backbone.precedence import (
     DICTIONARIES,
     RECALLED,
@@ -71,6 +72,7 @@ def _build_from_packages(folder: Path) -> None:
     _write(spine, _SPINE, tree.entries(_SPINE), sorted(foreign))
     for source in (*others, *DICTIONARIES):
         _write(source, [source], tree.entries([source]))
+    write_letter_runs()
 
 
 @click.command()
