@@ -268,7 +268,9 @@ class Candidates:
         steady &= self._favourites[taxa.genus[taxon]] == taxon
         own = np.zeros(self.keys.max() + 1, np.intp)
         own[key[steady]] = taxon[steady]
-        kinship = taxa.kinship(self.taxon, own[self.keys[self.mention]])
+        # Not in the very entry on the usual sense.
+        own = own[self.keys] * ((self.own == NONE) | (self.own != self.suggested[ENTRY]))
+        kinship = taxa.kinship(self.taxon, own[self.mention])
         others = np.flatnonzero((kinship == Kinship.SAME_GENUS) & (self.option >= 0))
         shares = self.options[2]
         others = others[shares[self.place[others]].argsort(kind="stable")]
