@@ -5,7 +5,7 @@ import importlib
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import lru_cache
-from itertools import chain, groupby, islice, pairwise, starmap
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Protocol
 
@@ -113,8 +113,7 @@ class Pipeline:
         batch = Batch([part.readable() for part in parts])
         tokens, languages = list(batch), batch.languages([part.language for part in parts])
         proposal = self.recognizer.propose(batch.tokens, languages)
-        proposals = starmap(proposal.within, pairwise(batch.firsts.tolist()))
-        found = map(self.recognizer.settle, tokens, languages, proposals)
+        found = self.recognizer.settle_all(batch.tokens, tokens, languages, proposal)
         texts = {
             at: read_text(Wording(tokens[at], mentions, part.sections), part.region, part.date)
             for at, (part, mentions) in enumerate(zip(parts, found, strict=True))

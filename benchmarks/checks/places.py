@@ -85,7 +85,7 @@ def kgbot_finder(as_one: bool, plants: Clock) -> Finder:
     pipeline = Pipeline(Settings(stages=_STAGES))
     pipeline.analyse(Document("", _WARM_UP))
     pipeline.recognizer.propose = plants.timed(pipeline.recognizer.propose)
-    pipeline.recognizer.settle = plants.timed(pipeline.recognizer.settle)
+    pipeline.recognizer.settle_all = plants.timed(pipeline.recognizer.settle_all)
     pipeline.linker.link_texts = plants.timed(pipeline.linker.link_texts)
 
     def marks(text: str) -> list[Mark]:

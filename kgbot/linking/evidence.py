@@ -142,7 +142,7 @@ def _of_reading(found: Candidates) -> Columns:
     )[0]
     return {
         **{
-            str(origin.name).lower(): origins & int(origin) > 0
+            origin.name.lower(): origins & origin.value > 0
             for origin in Origin
             if origin is not Origin.BOOKS
         },

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from enum import IntFlag, auto
+from enum import IntEnum
 from functools import lru_cache
 from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -33,28 +34,28 @@ _ALIKE = 84
 _WORD_BREAK = re.compile(r"[\s-]+")
 
 
-class Origin(IntFlag):
-    """Why a taxon is among a name's readings."""
+class Origin(IntEnum):
+    """Why a taxon is among a name's readings, as bits. An `IntFlag` would be many times slower."""
 
-    DEFAULT = auto()  # what the name means with no document around it
-    USUAL = auto()
-    STANDARD = auto()
-    FOLK = auto()
-    LISTED = auto()
-    UNVETTED = auto()
-    DERIVED = auto()
-    FOREIGN = auto()
-    RESPELT = auto()
-    HEAD = auto()
-    GENUS = auto()
-    TRANSFERRED = auto()
-    REGIONAL = auto()
-    BOOKS = auto()
+    DEFAULT = 1 << 0  # what the name means with no document around it
+    USUAL = 1 << 1
+    STANDARD = 1 << 2
+    FOLK = 1 << 3
+    LISTED = 1 << 4
+    UNVETTED = 1 << 5
+    DERIVED = 1 << 6
+    FOREIGN = 1 << 7
+    RESPELT = 1 << 8
+    HEAD = 1 << 9
+    GENUS = 1 << 10
+    TRANSFERRED = 1 << 11
+    REGIONAL = 1 << 12
+    BOOKS = 1 << 13
 
 
-_GUESSED = int(Origin.TRANSFERRED | Origin.RESPELT | Origin.STANDARD)
+_GUESSED = Origin.TRANSFERRED | Origin.RESPELT | Origin.STANDARD
 # Readings from nothing better leave room for another spelling.
-_WEAK = int(Origin.DERIVED | Origin.FOREIGN | Origin.UNVETTED | Origin.FOLK | Origin.LISTED)
+_WEAK = Origin.DERIVED | Origin.FOREIGN | Origin.UNVETTED | Origin.FOLK | Origin.LISTED
 _OF_SOURCE = {
     USUAL_SENSES: Origin.USUAL,
     RECALLED: Origin.STANDARD,
@@ -108,7 +109,7 @@ class _Collected:
         self.firsts: dict[str, tuple[Taxon, str, str | None]] = {}
 
     def add(self, taxon: Taxon, origin: int, reason: str, matched_name: str | None = None) -> None:
-        self.origins[taxon.key] = self.origins.get(taxon.key, 0) | int(origin)
+        self.origins[taxon.key] = self.origins.get(taxon.key, 0) | origin
         self.firsts.setdefault(taxon.key, (taxon, reason, matched_name))
 
     def compare(self, taxon: Taxon, listed: str) -> None:
@@ -116,6 +117,7 @@ class _Collected:
         self.as_listed[taxon.key] = max(likeness, self.as_listed.get(taxon.key, 0))
 
 
+@lru_cache(_CACHED)
 def _letters(name: str) -> str:
     return "".join(name_words(name))
 
@@ -180,7 +182,7 @@ class NameReadings:
         if regional:
             # What is usual elsewhere is only one more listed sense here.
             for key, origins in found.origins.items():
-                found.origins[key] = origins if origins & Origin.REGIONAL else int(Origin.LISTED)
+                found.origins[key] = origins if origins & Origin.REGIONAL else Origin.LISTED
         if senses.key and standing is not Standing.USUAL:
             for taxon in link.candidates[:_MOST_SENSES]:
                 found.add(taxon, Origin.DERIVED, "The name is a form of one of this taxon's.")
@@ -205,10 +207,10 @@ class NameReadings:
     ) -> None:
         """Where a name has a great many senses, the best attested."""
         origins = [_OF_SOURCE.get(usage.source, Origin.LISTED) for usage in usages]
-        ranked = sorted(zip(origins, usages, strict=True), key=lambda pair: pair[0])
-        kept = distinct(usage.taxon for _, usage in ranked)[: 3 if how else _MOST_SENSES]
+        ranked = sorted(zip(origins, usages, strict=True), key=itemgetter(0))
+        kept = list({usage.taxon.key: 0 for _, usage in ranked})[: 3 if how else _MOST_SENSES]
         for origin, usage in ranked:
-            if usage.taxon in kept:
+            if usage.taxon.key in kept:
                 source = self._titles.get(usage.source, usage.source)
                 reason = f"{lead}“{usage.name}” is listed for {usage.taxon.name} in {source}."
                 # Another language's name is not this one's base form.

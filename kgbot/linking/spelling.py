@@ -16,8 +16,8 @@ from operator import itemgetter
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract
 
-from kgbot.backbone.lookup import Backbone
 from kgbot.backbone.letters import surprise
+from kgbot.backbone.lookup import Backbone
 from kgbot.names.scientific import scientific_key
 from kgbot.text.wordlists import word_lists
 

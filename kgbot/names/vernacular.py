@@ -21,7 +21,7 @@ _DOUBLED = re.compile(r"([a-z])(?=\1)")
 _SHORTEST_SKELETON = 4
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 15)
 def vernacular_key(name: str, language: str) -> str:
     """One key for a name's inflected forms and its closed, hyphenated and spaced spellings.
 

@@ -1,6 +1,7 @@
 """Write a workspace's graph, or a part of it, to a file."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
@@ -51,12 +52,18 @@ def export(
     name = graph_name(graph) if graph else None
     view = View(folder, profiles, taxa, documents)
     if form in _DELIMITERS:
-        table = table or ("taxa" if "taxa" in path.name.lower() else "mentions")
+        table = table or _table_named_in(path.name.lower())
         with whole_text(path) as text:
             write_csv(TABLES[table](view), text, _DELIMITERS[form])
     else:
         with whole_file(path) as file:
             write_rdf(view, file, RDF_FORMATS[form], name)
+
+
+def _table_named_in(name: str) -> str:
+    if "taxa" in name:
+        return "taxa"
+    return next((word for word in re.findall("[a-z]+", name) if word in TABLES), "mentions")
 
 
 def graph_name(address: str) -> NamedNode:

@@ -5,6 +5,7 @@ document uses that word elsewhere, whether other names are near, and what the ta
 """
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -29,119 +30,157 @@ _BITS = {
         *("LATIN", "CAPITAL", "BINOMIAL", "PHRASE", "IN_PHRASE", "MARK_BEFORE"),
     )
 }
+_MASKS = np.array(list(_BITS.values()), np.uint32)[:, None]
 _REACHES = (12, 100, 1000)
-_FAR = 30
+_FAR, _BEYOND = 30, 99
 _SUREST = 0.9999
 
 
 def name_evidence(
-    names: Sequence[Name],
+    proposed: Sequence[Sequence[Name]],
     likely: Mask,
     tokens: Tokens,
+    bounds: Indices,
     bits: Bits,
     languages: Sequence[str],
     ordinary: Callable[[str], bool],
 ) -> Columns:
-    """A row for each name, which must be in text order.
+    """A row for each of the names that are `proposed` for each text, in text order.
 
-    `likely` marks those that the network or a table found; the rest are mere possibilities.
+    Text `i` has the `tokens` from `bounds[i]` to `bounds[i + 1]`, and is no evidence on another.
+    `likely` marks the names that the network or a table found; the rest are mere possibilities.
     `ordinary` tells the words of everyday language.
     """
-    firsts = np.array([name.first for name in names], np.intp)
-    lasts = np.array([name.stop - 1 for name in names], np.intp)
+    names = list(chain.from_iterable(proposed))
+    text = np.arange(len(proposed)).repeat(list(map(len, proposed)))
+    opening, closing = bounds[text], bounds[text + 1]
+    firsts = opening + np.array([name.first for name in names], np.intp)
+    lasts = opening + np.array([name.stop - 1 for name in names], np.intp)
     confidence = np.array([name.confidence for name in names]).clip(1 - _SUREST, _SUREST)
     spelling, spellings = numbered(name.parsed.name.lower() for name in names)
     sentences = tokens.sentence_of(firsts)
+    begins, ends = tokens.sentences[sentences], tokens.sentences[sentences + 1]
+    binomials = np.flatnonzero(bits & features.BINOMIAL).searchsorted([opening, closing])
     columns: dict[str, ArrayLike] = {
         "network": np.log(confidence / (1 - confidence)),
         "likely": likely,
         "tokens": lasts - firsts + 1,
         "letters": tokens.ends[lasts] - tokens.starts[lasts],
-        "opens_sentence": tokens.sentences[sentences] == firsts,
-        "sentence_length": np.diff(tokens.sentences)[sentences],
+        "opens_sentence": begins == firsts,
+        "sentence_length": ends - begins,
         "other_language": [languages[at] not in features.LANGUAGES for at in sentences.tolist()],
         "german": [name.label.startswith("de_") for name in names],
         "old_latin": [name.label.startswith("la_") for name in names],
         "ordinary": np.array([ordinary(s.rpartition(" ")[2]) for s in spellings])[spelling],
-        "hyphen_before": (bits[firsts - 1] & features.HYPHEN > 0) & (firsts > 0),
-        "hyphen_after": bits.take(lasts + 1, mode="clip") & features.HYPHEN > 0,
+        "hyphen_before": (bits[firsts - 1] & features.HYPHEN > 0) & (firsts > opening),
+        "hyphen_after": bits[np.minimum(lasts + 1, closing - 1)] & features.HYPHEN > 0,
         "ends_in_hyphen": [name.parsed.name.endswith("-") for name in names],
         "capitals": [tokens.text[at : at + 3].isupper() for at in tokens.starts[firsts].tolist()],
-        "gap_before": np.where(firsts, tokens.gaps[firsts], Gap.PARAGRAPH),
-        "gap_after_sentence": np.append(tokens.gaps, Gap.PARAGRAPH)[
-            tokens.sentences[sentences + 1]
-        ],
-        "length": len(tokens),
-        "binomials": np.count_nonzero(bits & features.BINOMIAL) / len(tokens),
+        "gap_before": np.where(firsts > opening, tokens.gaps[firsts], Gap.PARAGRAPH),
+        "gap_after_sentence": np.where(
+            ends < closing, tokens.gaps.take(ends, mode="clip"), Gap.PARAGRAPH
+        ),
+        "length": closing - opening,
+        "binomials": (binomials[1] - binomials[0]) / (closing - opening),
     }
     for side, own in (("first", bits[firsts]), ("last", bits[lasts])):
-        columns |= {f"{side}_{name}": own & bit > 0 for name, bit in _BITS.items()}
-    species = firsts[likely & np.array([name.epithet is not None for name in names])]
-    until = np.append(species, len(tokens) + _FAR)[species.searchsorted(lasts, "right")] - lasts
-    since = firsts - np.append(-_FAR, species)[species.searchsorted(firsts)]
+        columns |= zip((f"{side}_{name}" for name in _BITS), own & _MASKS > 0, strict=True)
+    spelling = _in_texts(spelling, text)
+    # Here the texts lie further apart than anything reaches.
+    apart = text * 2 * (len(tokens) + max(_REACHES))
     return {
         **columns,
-        "until_species": np.minimum(until, _FAR),
-        "since_species": np.minimum(since, _FAR),
-        **_scientific(names, likely),
-        **_elsewhere(spelling, confidence, likely, lasts, tokens),
-        **_company(firsts, lasts, spelling, likely, len(tokens)),
+        **_scientific(names, likely, text, firsts + apart, lasts + apart),
+        **_elsewhere(spelling, confidence, likely, lasts, tokens, bounds),
+        **_company(
+            firsts + apart, lasts + apart, spelling, likely, opening + apart, closing + apart
+        ),
     }
 
 
-def _scientific(names: Sequence[Name], likely: Mask) -> Columns:
-    genus, genera = numbered(name.genus or "" for name in names)
+def _in_texts(numbers: Indices, text: Indices) -> Indices:
+    """The same things, with other numbers in each text."""
+    return (
+        np.unique(numbers * (text[-1] + 1) + text, return_inverse=True)[1] if text[-1] else numbers
+    )
+
+
+def _scientific(
+    names: Sequence[Name], likely: Mask, text: Indices, firsts: Indices, lasts: Indices
+) -> Columns:
+    spelling, genera = numbered(name.genus or "" for name in names)
+    genus = _in_texts(spelling, text)
+    has_epithet = np.array([name.epithet is not None for name in names])
     species = {
         (number, name.epithet)
         for number, name, sure in zip(genus.tolist(), names, likely.tolist(), strict=True)
         if name.epithet and sure
     }
+    starts = firsts[likely & has_epithet]
+    until = np.append(starts, lasts[-1] + _FAR)[starts.searchsorted(lasts, "right")] - lasts
+    since = firsts - np.append(-_FAR, starts)[starts.searchsorted(firsts)]
     return {
-        "scientific": np.array(list(map(bool, genera)))[genus],
-        "abbreviated": np.array([word.endswith(".") for word in genera])[genus],
-        "epithet": [name.epithet is not None for name in names],
+        "until_species": np.minimum(until, _FAR),
+        "since_species": np.minimum(since, _FAR),
+        "scientific": np.array(list(map(bool, genera)))[spelling],
+        "abbreviated": np.array([word.endswith(".") for word in genera])[spelling],
+        "epithet": has_epithet,
         "author": [bool(name.parsed.authorship or name.parsed.act) for name in names],
-        "species_of_genus": np.bincount([n for n, _ in species], minlength=len(genera))[genus],
+        "species_of_genus": np.bincount([n for n, _ in species], minlength=len(names))[genus],
     }
 
 
 def _elsewhere(
-    spelling: Indices, confidence: NDArray[np.float64], likely: Mask, lasts: Indices, tokens: Tokens
+    spelling: Indices,
+    confidence: NDArray[np.float64],
+    likely: Mask,
+    lasts: Indices,
+    tokens: Tokens,
+    bounds: Indices,
 ) -> Columns:
     """How the other occurrences of the name, and of its last word in any case, are tagged."""
     others = np.bincount(spelling)[spelling] - 1
     lower = lower_case(tokens.forms)
     word_of_type, words = numbered(lower)
-    of_type = np.bincount(tokens.types, minlength=len(lower))
     in_lower_case = np.fromiter(map(str.__eq__, lower, tokens.forms), np.bool_, len(lower))
-    word = word_of_type[tokens.types[lasts]]
-    uses = np.bincount(word_of_type, of_type)[word]
-    tagged = np.bincount(word, likely, len(words))[word] - likely
+    is_last = np.bincount(word_of_type[tokens.types[lasts]], minlength=len(words)) > 0
+    at = np.flatnonzero(is_last[word_of_type].take(tokens.types))
+    word_at = _in_texts(word_of_type[tokens.types[at]], bounds.searchsorted(at, "right") - 1)
+    word = word_at[at.searchsorted(lasts)]
+    uses = np.bincount(word_at)[word]
+    tagged = np.bincount(word, likely)[word] - likely
     return {
         "others": others,
         "elsewhere": (np.bincount(spelling, confidence)[spelling] - confidence + 0.5)
         / (others + 1),
         "word_uses": uses,
         "tagged_share": (tagged + 0.5) / uses,
-        "lower_case_share": np.bincount(word_of_type, of_type * in_lower_case)[word] / uses,
+        "lower_case_share": np.bincount(word_at, in_lower_case[tokens.types[at]])[word] / uses,
     }
 
 
 def _company(
-    firsts: Indices, lasts: Indices, spelling: Indices, likely: Mask, length: int
+    firsts: Indices,
+    lasts: Indices,
+    spelling: Indices,
+    likely: Mask,
+    opening: Indices,
+    closing: Indices,
 ) -> Columns:
     """How many other names are near. A character's name is no company for itself."""
-    starts, ends = firsts[likely], lasts[likely]
-    stride = length + 2 * max(_REACHES)
+    starts, ends, length = firsts[likely], lasts[likely], closing - opening
+    stride = closing[-1] + 2 * max(_REACHES)
     alike, own = np.sort(spelling[likely] * stride + starts), spelling * stride + firsts
-    columns: dict[str, ArrayLike] = {
-        "density": (len(starts) - np.bincount(spelling, likely)[spelling]) / length,
-        "since_name": firsts - np.append(-length - 99, ends)[ends.searchsorted(firsts)],
-        "until_name": np.append(starts, 2 * length + 99)[starts.searchsorted(lasts, "right")]
-        - lasts,
+    in_text = starts.searchsorted(closing) - starts.searchsorted(opening)
+    before = np.append(-1, ends)[ends.searchsorted(firsts)]
+    after = np.append(starts, stride)[starts.searchsorted(lasts, "right")]
+    reaches = np.array(_REACHES)[:, None]
+    near = starts.searchsorted(firsts + reaches) - starts.searchsorted(firsts - reaches)
+    near -= alike.searchsorted(own + reaches) - alike.searchsorted(own - reaches)
+    shares = near / np.minimum(length, 2 * reaches)
+    return {
+        "density": (in_text - np.bincount(spelling, likely)[spelling]) / length,
+        "since_name": firsts - np.where(before >= opening, before, opening - length - _BEYOND),
+        "until_name": np.where(after < closing, after, closing + length + _BEYOND) - lasts,
+        **{f"names_{reach}": share for reach, share in zip(_REACHES, shares, strict=True)},
     }
-    for reach in _REACHES:
-        near = starts.searchsorted(firsts + reach) - starts.searchsorted(firsts - reach)
-        near -= alike.searchsorted(own + reach) - alike.searchsorted(own - reach)
-        columns[f"names_{reach}"] = near / min(length, 2 * reach)
-    return columns

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import chain, compress
+from itertools import accumulate, chain, compress, pairwise
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -63,21 +63,29 @@ class Proposal(NamedTuple):
     spans: Sequence[Tagged]
     bits: Bits
 
-    def within(self, first: int, stop: int) -> "Proposal":
-        """The share of one text in a batch, whose tokens run from `first` to `stop`."""
-        if stop - first == len(self.bits):
-            return self
-        start, end = (bisect_left(self.spans, at, key=_FIRST) for at in (first, stop))
-        spans = [Tagged(a - first, b - first, c, d) for a, b, c, d in self.spans[start:end]]
-        return Proposal(spans, self.bits[first:stop])
+    def of_each(self, texts: Sequence[Tokens]) -> Iterator["Proposal"]:
+        """The share of each of the texts in a batch."""
+        if len(texts) == 1:
+            yield self
+            return
+        for first, stop in pairwise(accumulate(map(len, texts), initial=0)):
+            start, end = (bisect_left(self.spans, at, key=_FIRST) for at in (first, stop))
+            spans = [Tagged(a - first, b - first, c, d) for a, b, c, d in self.spans[start:end]]
+            yield Proposal(spans, self.bits[first:stop])
 
 
 class Candidates(NamedTuple):
-    """Possible names in text order. `certain` has the first tokens of those that need no check."""
+    """A text's possible names in order, and which of them the network or a table found.
+
+    `certain` has the first tokens of those that need no check.
+    """
 
     names: Sequence[Name]
-    evidence: Columns
-    certain: frozenset[int] = frozenset()
+    likely: Sequence[bool]
+    certain: frozenset[int]
+
+
+_NO_CANDIDATES = Candidates((), (), frozenset())
 
 
 @cache
@@ -147,43 +155,81 @@ class PlantRecognizer:
         self, tokens: Tokens, languages: Sequence[str], proposal: Proposal, least: float = _REPORTED
     ) -> list[Mention]:
         """The mentions of one text that are at `least` so likely, from what `propose` found."""
-        if not len(tokens):
-            return []
-        if self._own and SPECIES not in self._own.card.labels:
-            reader = NameReader(tokens, proposal.bits, languages, self._backbone)
-            return mentions_of(list(map(reader.plain, proposal.spans)), tokens, languages)
-        candidates, evidence, certain = self.candidates(tokens, languages, proposal)
-        if not candidates:
-            return []
-        chances = (self._forest or load_forest(FOREST)).probabilities(evidence, len(candidates))
-        names = []
-        for name, chance in zip(candidates, chances.tolist(), strict=True):
-            if name.first in certain:
-                names.append(name)
-            elif chance >= least:
-                name.confidence = chance
-                names.append(name)
-        names += list(defined_abbreviations(names, tokens))
-        return mentions_of(sorted(names, key=_FIRST), tokens, languages)
+        return self.settle_all(tokens, [tokens], [languages], proposal, least)[0]
 
-    def candidates(
+    def settle_all(
+        self,
+        tokens: Tokens,
+        texts: Sequence[Tokens],
+        languages: Sequence[Sequence[str]],
+        proposal: Proposal,
+        least: float = _REPORTED,
+    ) -> list[list[Mention]]:
+        """As `settle`, for each of the `texts` that make up the `tokens`."""
+        if self._own and SPECIES not in self._own.card.labels:
+            return list(map(self._as_tagged, texts, languages, proposal.of_each(texts)))
+        candidates, evidence = self.weighed(tokens, texts, languages, proposal)
+        forest, rows = self._forest or load_forest(FOREST), sum(len(c.names) for c in candidates)
+        chances = iter(forest.probabilities(evidence, rows).tolist() if rows else ())
+        found = []
+        for (possible, _, certain), text, spoken in zip(candidates, texts, languages, strict=True):
+            names = []
+            for name, chance in zip(possible, chances, strict=False):
+                if name.first in certain:
+                    names.append(name)
+                elif chance >= least:
+                    name.confidence = chance
+                    names.append(name)
+            names += list(defined_abbreviations(names, text))
+            found.append(mentions_of(sorted(names, key=_FIRST), text, spoken) if names else [])
+        return found
+
+    def _as_tagged(
+        self, tokens: Tokens, languages: Sequence[str], proposal: Proposal
+    ) -> list[Mention]:
+        reader = NameReader(tokens, proposal.bits, languages, self._backbone)
+        return mentions_of(list(map(reader.plain, proposal.spans)), tokens, languages)
+
+    def weighed(
+        self,
+        tokens: Tokens,
+        texts: Sequence[Tokens],
+        languages: Sequence[Sequence[str]],
+        proposal: Proposal,
+    ) -> tuple[list[Candidates], Columns]:
+        """All that may be a name in each text, and a row of evidence on each of those."""
+        candidates = list(map(self._candidates, texts, languages, proposal.of_each(texts)))
+        if not (likely := [each for found in candidates for each in found.likely]):
+            return candidates, {}
+        return candidates, name_evidence(
+            [found.names for found in candidates],
+            np.array(likely),
+            tokens,
+            np.cumsum([0, *map(len, texts)]),
+            proposal.bits,
+            list(chain.from_iterable(languages)),
+            self._tagger.knows,
+        )
+
+    def _candidates(
         self, tokens: Tokens, languages: Sequence[str], proposal: Proposal
     ) -> Candidates:
-        """All that may be a name in one text, with the evidence on each."""
+        if not len(tokens):
+            return _NO_CANDIDATES
         bits = proposal.bits
         likely, possible, certain = self._spans(tokens, languages, proposal)
+        if not (likely or possible):
+            return _NO_CANDIDATES
         reader = NameReader(tokens, bits, languages, self._backbone)
         names = reader.read(likely)
         extents = [Tagged(name.first, name.extent, "", 0) for name in names]
-        further = reader.read([span for span in possible if not touching(extents, span)])
+        possible = [span for span in possible if not touching(extents, span)]
+        further = reader.read(possible) if possible else []
         further = [n for n in further if not touching(extents, Tagged(n.first, n.stop, "", 0))]
-        admits = Scope(names, further, tokens, bits, self._backbone).admits
-        firsts = set(map(_FIRST, names))
-        if not (names := sorted(filter(admits, names + further), key=_FIRST)):
-            return Candidates((), {})
-        found = np.array([name.first in firsts for name in names])
-        evidence = name_evidence(names, found, tokens, bits, languages, self._tagger.knows)
-        return Candidates(names, evidence, certain)
+        firsts, found = set(map(_FIRST, names)), sorted(names + further, key=_FIRST)
+        if any(name.genus for name in found):
+            found = list(filter(Scope(names, further, tokens, bits, self._backbone).admits, found))
+        return Candidates(found, [name.first in firsts for name in found], certain)
 
     def _spans(
         self, tokens: Tokens, languages: Sequence[str], proposal: Proposal

@@ -130,8 +130,10 @@ def sentences_alone(
 
 def name_examples(text: Text, recognizer: PlantRecognizer) -> Examples | None:
     """Is a proposal a name? One that has only its bounds wrong is better than none."""
-    names, evidence, _ = recognizer.candidates(text.tokens, text.languages, text.proposal)
-    if not names:
+    found, evidence = recognizer.weighed(
+        text.tokens, [text.tokens], [text.languages], text.proposal
+    )
+    if not (names := found[0].names):
         return None
     spans = [text.tokens.span(name.first, name.stop) for name in names]
     answers: list[bool | None] = [None] * len(names)

@@ -150,6 +150,14 @@ def test_tables_keep_text_from_becoming_a_formula(built, tmp_path):
     assert some == [m for m in mentions if m["document"] == HERBAL and "Achillea" in m["taxon"]]
 
 
+@pytest.mark.parametrize(
+    ("name", "column"), [("uses-1890.csv", "purpose"), ("houses.csv", "match")]
+)
+def test_a_file_gets_the_table_that_it_names(built, tmp_path, name, column):
+    export(built, tmp_path / name)
+    assert column in (tmp_path / name).read_text("utf-8-sig").partition("\n")[0].split(",")
+
+
 def test_what_was_just_withheld_is_not_exported(workspace, tmp_path):
     decisions = Workspace.open(workspace).decisions
     decisions.withhold_name("yarrow", "A. Curator")

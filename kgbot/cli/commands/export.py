@@ -17,7 +17,7 @@ from kgbot.cli.options import PATH, document_option, profile_option, taxon_optio
 @click.option(
     "--table",
     metavar="mentions|taxa|uses|ethnobotanyr",
-    help="What a CSV file lists; default: taxa if its name says so, else mentions.",
+    help="What a CSV file lists; default: what its name says, else mentions.",
 )
 @click.option("--format", "form", metavar="EXT", help="In place of OUT's extension.")
 @click.option("--graph", metavar="IRI", help="The named graph of an N-Quads file.")
