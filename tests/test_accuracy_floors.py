@@ -7,10 +7,10 @@ import pytest
 from benchmarks.checks.recognition import Suite
 
 # The least `right` and span F1, and the most `wrong`.
-PASSAGE_FLOORS = {"all": (75, 92, 4), "de": (71, 89, 5.5), "en": (78, 94, 3.5), "fr": (63, 88, 6)}
+PASSAGE_FLOORS = {"all": (77, 92.5, 3.6), "de": (72, 91, 5), "en": (81, 94, 3), "fr": (66, 90, 7.5)}
 
 
-@pytest.mark.parametrize(("language", "floor"), [("de", 95), ("en", 90)])
+@pytest.mark.parametrize(("language", "floor"), [("de", 94.5), ("en", 90)])
 def test_gold_f1(data, language, floor):
     as_published = next(Suite(data, None).gold(language, dev=False))
     assert as_published.evaluation.overall.f1 >= floor

@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from kgbot.linking.abbreviations import ABBREVIATED
 from kgbot.linking.readings import Origin, Readings
 from kgbot.linking.taxa import GENUS, NONE, SPECIES, Kinship, Taxa, TaxonFacts
 from kgbot.linking.texts import PAIR_KINDS, Texts
@@ -229,6 +230,9 @@ class Candidates:
         tied = (_SOURCE <= DEFINED) | (self.distances < 3)
         possible = (self.agreement > Kinship.SAME_FAMILY) | (open_ | tied) & self._redefinable()
         possible &= (self.suggested > NONE) & (self.name > 0)
+        # Where even the genus of a species is a guess, no neighbour can say what it is a name of.
+        for at in np.flatnonzero((self.texts.ranks == 1) & (self.name > 0)).tolist():
+            possible[:, at] &= not ABBREVIATED(self.texts.mentions[at].name)
         favourite = self._favourites[taxa.genus[taxon]] * (taxa.level[taxon] == GENUS)
         rows = (
             mention * size + taxon,

@@ -22,8 +22,9 @@ FOREST_FILES = tuple(
 )
 
 # A wrong link is worse than none, so a link must be this likely to be true. Less will do for the
-# standard sense of a word that is surely a name, and for a name that a checklist has.
-_LIKELY, _LIKELY_STANDARD, _LIKELY_LISTED = 0.8, 0.65, 0.3
+# standard sense of a word that is surely a name and is paired with no other plant, and for a name
+# that a checklist has.
+_LIKELY, _LIKELY_STANDARD, _LIKELY_LISTED = 0.82, 0.65, 0.3
 _SURELY_A_NAME = 0.75
 # A link to only the genus does not get a score that stands for the very plant.
 _SUREST_GENUS = 0.85
@@ -87,6 +88,8 @@ def chosen_links(
     true[genera] = np.maximum(right[genera], forests.true.probabilities(of_genera, len(genera)))
     mention = candidates.mention[rows]
     standard = np.any([np.asarray(evidence[name])[rows] for name in ("usual", "standard")], axis=0)
+    partner = np.asarray(evidence["partner_kinship"])[rows]
+    standard &= (partner == Kinship.NO_OTHER) | (partner > Kinship.SAME_GENUS)
     safe = true >= _needed(columns, standard, candidates.texts.of_any_species()[mention])
     # The forests count a variety as its species, so one needs a word for it from name or text.
     vouched = [np.asarray(evidence[name])[rows] for name in ("default", "is_partner", "is_entry")]
@@ -115,7 +118,7 @@ def _needed(
 ) -> Scores:
     """How likely each row must be.
 
-    A species' scientific name is never linked to its genus, nor "oak sp." to a species.
+    The forest never links a species' scientific name to its genus, nor "oak sp." to a species.
     """
     rank, level = np.asarray(columns["rank"]), np.asarray(columns["level"])
     default = np.asarray(columns["default"]) > 0
@@ -123,9 +126,8 @@ def _needed(
     needed = np.select(
         [default & (rank > 0), default & standard], [_LIKELY_LISTED, _LIKELY_STANDARD], _LIKELY
     )
-    return np.where(np.where(level > SPECIES, rank == 1, of_any_species), 2, needed).astype(
-        np.float32
-    )
+    barred = np.where(level > SPECIES, (rank == 1) & ~default, of_any_species)
+    return np.where(barred, 2, needed).astype(np.float32)
 
 
 class _Explanation:

@@ -102,7 +102,7 @@ class Linker:
         analyses, remaining = [], iter(links)
         for text, names in zip(texts, spelt_out, strict=True):
             linked = _with_links(text.wording.mentions, remaining, names)
-            entries = tuple(self._nested(text, linked))
+            entries = tuple(self.nested(text, linked))
             analyses.append(Analysis(tuple(linked), tuple(text.pairs), entries=entries))
         return analyses
 
@@ -138,7 +138,7 @@ class Linker:
             readings.append(found)
         return links, readings, spelt_out
 
-    def _nested(self, text: Text, mentions: Sequence[Mention]) -> list[BookEntry]:
+    def nested(self, text: Text, mentions: Sequence[Mention]) -> list[BookEntry]:
         """The entries with their plants, from the linked `mentions`.
 
         An entry runs on over those that follow it, as long as their plants belong to its own.

@@ -25,7 +25,7 @@ from kgbot.recognize.features import (
     unhyphenated,
 )
 from kgbot.recognize.names import GENUS_LABEL, SPECIES
-from kgbot.recognize.spans import covered, filled, overlaid
+from kgbot.recognize.spans import covered, filled, overlaid, touching
 from kgbot.recognize.tagger import Bits, Tagged
 from kgbot.text.tokens import Tokens
 
@@ -35,6 +35,7 @@ _TABLE_CONFIDENCE = 0.97
 _SHORT_CONFIDENCE = 0.7
 _AUTHORS_LENGTH = 30
 _SHORTEST_NAME = 3
+_LARGE_GENUS = 50
 
 
 def with_binomials(spans: Sequence[Tagged], bits: Bits) -> Sequence[Tagged]:
@@ -75,15 +76,25 @@ def compared(tokens: Tokens, bits: Bits) -> Iterator[Tagged]:
             yield Tagged(at, at + 1, SPECIES, _TABLE_CONFIDENCE)
 
 
-def with_species_unnamed(spans: Sequence[Tagged], tokens: Tokens, bits: Bits) -> Iterator[Tagged]:
-    """A proposed word that the tables list is a name before "sp.", "spp." or "species"."""
-    following = tokens.types.take([span.stop for span in spans], mode="clip").tolist()
-    for (first, stop, label, _), after in zip(spans, following, strict=True):
-        if tokens.forms[after] in UNNAMED_SPECIES and stop == first + 1 < len(tokens):
-            if bits.item(first) & (GENUS | CAPITAL) == GENUS | CAPITAL:
-                yield Tagged(first, stop, GENUS_LABEL, _TABLE_CONFIDENCE)
-            elif bits.item(first) & VERNACULAR:
-                yield Tagged(first, stop, label, _TABLE_CONFIDENCE)
+def with_species_unnamed(
+    spans: Sequence[Tagged], tokens: Tokens, bits: Bits, backbone: Backbone
+) -> Iterator[Tagged]:
+    """A proposed word that the tables list is a name before "sp.", "spp." or "species".
+
+    So is any large genus. A small one may be a region, as in "the California species".
+    """
+    if not (markers := UNNAMED_SPECIES.intersection(tokens.forms)):
+        return
+    proposed = {span.first: span.label for span in spans if span.stop == span.first + 1}
+    before = np.flatnonzero(np.isin(tokens.types[1:], list(map(tokens.forms.index, markers))))
+    for at in before.tolist():
+        if bits.item(at) & (GENUS | CAPITAL) == GENUS | CAPITAL:
+            genus = Tagged(at, at + 1, GENUS_LABEL, _TABLE_CONFIDENCE)
+            is_large = len(backbone.epithets(tokens.spelt[at])) >= _LARGE_GENUS
+            if at in proposed or (is_large and not touching(spans, genus)):
+                yield genus
+        elif at in proposed and bits.item(at) & VERNACULAR:
+            yield Tagged(at, at + 1, proposed[at], _TABLE_CONFIDENCE)
 
 
 def newly_described(tokens: Tokens, bits: Bits) -> Iterator[Tagged]:

@@ -243,7 +243,7 @@ class PlantRecognizer:
             sentences = tokens.sentence_of(np.array([span.first for span in spans], np.intp))
             owned = list(compress(spans, (self._own_tagger(spoken[at]) for at in sentences)))
         spans = filled(owned, known) if owned else known
-        unnamed = list(with_species_unnamed(spans, tokens, bits))
+        unnamed = list(with_species_unnamed(spans, tokens, bits, self._backbone))
         spans = overlaid(spans, unnamed)
         certain = {span.first for span in chain(owned, unnamed)}
         likely: Sequence[Tagged] = [

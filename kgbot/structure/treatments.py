@@ -96,9 +96,8 @@ def find_treatments(wording: Wording) -> Treatments:
             above = line if line.bare else None
         else:
             describes = DESCRIPTION.match(text)
-            is_within = bool(
-                describes or LABEL.match(text) or (label and not NUMBERING.match(text))
-            )
+            is_labelled = LABEL.match(text) or (label and not NUMBERING.match(text))
+            is_within = bool(describes or is_labelled or (above and CELL_BREAK in text))
             # Under a numbered heading, each synonym may have a paragraph on its type.
             above = above if above and above.numbered and is_within and not describes else None
         if is_within and found.headings:

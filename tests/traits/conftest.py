@@ -3,9 +3,9 @@ import re
 import pytest
 
 from kgbot.extract.traits.stage import find_traits
+from kgbot.linking.texts import read_text
 from kgbot.pipeline import Settings, load_pipeline
 from kgbot.records import Mention, Span
-from kgbot.structure.entries import find_entries
 from kgbot.structure.wording import Wording
 from kgbot.text.batch import Batch
 
@@ -13,7 +13,7 @@ from kgbot.text.batch import Batch
 def entries_of(text, mentions):
     (tokens,) = Batch([text])
     wording = Wording(tokens, mentions)
-    return load_pipeline(Settings()).linker.nested(wording, find_entries(wording), mentions)
+    return load_pipeline(Settings()).linker.nested(read_text(wording), mentions)
 
 
 @pytest.fixture(scope="session")
