@@ -115,7 +115,7 @@ class Pipeline:
         proposal = self.recognizer.propose(batch.tokens, languages)
         found = self.recognizer.settle_all(batch.tokens, tokens, languages, proposal)
         texts = {
-            at: read_text(Wording(tokens[at], mentions, part.sections), part.region, part.date)
+            at: read_text(Wording(tokens[at], mentions, part.sections), part)
             for at, (part, mentions) in enumerate(zip(parts, found, strict=True))
             if mentions
         }

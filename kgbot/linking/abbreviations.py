@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from kgbot.backbone.lookup import Backbone
+from kgbot.linking.lineage import Lineages, genus_name
 from kgbot.linking.links import revised, unlinked
 from kgbot.linking.scientific import ScientificNames
 from kgbot.names.scientific import scientific_key
-from kgbot.records import Link, Mention
+from kgbot.records import Link, Mention, Taxon
 
 # Characters for which a genus stays in mind: the last one with its initial, and those before it.
 _REACH_OF_LAST = 30_000
@@ -35,9 +36,9 @@ def _parts(name: str) -> tuple[bool, str, str]:
 
 
 class Abbreviations:
-    def __init__(self, backbone: Backbone, names: ScientificNames) -> None:
+    def __init__(self, backbone: Backbone, names: ScientificNames, lineages: Lineages) -> None:
         self._is_genus = backbone.is_scientific
-        self._names = names
+        self._names, self._lineages = names, lineages
         self._spelt_out = lru_cache(maxsize=1 << 16)(self._spell_out)
 
     def link(self, text: str, mentions: Sequence[Mention]) -> Iterator[tuple[int, str, Link]]:
@@ -62,6 +63,25 @@ class Abbreviations:
                 yield index, *self._link(mention, genus, rest, recent, in_full)
             elif genus:
                 recent.note(mention.start, genus)
+
+    def beside(
+        self, mention: Mention, link: Link, senses: Sequence[Taxon]
+    ) -> tuple[str, Link] | None:
+        """The name in full and its link, if the vernacular name that it explains has its genus.
+
+        In "hemlock (T. canadensis)" one of the word's `senses` does. A `link` to the family of
+        one of them stands.
+        """
+        _, letters, rest = _parts(mention.name)
+        genera = dict.fromkeys(g for g in map(genus_name, senses) if g.lower().startswith(letters))
+        found = link.taxon
+        if not genera or (found and any(self._lineages.share(t, found, "family") for t in senses)):
+            return None
+        for genus in genera:
+            if listed := self._names.listed(name := f"{genus} {rest}", mention.authorship):
+                reason = f"The name beside it is one of {genus}, so this is {name}."
+                return name, revised(listed, "abbreviation", 0.9, reason)
+        return (mention.name, NO_GENUS) if found else None
 
     def _headings(self, text: str, tagged: set[int]) -> list[tuple[int, str]]:
         """The genera that open a paragraph or a numbered line, last first.

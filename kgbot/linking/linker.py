@@ -19,7 +19,7 @@ from kgbot.linking.lineage import Lineages, is_species, taxa_of
 from kgbot.linking.links import qualified, revised
 from kgbot.linking.readings import NameReadings, Readings
 from kgbot.linking.scientific import ScientificNames
-from kgbot.linking.setting import REGIONAL_SENSES
+from kgbot.linking.setting import REGIONAL_SENSES, Setting
 from kgbot.linking.taxa import TaxonFacts
 from kgbot.linking.texts import Text, Texts
 from kgbot.linking.usage import USAGE, BookUsage, shipped_usage
@@ -35,6 +35,8 @@ if TYPE_CHECKING:
 
 _CACHED_NAMES = 1 << 17
 _SETTLED = 0.9
+# An entry is taken up again after at most so many characters that belong to none.
+_CAPTION_LENGTH = 100
 _EMPTY = Link()
 
 
@@ -70,7 +72,7 @@ class Linker:
         self._names = ScientificNames(backbone, lineages)
         self._scientific = lru_cache(_CACHED_NAMES)(self._by_itself)
         vernacular = VernacularNames(backbone, self._names, lineages)
-        self._abbreviations = Abbreviations(backbone, self._names)
+        self._abbreviations = Abbreviations(backbone, self._names, lineages)
         self._bare = BareNames(backbone, self._names, vernacular.senses, lineages)
         usage = usage or shipped_usage()
         self._readings = NameReadings(backbone, lineages, self._names, vernacular, usage)
@@ -141,10 +143,12 @@ class Linker:
     def nested(self, text: Text, mentions: Sequence[Mention]) -> list[BookEntry]:
         """The entries with their plants, from the linked `mentions`.
 
-        An entry runs on over those that follow it, as long as their plants belong to its own.
+        An entry runs on over those that follow it, as long as their plants belong to its own. A
+        line that repeats its plant under one of its names, such as a caption, opens no new entry.
         """
         entries: list[BookEntry] = []
         enclosing: list[int] = []
+        last_names: set[str] = set()
         for outline in text.outlines:
             name = mentions[leading_name(outline, text.wording)]
             others = (
@@ -156,10 +160,18 @@ class Linker:
                 else next((m for m in others if m.link.taxon and not m.scientific), name)
             )
             taxon = name.link.taxon
-            while enclosing and not self._encloses(entries[enclosing[-1]].taxon, taxon):
+            names = {mentions[at].name.lower().rpartition(" ")[2] for at in outline.names}
+            repeats = bool(taxon and names & last_names) and taxon == entries[-1].taxon
+            repeats = repeats and outline.span.start - entries[-1].end < _CAPTION_LENGTH
+            while enclosing and not (
+                repeats or self._encloses(entries[enclosing[-1]].taxon, taxon)
+            ):
                 enclosing.pop()
             for at in enclosing:
                 entries[at] = replace(entries[at], end=outline.span.end)
+            if repeats:
+                continue
+            last_names = names
             parent = entries[enclosing[-1]].heading if enclosing else None
             enclosing.append(len(entries))
             span = outline.span
@@ -203,9 +215,25 @@ class Linker:
                 if pair.kind == "synonym" and links[other].taxon and not links[name].taxon:
                     reason = f"The text equates it with {mentions[other].name}."
                     links[name] = revised(links[other], "pair", 0.9, reason)
+                elif (
+                    name in citations
+                    and other not in citations
+                    and (found := self._spelt_out_by(mentions[name], links[name], mentions[other]))
+                ):
+                    citations[name], links[name] = (found[0], mentions[name].authorship), found[1]
                 elif links[name].candidates and not mentions[other].scientific:
                     links[name] = self._called(mentions[name], links[name], mentions[other])
         return links, {at: name for at, (name, _) in citations.items() if name != mentions[at].name}
+
+    def _spelt_out_by(
+        self, mention: Mention, link: Link, vernacular: Mention
+    ) -> tuple[str, Link] | None:
+        """An abbreviated name in full and its link, if the vernacular one shows its genus."""
+        if not ABBREVIATED(mention.name) or vernacular.name.endswith("."):
+            return None
+        language = vernacular.label.partition("_")[0]
+        options = self._readings.of_vernacular(vernacular.name, language, Setting()).options
+        return self._abbreviations.beside(mention, link, [option.taxon for option in options])
 
     def _called(self, mention: Mention, link: Link, vernacular: Mention) -> Link:
         """Of a name's listed homonyms, the only one that bears the vernacular name beside it."""

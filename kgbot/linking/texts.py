@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 from kgbot.inference import Forest
 from kgbot.linking.setting import Setting, find_setting
 from kgbot.names.shapes import UNNAMED_SPECIES
+from kgbot.parts import Part
 from kgbot.records import NamePair
-from kgbot.structure.entries import Outline, find_entries, leading_name
+from kgbot.structure.entries import Outline, find_captions, find_entries, leading_name
 from kgbot.structure.pairs import find_pairs
 from kgbot.structure.wording import Placement, Wording
 from kgbot.text.word_types import Indices
@@ -36,16 +37,16 @@ class Text(NamedTuple):
 
 def read_text(
     wording: Wording,
-    region: str | None = None,
-    date: str | None = None,
+    part: Part | None = None,
     headings: Sequence[Forest] | None = None,
 ) -> Text:
-    """`region` and `date` are the user's. `headings` replace the shipped forests in training."""
+    """`part` is the text as it was read. `headings` replace the shipped forests in training."""
+    part = part or Part(0, wording.tokens.text)
     return Text(
         wording,
         find_pairs(wording.tokens.text, wording.mentions),
-        find_entries(wording, headings),
-        find_setting(wording.tokens, region, date),
+        find_entries(wording, find_captions(part.text), headings),
+        find_setting(wording.tokens, part.region, part.date),
     )
 
 

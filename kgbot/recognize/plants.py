@@ -19,6 +19,7 @@ from kgbot.recognize.consistency import (
     defined_abbreviations,
     other_occurrences,
 )
+from kgbot.recognize.ditto import with_dittoed
 from kgbot.recognize.evidence import name_evidence
 from kgbot.recognize.features import (
     BITS_KNOWN,
@@ -172,7 +173,8 @@ class PlantRecognizer:
         forest, rows = self._forest or load_forest(FOREST), sum(len(c.names) for c in candidates)
         chances = iter(forest.probabilities(evidence, rows).tolist() if rows else ())
         found = []
-        for (possible, _, certain), text, spoken in zip(candidates, texts, languages, strict=True):
+        each = zip(candidates, texts, languages, proposal.of_each(texts), strict=True)
+        for (possible, _, certain), text, spoken, (_, bits) in each:
             names = []
             for name, chance in zip(possible, chances, strict=False):
                 if name.first in certain:
@@ -180,8 +182,9 @@ class PlantRecognizer:
                 elif chance >= least:
                     name.confidence = chance
                     names.append(name)
-            names += list(defined_abbreviations(names, text))
-            found.append(mentions_of(sorted(names, key=_FIRST), text, spoken) if names else [])
+            names = sorted([*names, *defined_abbreviations(names, text)], key=_FIRST)
+            whole = with_dittoed(names, text, bits, self._backbone)
+            found.append(mentions_of(whole, text, spoken) if names else [])
         return found
 
     def _as_tagged(

@@ -1,5 +1,6 @@
 """The entries of a herbal, flora, field guide or dictionary: a heading, and the text below it."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from kgbot.records import Span
 from kgbot.shipped import shipped
 from kgbot.structure.headings import NAME_REACH, possible_headings
 from kgbot.structure.treatments import find_treatments
-from kgbot.structure.wording import Wording
+from kgbot.structure.wording import Kind, Wording
 from kgbot.text.sentences import Gap
 
 ENTRY_FOREST = shipped("models") / "entry-headings.onnx"
@@ -24,6 +25,8 @@ _BETWEEN_NAMES = 12
 _MOST_NAMES = 12
 # No entry goes on for so many tokens without a word of its heading.
 _UNNAMED_FOR = 2000
+# As transcribers mark it.
+_CAPTION = re.compile(r"\[Illustration\b[^][]{0,2000}+\]")
 
 
 class Outline(NamedTuple):
@@ -37,10 +40,12 @@ class Outline(NamedTuple):
     names: range
 
 
-def find_entries(wording: Wording, forests: Sequence[Forest] | None = None) -> list[Outline]:
+def find_entries(
+    wording: Wording, captions: Sequence[Span] = (), forests: Sequence[Forest] | None = None
+) -> list[Outline]:
     """The entries in text order. An entry is found only if a name in its heading was.
 
-    `forests` stand in for the two shipped ones while those are trained.
+    No heading stands in the `captions`. `forests` replace the two shipped ones in training.
     """
     tokens = wording.tokens
     if not wording.mentions:
@@ -56,7 +61,9 @@ def find_entries(wording: Wording, forests: Sequence[Forest] | None = None) -> l
     is_formal = np.isin(lines.firsts, formal.headings)
     is_open = ~is_formal & ~np.isin(lines.firsts, formal.within)
     opens, closes = opens * is_open + is_formal, closes * is_open
-    headings = np.flatnonzero((opens + closes >= _LIKELY) & wording.in_body(lines.firsts))
+    marks = [at for caption in captions for at in (caption.start, caption.end)]
+    in_text = np.searchsorted(marks, tokens.starts[lines.firsts], "right") % 2 == 0
+    headings = np.flatnonzero((opens + closes >= _LIKELY) & wording.in_body(lines.firsts) & in_text)
     firsts = lines.firsts[headings]
     bounds = np.sort(np.concatenate([firsts, wording.section_bounds, [len(tokens)]]))
     stops = bounds[bounds.searchsorted(firsts, "right")]
@@ -83,14 +90,21 @@ def find_entries(wording: Wording, forests: Sequence[Forest] | None = None) -> l
     ]
 
 
+def find_captions(text: str) -> list[Span]:
+    """The captions of pictures, which may have several lines. `text` has its marks still."""
+    return [Span(*caption.span()) for caption in _CAPTION.finditer(text)]
+
+
 def leading_name(outline: Outline, wording: Wording) -> int:
     """The mention that gives an entry's plant: its first scientific name, or else its first name.
 
-    A family that follows the first name is the plant's family, and a genus that a species follows
-    is only its first word.
+    A family that follows the first name is the plant's family. A species in brackets after a genus
+    is what that word means here.
     """
     first = outline.names.start
     ranks = wording.ranks[outline.names.start : outline.names.stop].tolist()
+    if ranks[:2] == [2, 1] and wording.kinds[wording.stops[first]] == Kind.OPENING:
+        return first + 1
     for wanted in (1, 2, 3) if wording.mentions[first].label.endswith("_fam") else (1, 2):
         if wanted in ranks and (not ranks[0] or ranks[0] == wanted):
             return first + int(ranks.index(wanted))

@@ -5,6 +5,7 @@ import pytest
 from kgbot.backbone.lookup import open_backbone
 from kgbot.linking.linker import Linker
 from kgbot.linking.texts import read_text
+from kgbot.parts import Part
 from kgbot.records import Mention, Span
 from kgbot.structure.wording import Wording
 from kgbot.text.tokens import tokenize
@@ -57,7 +58,9 @@ def analysed(linker, marked):
 
     def analyse(markup, language="en", linker=linker, **metadata):
         text, mentions = marked(markup, language)
-        return linker.link_texts([read_text(Wording(tokenize(text), mentions), **metadata)])[0]
+        return linker.link_texts(
+            [read_text(Wording(tokenize(text), mentions), Part(0, text, **metadata))]
+        )[0]
 
     return analyse
 

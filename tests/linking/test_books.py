@@ -100,3 +100,23 @@ def test_an_old_spelling_finds_todays_name(accepted):
 
 def test_a_genus_that_serves_as_an_epithet_is_no_misspelling(accepted):
     assert accepted("It is named <Taraxacum leontodon>.") != ["Taraxacum leptodon"]
+
+
+def test_a_heading_that_repeats_its_plant_opens_no_new_entry(analysed):
+    text = GUIDE.replace("Local names:", f"<Caltha palustris|L.>\n\n{PROSE}\n\nLocal names:")
+    whole, once = (analysed(each).entries for each in (text, GUIDE))
+    assert [entry.taxon for entry in whole] == [entry.taxon for entry in once]
+    assert whole[2].end - whole[2].start > once[2].end - once[2].start + len(PROSE)
+
+
+def test_a_caption_is_no_entry(analysed):
+    caption = "[Illustration: Plate 3.\n\n3. <Ficaria verna|Huds.> {Pilewort}.\n\nLife size.]\n\n"
+    entries = analysed(GUIDE.replace("Local names:", f"{caption}Local names:")).entries
+    assert [entry.taxon for entry in entries] == [entry.taxon for entry in analysed(GUIDE).entries]
+
+
+def test_the_name_before_an_abbreviation_shows_its_genus(accepted):
+    assert accepted("The {larch} (<L. decidua>) is tall.")[1] == "Larix decidua"
+    text = "<Sambucus nigra> is common. The {willow} (<S. nigra>) is not, nor {oak} (<S. ebulus>)."
+    assert accepted(text)[2::2] == ["Salix nigra", "Sambucus ebulus"]
+    assert accepted("<Sambucus nigra> is common. The {willow} (<S. ebulus>) is rare.")[2] is None

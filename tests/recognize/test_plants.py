@@ -158,3 +158,15 @@ def test_a_users_names_are_found_without_retraining(cli, tmp_path):
     assert kgbot.tag(text) == []
     found = kgbot.tag(text, workspace=tmp_path / "kg")
     assert [(m.text, m.accepted_name) for m in found] == [("Quirksel", "Bellis perennis")]
+
+
+def test_a_dash_stands_for_the_genus_of_the_line_above(find):
+    text = (
+        "Carex nigra Reich.\n— flava L.\n— Davalliana Sm.\nJuncus effusus L.\n"
+        "12 ------ bufonius\nThe meadow — pratensis to some — lies beyond.\n— panicea L.\n"
+    )
+    names = [mention.name for mention in find(text, "en") if mention.label == "lat_species"]
+    assert names == [
+        *("Carex nigra", "Carex flava", "Carex davalliana"),
+        *("Juncus effusus", "Juncus bufonius"),
+    ]
