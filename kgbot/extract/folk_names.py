@@ -124,7 +124,9 @@ def cue_chances(naming: Naming, forest: Forest) -> Scores:
 
 
 def is_description(mention: Mention) -> bool:
-    """Whether the words describe a plant ("real ivy") and no table lists them as its name."""
+    """Whether the words describe a plant ("real ivy", "dwarf ditto"), and are no listed name."""
+    if mention.name.rpartition(" ")[2].lower() in listed("repeaters"):
+        return True
     first, _, rest = mention.name.partition(" ")
     matched = (mention.link.matched_name or "").lower()
     return bool(rest) and first.lower() in listed("describers") and matched[:3] != first[:3].lower()

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import accumulate, chain, compress, pairwise
+from itertools import accumulate, chain, compress, islice, pairwise
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -53,6 +53,8 @@ ANY_LANGUAGE = f"{UNDETERMINED}_"
 # The network proposes words that are this likely to be a name, and the forest reports a name that
 # is this likely to be right.
 _PROPOSED, _REPORTED = 0.04, 0.45
+# The forest is too sure in a book that is not about plants, which has so many tokens to a name.
+_SPARSE, _FEW_NAMES, _REPORTED_IF_SPARSE = 2000, 5, 0.66
 # From this confidence on, a span counts as evidence for the others.
 _LIKELY = 0.3
 _FIRST = attrgetter("first")
@@ -175,13 +177,9 @@ class PlantRecognizer:
         found = []
         each = zip(candidates, texts, languages, proposal.of_each(texts), strict=True)
         for (possible, _, certain), text, spoken, (_, bits) in each:
-            names = []
-            for name, chance in zip(possible, chances, strict=False):
-                if name.first in certain:
-                    names.append(name)
-                elif chance >= least:
-                    name.confidence = chance
-                    names.append(name)
+            names = likely_names(
+                possible, list(islice(chances, len(possible))), certain, len(text), least
+            )
             names = sorted([*names, *defined_abbreviations(names, text)], key=_FIRST)
             whole = with_dittoed(names, text, bits, self._backbone)
             found.append(mentions_of(whole, text, spoken) if names else [])
@@ -288,6 +286,25 @@ class PlantRecognizer:
                 part = tokens.select(at)
                 bits = self._features.of_language(code)(part)
                 yield from _placed(own_names(part, bits, code, backbone, self._tagger.knows), at)
+
+
+def likely_names(
+    possible: Sequence[Name],
+    chances: Sequence[float],
+    certain: frozenset[int],
+    tokens: int,
+    least: float,
+) -> list[Name]:
+    """The names that are likely enough in a text of so many `tokens`, each with its chance."""
+    if tokens > _SPARSE * (sum(chance >= least for chance in chances) + _FEW_NAMES):
+        least = max(least, _REPORTED_IF_SPARSE)
+    names = []
+    for name, chance in zip(possible, chances, strict=True):
+        if name.first not in certain:
+            name.confidence = chance
+        if name.first in certain or chance >= least:
+            names.append(name)
+    return names
 
 
 def _in_known_languages(

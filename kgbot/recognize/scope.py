@@ -80,6 +80,10 @@ class Scope:
         if name.genus.endswith("."):
             return self._admits_abbreviation(name, name.genus)
         roles, word = self._roles[name.genus], name.genus.lower()
+        # In "var. Cerasus", far from its species, the word is an epithet.
+        before = self._tokens.words(max(name.first - 2, 0), name.first)
+        if not name.epithet and before[1:] == ["."] and before[0] in ("var", "subsp", "ssp"):
+            return False
         if name.epithet and roles & GENUS and self._listed(f"{word} {name.epithet}"):
             return True
         # Only zoologists repeat the genus: Oenanthe oenanthe.

@@ -88,6 +88,7 @@ def test_a_given_name_has_its_language_and_region(marked, language, expected):
         "A German traveller called Weber saw [garlic] in Devon.",
         "We planted [French garlic] beside the wall, and called the gardener.",
         "<Allium sativum> is also called [real garlic].",
+        "<Allium sativum> is also called [Garden ditto].",
         "<Allium sativum> is also called [Stinking R.] here.",
     ],
 )

@@ -46,6 +46,7 @@ Hybrids: [P. perfoliatus] × [nitens].
 [Glomus intraradices] lives in roots. A new [G. intraradices] gene was found.
 Morus bassanus and Prunella modularis were seen among [Silene vulgaris] and [Armeria maritima].
 It is the sister of [Fusarium asiaticum]+[F. graminearum].
+[Prunus avium] is grown here, and so is the var. Juliana of the gardens, like var. Cerasus.
 [Amanita muscaria] and [Fucus vesiculosus] were drawn.
 """
 VERNACULAR = """

@@ -2,6 +2,10 @@
 
 import pytest
 
+from kgbot.names.parser import ParsedName
+from kgbot.recognize.names import Name
+from kgbot.recognize.plants import likely_names
+
 FILLER = {
     "en": "They talked of the journey until it was late, and nobody wished to go home. " * 100,
     "de": "Sie sprachen von der Fahrt, bis es spät war, und niemand wollte nach Hause gehen. "
@@ -45,6 +49,13 @@ def test_a_doubtful_word_is_no_plant_in_a_novel(in_a_novel, language, sentence):
 )
 def test_a_plant_stays_in_a_novel(in_a_novel, language, sentence, words):
     assert in_a_novel(language, sentence) == words
+
+
+@pytest.mark.parametrize(("tokens", "kept"), [(1000, [0.5, 0.9]), (100_000, [0.9])])
+def test_a_book_with_hardly_any_names_asks_more_of_each(tokens, kept):
+    possible = [Name(at, at + 1, "en_species", 0, ParsedName("elder"), at + 1) for at in range(3)]
+    names = likely_names(possible, [0.3, 0.5, 0.9], frozenset(), tokens, 0.45)
+    assert [name.confidence for name in names] == kept
 
 
 def test_a_character_leaves_the_plant_in_lower_case_alone(in_a_novel):
