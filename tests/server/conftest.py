@@ -12,6 +12,10 @@ import requests
 from playwright.sync_api import expect, sync_playwright
 
 import kgbot
+from kgbot.backbone.checklists import read_file, store
+from kgbot.workspace.workspace import Workspace
+from tests.server.library import BOOKS, CATALOGUE_OF_LIFE
+from tests.server.library import METADATA as LIBRARY
 
 HERBAL = """\
 A small herbal
@@ -122,6 +126,25 @@ def server(copy_workspace, serving):
     with serving(
         copy_workspace(), *options, "--allow-origin", "https://Friend.example:443/a"
     ) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def library(tmp_path_factory, serving):
+    """With all stages and a stand-in for the Catalogue of Life, for tests that change nothing."""
+    root = tmp_path_factory.mktemp("library")
+    release = {
+        "col/NameUsage.tsv": CATALOGUE_OF_LIFE,
+        "col/metadata.yaml": "title: Catalogue of Life",
+    }
+    (root / "col").mkdir()
+    for name, text in (BOOKS | release | {"metadata.csv": LIBRARY}).items():
+        (root / name).write_text(text, "utf-8")
+    folder, stages = root / "kg", "people,places,traits,uses"
+    store(read_file(root / "col", folder, lambda *step: None), Workspace.create(folder).folder)
+    books = [root / name for name in BOOKS]
+    kgbot.build(books, folder, metadata=root / "metadata.csv", stages=stages, jobs=1)
+    with serving(folder, "--workers", 2) as server:
         yield server
 
 

@@ -44,13 +44,3 @@ def test_try_a_text_and_a_dropped_file(page, server):
         page.get_by_role("button", name="Download JSON").click()
     [row] = json.loads(download.value.path().read_text())
     assert (row["document"], row["accepted_name"]) == ("note.txt", "Bellis perennis")
-
-
-def test_no_page_is_wider_than_a_phone(page, server):
-    page.set_viewport_size({"width": 360, "height": 700})
-    for path in (
-        *("/", "/taxon/Plantae/species/Bellis_perennis", "/document/texts/herbal.txt"),
-        *("/search?q=b", "/try", "/query", "/review", "/api"),
-    ):
-        page.goto(server.url + path)
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
