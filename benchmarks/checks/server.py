@@ -3,9 +3,9 @@
     KGBOT_DATA=... python -m benchmarks server WORKSPACE [--seconds 60]
 
 It serves a copy of the workspace. Pages of taxa, documents, places and people are those of the
-five most mentioned, their worst case. Times are wall-clock, over HTTP; each address is asked
-three times, and the first time counts too. Run `kgbot build` on the workspace first, or the
-first build under load may analyse all of it anew.
+five most mentioned, their worst case. Times are on the clock over HTTP, and in the server's CPU.
+Each address is asked three times, and the first time counts too. Run `kgbot build` on the
+workspace first, or the first build under load may analyse all of it anew.
 """
 
 import random
@@ -34,6 +34,7 @@ from kgbot.graph.knowledge import KnowledgeGraph
 from kgbot.graph.saved import saved_queries
 
 CLIENTS = 8
+SEARCHES = ("a", "rose", "the", "A. millefolium", "Schafgabe", "heal*", "no such word")
 BROWSER = {"Accept": "text/html, */*;q=0.8"}
 
 
@@ -70,12 +71,25 @@ def addresses(folder: Path) -> dict[str, list[str]]:
         "saved query": [f"/sparql?{urlencode({'query': q.bind()})}" for q in saved.values()],
         "query page": [f"/query?saved={name}" for name in saved],
         "overview": ["/"],
-        "search": ["/search?q=a", "/search?q=rose"],
+        "search": [f"/search?{urlencode({'q': typed})}" for typed in SEARCHES]
+        + ["/search?q=cough&plant=Lamiaceae"],
+        "passages": [
+            *(
+                "/passages",
+                "/passages?q=the",
+                "/passages?kind=use",
+                "/passages?until=1900&page=900",
+            ),
+            "/passages?taxon=Plantae/family/Rosaceae&language=en",
+        ],
+        "large taxon": ["/taxon/Plantae/family/Asteraceae", "/taxon/Plantae/kingdom/Plantae"],
+        "name": commonest("kg:Name"),
+        "purpose": top("{ SELECT ?it (COUNT(*) AS ?n) { ?use kg:purpose ?it } GROUP BY ?it }"),
         "taxon": commonest("dwc:Taxon"),
         "document": commonest("kg:Document"),
         "place": commonest("kg:Place"),
         "person": commonest("kg:Person") + authors,
-        "map": ["/map", "/map?span=180"],
+        "map": ["/map", "/map?kind=river", "/map?taxon=Plantae/family/Asteraceae"],
         "review": [
             "/review",
             "/review?status=unsure",
@@ -83,7 +97,7 @@ def addresses(folder: Path) -> dict[str, list[str]]:
             "/review?name=Oak",
             "/decisions",
         ],
-        "other pages": ["/documents", "/people", "/try", "/api", "/dataset"],
+        "other pages": ["/documents", "/plants", "/places", "/people", "/try", "/api", "/ontology"],
     }
     return {name: paths for name, paths in groups.items() if paths}
 
@@ -100,17 +114,19 @@ def wait_until_idle() -> None:
 
 
 def time_pages(url: str, groups: dict[str, list[str]]) -> None:
-    print("ms           median longest  mean CPU  slowest")
+    print("ms           median longest  CPU: mean  most  the most CPU")
     with requests.Session() as session:
         for name, paths in groups.items():
-            times, before = [], server_cpu()
+            times, costs = [], []
             for path in paths * 3:
-                start = time.perf_counter()
-                session.get(url + path, headers=BROWSER).raise_for_status()
-                times.append((1000 * (time.perf_counter() - start), path))
-            cpu = 1000 * (server_cpu() - before) / len(times)
-            median, (longest, slowest) = statistics.median(t for t, _ in times), max(times)
-            print(f"{name:12} {median:6.0f} {longest:7.0f} {cpu:9.0f}  {slowest[:70]}", flush=True)
+                before, start = server_cpu(), time.perf_counter()
+                response = session.get(url + path, headers=BROWSER)
+                times.append(1000 * (time.perf_counter() - start))
+                costs.append((1000 * (server_cpu() - before), path))
+                response.raise_for_status()
+            mean, (most, path) = statistics.mean(cost for cost, _ in costs), max(costs)
+            clock = f"{statistics.median(times):6.0f} {max(times):7.0f}"
+            print(f"{name:12} {clock} {mean:10.0f} {most:5.0f}  {path[:70]}", flush=True)
 
 
 def client(url: str, groups: dict[str, list[str]], done: Event, seed: int) -> Counter[object]:

@@ -40,7 +40,7 @@ async function draw(frame) {
   });
   const map = L.map(frame, { minZoom: 1, maxZoom: 11, maxBounds: [[-88, -220], [88, 220]] });
   map.attributionControl.setPrefix("Leaflet").addAttribution("Backdrop: Natural Earth · Towns: GeoNames, CC BY 4.0");
-  L.control.scale({ imperial: false }).addTo(map);
+  L.control.scale({ imperial: false, position: "topright" }).addTo(map);
   steer(map, frame.matches(".whole"));
   look(map, spots);
   const backdrop = L.svg({ pane: "tilePane" });
