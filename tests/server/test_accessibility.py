@@ -13,8 +13,10 @@ PAGES = (
     *("/query?saved=passages", "/query?query=ASK", "/ontology", "/review", "/decisions", "/api"),
 )
 # What reaches beyond the screen, unless it is part of a map or an editor, or meant to be unseen.
+# On a wide screen a table may scroll, with a shadow as its cue.
 CUT_OFF = """() => [...document.querySelectorAll("body *")]
     .filter((it) => !it.closest(".map *, .ace_editor *, .unseen, .skip, .stacked thead"))
+    .filter((it) => innerWidth < 400 || !it.closest(".scrolling"))
     .filter((it) => it.checkVisibility() && it.getBoundingClientRect().right > innerWidth + 1)
     .map((it) => it.outerHTML.slice(0, 80))"""
 
