@@ -72,7 +72,9 @@ def _can_go_on(beginning: str) -> bool:
 
 def _first_wrong(query: str) -> int:
     """The number of words that begin some query."""
-    return bisect_left(_words(query), True, key=lambda word: not _can_go_on(query[: word.end()]))
+    # A bracket stays with the word before it, since COALESCE allows no space there.
+    ends = [word.end() + query.startswith("(", word.end()) for word in _words(query)]
+    return bisect_left(ends, True, key=lambda end: not _can_go_on(query[:end]))
 
 
 def _explained(query: str, words: list[re.Match[str]], at: int) -> str:
