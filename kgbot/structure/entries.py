@@ -78,7 +78,12 @@ def find_entries(
             end = wording.stops.item(
                 max(own.start, names.last_before(own, first + _SHORT_PARAGRAPH))
             )
-        if found and found[-1][2] == first and names.continue_heading(found[-1][3], own):
+        is_paragraph = tokens.gaps[first] == Gap.PARAGRAPH
+        if (
+            found
+            and found[-1][2] == first
+            and names.continue_heading(found[-1][3], own, is_paragraph)
+        ):
             first, _, _, above = found.pop()
             own = range(above.start, own.stop)
         found.append((first, end, stop, own))
@@ -147,13 +152,13 @@ class _HeadingNames:
     def last_before(self, names: range, token: int) -> int:
         return bisect_left(self._firsts, token, names.start, names.stop) - 1
 
-    def continue_heading(self, above: range, below: range) -> bool:
+    def continue_heading(self, above: range, below: range, is_paragraph: bool) -> bool:
         """Whether a line belongs to the heading just above it, which nothing else follows.
 
         It does if it gives the scientific name of a vernacular heading, or the other way round.
+        Within a paragraph, a line that has both kinds is an item of a list.
         """
         if above.stop != below.start or not self._goes_on[below.start]:
             return False
-        return any(self._ranks[above.start : above.stop]) != any(
-            self._ranks[below.start : below.stop]
-        )
+        upper, lower = (set(map(bool, self._ranks[at.start : at.stop])) for at in (above, below))
+        return max(upper) != max(lower) and (is_paragraph or len(upper) == len(lower) == 1)

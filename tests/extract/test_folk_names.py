@@ -88,7 +88,6 @@ def test_a_given_name_has_its_language_and_region(marked, language, expected):
         "A German traveller called Weber saw [garlic] in Devon.",
         "We planted [French garlic] beside the wall, and called the gardener.",
         "<Allium sativum> is also called [real garlic].",
-        "<Allium sativum> is also called [Garden ditto].",
         "<Allium sativum> is also called [Stinking R.] here.",
     ],
 )
@@ -96,6 +95,11 @@ def test_a_name_that_is_only_used_or_describes_is_no_record(marked):
     _, analysis = analysed(marked)
     assert not analysis.folk_names
     assert not any(mention.foreign for mention in analysis.mentions)
+
+
+def test_ditto_makes_no_name():
+    assert analysed("<Allium sativum> is also called [dwarf stinker].")[1].folk_names
+    assert not analysed("<Allium sativum> is also called [dwarf ditto].")[1].folk_names
 
 
 def test_the_quotation_takes_in_the_cue_but_not_a_whole_long_sentence():

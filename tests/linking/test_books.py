@@ -120,3 +120,10 @@ def test_the_name_before_an_abbreviation_shows_its_genus(accepted):
     text = "<Sambucus nigra> is common. The {willow} (<S. nigra>) is not, nor {oak} (<S. ebulus>)."
     assert accepted(text)[2::2] == ["Salix nigra", "Sambucus ebulus"]
     assert accepted("<Sambucus nigra> is common. The {willow} (<S. ebulus>) is rare.")[2] is None
+
+
+def test_the_items_of_a_list_are_not_one_heading(analysed):
+    items = "{Tansy}", "{Mugwort}", "{Yarrow} (<Achillea millefolium>)", "{Comfrey}", "{Betony}"
+    text = "Dealers buy these:\n\n" + "\n".join(f"  {item}--The Herb." for item in items)
+    plants = [entry.taxon.name.split()[0] for entry in analysed(text).entries]
+    assert plants[-3:] == ["Achillea", "Symphytum", "Betonica"]
