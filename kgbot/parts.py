@@ -122,6 +122,12 @@ def _in_sections(analysis: Analysis, sections: tuple[Section, ...]) -> Analysis:
             m if (kind := section_at(sections, m.start)) == "body" else replace(m, section=kind)
             for m in analysis.mentions
         ),
+        folk_names=tuple(
+            replace(each, authority=None)
+            if each.authority and not in_body(each.authority)
+            else each
+            for each in analysis.folk_names
+        ),
         people=tuple(filter(in_body, analysis.people)),
         places=tuple(filter(in_body, analysis.places)),
         relations=tuple(r for r in analysis.relations if in_body(r.subject, *r.places)),

@@ -1,13 +1,18 @@
-"""People and places against spaCy's pretrained pipelines, and samples for a reader to judge.
+"""People, places and ranges: their scores, their time, and samples for a reader to judge.
 
-    python -m benchmarks places scores --spacy GERMAN ENGLISH    the test splits
-    python -m benchmarks places scores --dev                     the parts that models are chosen on
+    python -m benchmarks places books [LABELS]                   labels/last-test, or these passages
+    python -m benchmarks places scores [--spacy GERMAN ENGLISH]  the corpora's test splits
+    python -m benchmarks places scores --dev                     what no network learns from
+    python -m benchmarks places time      [FILE...]              what each stage adds to tagging
+    python -m benchmarks places commonest [FILE...]              are these people and places?
     python -m benchmarks places people   [--seed 2] [FILE...]    is each really a person?
     python -m benchmarks places grounded [--seed 2] [FILE...]    is each the place that is meant?
-    python -m benchmarks places reports  [--seed 2] FILE...      is the plant reported from there?
+    python -m benchmarks places reports  [--seed 2] [FILE...]    is the plant there, and so?
+    python -m benchmarks places entries  [--seed 2] [FILE...]    is an entry's range found?
+    python -m benchmarks places cited    [--seed 2] [FILE...]    does the name stand on their word?
 
-GERMAN and ENGLISH are the folders of de_core_news_md and en_core_web_md. The samples are from the
-two alpine books in KGBOT_DATA unless files are given, with CH.zip added.
+GERMAN and ENGLISH are the folders of de_core_news_md and en_core_web_md. Without files, the books
+are the scored ones in KGBOT_DATA, which nothing is trained on. The samples have CH.zip added.
 """
 
 import multiprocessing
@@ -15,7 +20,7 @@ import re
 import tempfile
 import time
 from argparse import ArgumentParser, Namespace
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from random import Random
@@ -26,10 +31,12 @@ from kgbot.extract.places.dumps import add_dump
 from kgbot.output.columns import one_line
 from kgbot.pipeline import Pipeline, Settings, load_pipeline
 from kgbot.records import Analysis, Document, Place, PlaceMention, Span
-from kgbot.training.corpora.documents import ALPINE_BOOKS
+from kgbot.training.corpora.documents import SCORED_BOOKS
 from kgbot.training.entities.gold import LABELS, LANGUAGES, read_split, training_parts
+from kgbot.training.entities.scores import EntityScores
 from kgbot.training.evaluation import Score
 from kgbot.training.labelled import read_standoff
+from kgbot.training.passages import read_passages
 from kgbot.training.sentences import Mark, MarkedText
 from kgbot.training.spacing import marked_text
 from kgbot.training.texts import read_documents
@@ -39,6 +46,7 @@ _SPACY_LABELS = {"LOC": "place", "GPE": "place", "PER": "person", "PERSON": "per
 _ARTICLE = re.compile(r"(?:[Tt]he\s+)?\s*")
 _WARM_UP = "Herr Huber fand Bellis perennis bei Bern.\n\nMr. Smith found the daisy near York."
 _CONTEXT = 160
+_LAST_TEST = Path(__file__).parents[2] / "labels" / "last-test"
 
 Finder = Callable[[Sequence[MarkedText]], list[list[Mark]]]
 
@@ -174,11 +182,72 @@ def _print_row(corpus: str, system: str, result: Result, speed: str) -> None:
     print(f"{corpus:9} {system:6}  {'   '.join(figures)}   {speed}", flush=True)
 
 
+def books(data: Path, arguments: Namespace) -> None:
+    """Each book is analysed whole. The stages keep only what is in a book's body."""
+    labelled, scored = defaultdict(list), EntityScores()
+    for path in arguments.files or [_LAST_TEST]:
+        for passage in sorted(read_passages(path), key=lambda passage: passage.start):
+            if passage.section == "body":
+                labelled[passage.book].append(passage)
+    pipeline = Pipeline(Settings(stages=_STAGES))
+    for book, passages in labelled.items():
+        (document,) = read_documents([data / book])
+        analysis = pipeline.analyse(document)
+        reports = [each for each in analysis.relations if each.kind == "reported_from"]
+        scored.add_names(passages, analysis.people, analysis.places)
+        scored.add_ranges(document.text, passages, analysis.mentions, reports)
+    print(scored)
+
+
+def _documents(data: Path, arguments: Namespace) -> list[Document]:
+    return list(read_documents(arguments.files or [data / book for book in SCORED_BOOKS]))
+
+
+def stage_times(data: Path, arguments: Namespace) -> None:
+    """Each gets a new process with its models loaded, and no word of the books cached."""
+    documents = _documents(data, arguments)
+    for stages in ((), ("people",), ("places",), _STAGES):
+        process = multiprocessing.Process(target=_time_stages, args=(documents, stages))
+        process.start()
+        process.join()
+
+
+def _time_stages(documents: list[Document], stages: tuple[str, ...]) -> None:
+    pipeline, whole, own = Pipeline(Settings(stages=stages)), Clock(), Clock()
+    pipeline.analyse(Document("", _WARM_UP))
+    for stage in pipeline.stages:
+        stage.run = own.timed(stage.run)
+    for document in documents:
+        whole.timed(pipeline.analyse)(document)
+    added = own.seconds / (whole.seconds - own.seconds)
+    print(
+        f"{','.join(stages) or 'no stage':14} {whole.seconds:5.2f} CPU seconds, {added:.0%} added"
+    )
+
+
+def commonest(data: Path, arguments: Namespace) -> None:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    forms: dict[str, Counter[str]] = defaultdict(Counter)
+    pipeline = Pipeline(Settings(stages=_STAGES))
+    for analysis in map(pipeline.analyse, _documents(data, arguments)):
+        named = [("People", each.name, each.text) for each in analysis.people]
+        named += [("Places", _described(each.place), each.text) for each in analysis.places]
+        for kind, name, text in named:
+            counts[kind][name] += 1
+            forms[name][one_line(text)] += 1
+    for kind, own in counts.items():
+        print(f"# {kind}: {own.total()} mentions")
+        for number, (name, count) in enumerate(own.most_common(arguments.count), 1):
+            print(f"{number}. {name}, {count}: {'; '.join(dict(forms[name].most_common(3)))}")
+
+
 def _context(text: str, *spans: Span) -> str:
     ordered = sorted(spans, key=lambda span: span.start)
     pieces, done = [], max(ordered[0].start - _CONTEXT, 0)
     for span in ordered:
-        pieces += [text[done : span.start], f"⟦{text[span.start : span.end]}⟧"]
+        gap = text[done : span.start]
+        gap = f"{gap[:_CONTEXT]} […] {gap[-_CONTEXT:]}" if len(gap) > 3 * _CONTEXT else gap
+        pieces += [gap, f"⟦{text[span.start : span.end]}⟧"]
         done = span.end
     return "\n    " + one_line("".join(pieces) + text[done : done + _CONTEXT])
 
@@ -207,36 +276,52 @@ def grounded(text: str, analysis: Analysis, draw: Random) -> Iterator[str]:
 def reports(text: str, analysis: Analysis, draw: Random) -> Iterator[str]:
     for relation in analysis.relations:
         if relation.kind == "reported_from":
-            yield _context(text, relation.subject, *relation.places).strip()
+            yield relation.status + _context(text, relation.subject, *relation.places)
+
+
+def entries(text: str, analysis: Analysis, draw: Random) -> Iterator[str]:
+    """The innermost entries that name places, with how many of those are in a report."""
+    parents = {entry.parent.start for entry in analysis.entries if entry.parent}
+    reported = {p.start for each in analysis.relations if each.status for p in each.places}
+    for entry in analysis.entries:
+        places = [each for each in analysis.places if entry.start <= each.start < entry.end]
+        if places and entry.start not in parents:
+            given = sum(place.start in reported for place in places)
+            yield f"{given} of {len(places)} reported{_context(text, entry.name, *places)}"
+
+
+def cited(text: str, analysis: Analysis, draw: Random) -> Iterator[str]:
+    for name in analysis.folk_names:
+        if name.authority:
+            yield _context(text, name.subject, name.authority).strip()
+
+
+_SAMPLES = {each.__name__: each for each in (people, grounded, reports, entries, cited)}
 
 
 def sample(data: Path, arguments: Namespace) -> None:
-    paths = arguments.files or [data / book for book in ALPINE_BOOKS]
-    lines_of = {"people": people, "grounded": grounded, "reports": reports}[arguments.task]
     draw, lines = Random(arguments.seed), []
     with tempfile.TemporaryDirectory() as folder:
         add_dump(data / "geonames-ch" / "CH.zip", Path(folder))
         pipeline = load_pipeline(Settings(workspace=Path(folder), stages=_STAGES))
-        for document in read_documents(paths):
-            analysis = pipeline.analyse(document)
-            lines += lines_of(document.text, analysis, draw)
-            located = sum(each.place.geonames_id is not None for each in analysis.places)
-            print(
-                f"# {document.key}: {len(analysis.people)} mentions of people, "
-                f"{len(analysis.places)} of places, {located} of them grounded"
-            )
+        for document in _documents(data, arguments):
+            own = list(_SAMPLES[arguments.task](document.text, pipeline.analyse(document), draw))
+            print(f"# {document.key}: {len(own)}")
+            lines += own
     print(f"# {len(lines)} to draw from, seed {arguments.seed}\n")
     for number, line in enumerate(draw.sample(lines, min(arguments.count, len(lines))), 1):
         print(f"{number}. {line}")
 
 
 def main() -> None:
+    tasks = {"books": books, "scores": scores, "time": stage_times, "commonest": commonest}
+    tasks |= dict.fromkeys(_SAMPLES, sample)
     parser = ArgumentParser(description="Score people and places, or print a sample to judge.")
-    parser.add_argument("task", choices=("scores", "people", "grounded", "reports"))
+    parser.add_argument("task", choices=tasks)
     parser.add_argument("files", nargs="*", type=Path)
     parser.add_argument("--spacy", nargs=2, type=Path, metavar=("GERMAN", "ENGLISH"))
     parser.add_argument("--dev", action="store_true")
     parser.add_argument("--count", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_intermixed_args()
-    (scores if arguments.task == "scores" else sample)(data_folder(), arguments)
+    tasks[arguments.task](data_folder(), arguments)

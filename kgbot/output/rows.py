@@ -113,6 +113,7 @@ def _row(key: str, span: Span, text: str, label: str, confidence: float | None, 
 
 def _plant_rows(document: Document, analysis: Analysis, explain: bool) -> Iterator[Row]:
     key, given = document.key, {m.start: each for each, m in analysis.linked_folk_names()}
+    people = {person.start: person.name for person in analysis.people}
     # A name's mentions mostly share one record, and comparing records by value is slow.
     links: dict[int, Row] = {}
     for mention in analysis.mentions:
@@ -132,6 +133,8 @@ def _plant_rows(document: Document, analysis: Analysis, explain: bool) -> Iterat
                 "region": folk_name.region,
                 "quotation": document.text[folk_name.start : folk_name.end],
             }
+            if folk_name.authority:
+                row["folk_name"]["authority"] = people[folk_name.authority.start]
         yield row
 
 

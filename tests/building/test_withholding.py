@@ -46,7 +46,11 @@ def withholding(tmp_path, kg):
         (ORCHID, "Cypripedium", ["calceolus", "slipper", "Zermatt", "Visp", "Cypripedi"]),
         (ORCHID, "Orchidaceae", ["calceolus", "Visp", "Orchid"]),
         (ORCHID, "Frauenschuh", ["calceolus", "Visp"]),
-        ("Poa annua hides our mandrakes. Their only site is Visp.", "mandrake", ["drake", "Visp"]),
+        (
+            "Poa annua hides our mandrakes. Their only site is near Visp.",
+            "mandrake",
+            ["drake", "Visp"],
+        ),
         ("Zermatts Wiesen tragen Poa annua.", "Zermatt", ["Zermatt", "annua"]),
         ("Poa annua grows at Zer-\nmatt.", "Zermatt", ["Zer-", "annua"]),
         ("Der Standort des Frauenschuhs liegt bei Visp.", "Cypripedium calceolus", ["Visp"]),

@@ -1,7 +1,5 @@
 import pytest
 
-from kgbot.extract.people.memory import MEMORY
-
 
 @pytest.mark.parametrize(
     ("text", "name", "title"),
@@ -22,19 +20,65 @@ def test_a_title_function_or_given_name_introduces_a_person(analyse, text, name,
     assert [(p.text, p.title) for p in analyse(text).people] == [(name, title)]
 
 
-def test_a_surname_counts_only_after_its_introduction(analyse):
+def test_a_surname_counts_also_before_its_introduction(analyse):
     text = "Anderegg ging voran. Dann kam Melchior Anderegg zurück. Anderegg war müde."
-    people = analyse(text).people
-    assert [(p.start, p.name) for p in people] == [
-        (30, "Melchior Anderegg"),
-        (56, "Melchior Anderegg"),
-    ]
+    assert [p.name for p in analyse(text).people] == ["Melchior Anderegg"] * 3
 
 
-@pytest.mark.parametrize(("gap", "mentions"), [(MEMORY - 5, 2), (MEMORY + 5, 1)])
-def test_a_surname_is_forgotten_after_a_stretch_without_it(analyse, gap, mentions):
-    text = "Mr. Hadow came with us. " + "The snow was deep. " * gap + "Then Hadow slipped."
-    assert len(analyse(text).people) == mentions
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Dioscorides gave the juice of fennel for sore eyes.", "Dioscorides"),
+        ("Den Fenchel lobte Dioskurides als Mittel für die Augen.", "Dioscorides"),
+        ("Pline parle du fenouil dans son histoire.", "Pliny the Elder"),
+        ("Das steht bei Plinius, der den Fenchel kannte.", "Pliny the Elder"),
+        ("The daisy was known to Linnæus, who drew it.", "Carl Linnaeus"),
+        ("Carl von Linné kannte den Fenchel gut.", "Carl Linnaeus"),
+        ("Gerard grew the daisy in his garden.", "John Gerard"),
+        ("The daisy is praised by Culpeper for wounds.", "Nicholas Culpeper"),
+    ],
+)
+def test_an_authority_has_one_name_in_all_documents(analyse, text, name):
+    analysis = analyse(text)
+    assert [(p.name, p.well_known) for p in analysis.people] == [(name, True)]
+    assert analysis.places == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("We dined with Parkinson, who told us of his voyage.", "Parkinson"),
+        ("The daisy was sent to us by Mr. Parkinson.", "Parkinson"),
+        ("The daisy was drawn by Sydney Parkinson.", "Sydney Parkinson"),
+    ],
+)
+def test_an_authoritys_namesake_is_not_taken_for_them(analyse, text, name):
+    assert [(p.name, p.well_known) for p in analyse(text).people] == [(name, False)]
+
+
+@pytest.mark.parametrize(
+    ("text", "cited"),
+    [
+        ("Gerard calls the foxglove (Digitalis purpurea) fairy thimbles.", "Gerard"),
+        ("According to Turner, Digitalis purpurea is called foxglove.", "Turner"),
+        ("Digitalis purpurea is called foxglove by Turner.", "Turner"),
+        ("In the garden of Mr. Turner grew Digitalis purpurea, called foxglove.", None),
+    ],
+)
+def test_a_folk_name_stands_on_the_word_of_the_person_cited(analyse, text, cited):
+    cites = [name.authority for name in analyse(text).folk_names]
+    assert {span and text[span.start : span.end] for span in cites} == {cited}
+
+
+def test_a_capitalised_common_word_is_no_person(analyse):
+    text = "But Reason tells us otherwise, and Vegetation obeys. The reason of vegetation is plain."
+    assert analyse(text).people == ()
+
+
+def test_a_surname_alone_is_not_given_to_a_brother_named_once(analyse):
+    text = "I engaged Michel Croz. Michel Croz was strong. With him came Jean Croz. "
+    text += "The snow was deep. " * 5 + "Then Croz cut the steps."
+    assert analyse(text).people[-1].name == "Michel Croz"
 
 
 def test_variants_are_one_person_under_the_fullest_name(analyse):

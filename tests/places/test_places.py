@@ -95,6 +95,7 @@ def test_a_dump_grounds_natural_features_in_any_form(analyse):
         ("He went from Boston to Cambridge and on to Salem, Massachusetts.", "Cambridge", "US"),
         ("He went from Ely to Cambridge and on to Huntingdon in England.", "Cambridge", "GB"),
         ("She lives in Paris, Texas.", "Paris", "US"),
+        ("Printed for the author at CAMBRIDGE, MASS., in the spring.", "CAMBRIDGE", "US"),
         ("Wir fuhren nach Essen.", "Essen", "DE"),
         ("She lives in Paris.", "Paris", "FR"),
     ],
@@ -119,6 +120,16 @@ def test_a_name_with_equal_claims_stays_open_with_its_candidates(analyse):
 def test_an_unlisted_village_does_not_go_to_a_far_namesake(analyse, village):
     text = f"We walked from Visp to Zermatt, and slept at {village}, near Täsch."
     assert grounded(analyse(text)) == {"Visp": "CH", "Zermatt": "CH", village: None, "Täsch": "CH"}
+
+
+def test_one_town_does_not_take_over_its_well_known_namesake(analyse):
+    text = "He lived in the town of Holland. " + "The tulip is grown in Holland. " * 4
+    assert analyse(text).places[-1].place.name == "Netherlands"
+
+
+def test_a_part_of_an_abbreviated_state_is_the_state(analyse):
+    places = analyse("Dry plains, Minn. to E. Kan. and N. Tex.").places
+    assert [mention.place.name for mention in places] == ["Minnesota", "Kansas", "Texas"]
 
 
 def test_a_region_does_not_go_to_a_town_of_its_name(analyse):

@@ -61,6 +61,33 @@ def test_a_plant_is_reported_from_a_place_only_where_the_text_says_so(analyse, t
 
 
 @pytest.mark.parametrize(
+    ("text", "statuses"),
+    [
+        (
+            "Zea mays is a native of Mexico, and is cultivated in Italy.",
+            {"Mexico": "native", "Italy": "cultivated"},
+        ),
+        ("Robinia pseudoacacia has become naturalized in France.", {"France": "introduced"}),
+        ("Die Robinie ist in Ungarn verwildert.", {"Ungarn": "introduced"}),
+        ("Der Reis wird in Italien angebaut.", {"Italien": "cultivated"}),
+        ("We collected Poa alpina near Zermatt in July.", {"Zermatt": "collected"}),
+    ],
+)
+def test_a_report_says_how_the_plant_is_there(analyse, text, statuses):
+    reports = analyse(text).relations
+    assert {text[p.start : p.end]: r.status for r in reports for p in r.places} == statuses
+
+
+def test_abbreviated_states_are_a_range(analyse):
+    text = (
+        "1. Quercus garryana Dougl.\n\nLeaves lobed. It grows on dry hills in Cal., Oreg. and Wash."
+    )
+    analysis = analyse(text)
+    assert [m.place.name for m in analysis.places] == ["California", "Oregon", "Washington"]
+    assert [len(report.places) for report in analysis.relations] == [3]
+
+
+@pytest.mark.parametrize(
     ("text", "stated"),
     [
         ("Vor uns stand das Matterhorn (4478 m).", ("Matterhorn", 4478, None)),
@@ -99,12 +126,23 @@ def test_a_floras_range_belongs_to_the_species_that_heads_the_entry(analyse):
     ]
 
 
+def test_a_range_goes_to_the_heading_and_not_to_a_plant_referred_to(analyse):
+    text = "Quercus rubra L.\n\nAcorns large. (See Quercus alba.) Hab.--From Maine to Texas.\n"
+    assert relations(text, analyse(text)) == [("Quercus rubra", "reported_from", "Maine", "Texas")]
+
+
+def test_a_range_does_not_go_to_the_plant_that_another_is_compared_with(analyse):
+    text = "Poa fictiva sp. nov. is close to Poa alpina L. It is known from one slope in Norway."
+    assert "Poa alpina" not in [plant for plant, *_ in relations(text, analyse(text))]
+
+
 def test_the_parents_of_a_hybrid_are_not_reported_from_its_site(analyse):
     text = "A hybrid of Quercus alba and Quercus rubra grows near Boston."
     assert relations(text, analyse(text)) == []
 
 
-def test_a_range_goes_to_the_heading_and_not_to_its_synonym(analyse):
+def test_a_heading_and_its_synonym_give_one_range(analyse):
     text = "7. Quercus rubra L.\n\nQuercus borealis Michx.\n\nDistribution. Maine to Texas.\n"
-    subjects = [text[r.subject.start : r.subject.end] for r in analyse(text).relations]
-    assert subjects == ["Quercus rubra"]
+    analysis = analyse(text)
+    taxa = {mention.start: mention.accepted_name for mention in analysis.mentions}
+    assert [taxa[report.subject.start] for report in analysis.relations] == ["Quercus rubra"]

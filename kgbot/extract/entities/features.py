@@ -8,21 +8,22 @@ from functools import cache
 import numpy as np
 
 from kgbot.extract.entities.lexicon import SURE, WordClass, shipped_lexicon
+from kgbot.extract.people.authorities import authorities, authority_key
 from kgbot.extract.places.defaults import default_index
-from kgbot.extract.places.landmarks import landmarks
+from kgbot.extract.places.index import LANDMARK_RENOWN
 from kgbot.extract.places.names import has_place_ending, name_key, term_forms
-from kgbot.extract.places.terms import kinds_of
+from kgbot.extract.places.terms import abbreviations, kinds_of
 from kgbot.recognize.tagger import Bits
 from kgbot.text.tokens import Tokens
 from kgbot.text.wordlists import word_lists
 
-NAME = "entities-1"
+NAME = "entities-2"
 
-LEXICON = 0xFFFF
+# The lower sixteen bits are the word's code in the lexicon.
 (
     TOWN,
     WELL_KNOWN,
-    GENITIVE,
+    AUTHOR,
     TERM_BEFORE,
     TERM_AFTER,
     PLACE_ENDING,
@@ -33,14 +34,17 @@ LEXICON = 0xFFFF
     PLACE_HEAD,
     COMMON_MODIFIER,
     INFLECTED,
-) = (1 << bit for bit in range(16, 29))
+    LANDMARK,
+    AUTHORITY,
+    ABBREVIATION,
+) = (1 << bit for bit in range(16, 32))
 
 _LARGE_TOWN = 100_000
 _SHORTEST_PART = 4
 _LONGEST_WORD = 40
 _CACHED_WORDS = 200_000
-_MODERN = {"Ae": "Ä", "Oe": "Ö", "Ue": "Ü", "th": "t", "Th": "T", "c": "k", "C": "K"}
-_OLD_SPELLING = re.compile("[AOU]e|[tT]h|[cC](?=[aoulrt])")
+_MODERN = {"Ae": "Ä", "Oe": "Ö", "Ue": "Ü", "th": "t", "Th": "T", "c": "k", "C": "K", "J": "I"}
+_OLD_SPELLING = re.compile("^J(?=[nrst])|[AOU]e|[tT]h|[cC](?=[aoulrt])")
 
 _known: dict[str, int] = {}
 
@@ -50,7 +54,7 @@ def token_features(tokens: Tokens) -> Bits:
 
 
 def word_features(words: Sequence[str]) -> list[int]:
-    """The town list is asked once for all the words that are new."""
+    """The list of places is asked once for all the words that are new."""
     global _known
     known = _known = _known if len(_known) < _CACHED_WORDS else {}
     names = [word for word in words if word not in known and _may_be_name(word)]
@@ -66,13 +70,17 @@ def _may_be_name(word: str) -> bool:
     return word[0].isupper() and 1 < len(word) <= _LONGEST_WORD
 
 
-def _name_bits(word: str, key: str, sizes: dict[str, float]) -> int:
+def _name_bits(word: str, key: str, sizes: dict[str, int]) -> int:
     listed = _list_bits(key, sizes)
     if not listed and word[-1] == "s" and _list_bits(key[:-1], sizes):
-        listed = GENITIVE
+        listed = INFLECTED | TOWN
     code = shipped_lexicon().code(word) or _stem_bits(word) or _compound_bits(word.capitalize())
     role = _roles().get(word) or _roles().get(word.lower(), 0) & ~(TITLE | FUNCTION)
-    return code | listed | role | PLACE_ENDING * has_place_ending(word)
+    cited = AUTHORITY * (
+        not authorities().keys().isdisjoint(map(authority_key, (word, word.removesuffix("s"))))
+    )
+    cited |= AUTHOR * (word.capitalize() in shipped_lexicon().authors)
+    return code | listed | role | cited | PLACE_ENDING * has_place_ending(word)
 
 
 @cache
@@ -88,16 +96,18 @@ def _roles() -> dict[str, int]:
     for bit, words in terms.items():
         for word in words:
             roles[word] |= bit
-    for bit, name in ((TITLE, "titles"), (TITLE, "doubtful_titles"), (FUNCTION, "functions")):
+    for bit, name in ((TITLE, "titles"), (FUNCTION, "functions")):
         for word in people[name]:
             roles[word] |= bit | roles.get(word.lower(), 0) & ~(TITLE | FUNCTION)
+    for short in abbreviations():
+        roles[short.rstrip(".").rpartition(".")[2]] |= ABBREVIATION
     return dict(roles)
 
 
-def _list_bits(key: str, sizes: dict[str, float]) -> int:
-    if key in landmarks():
-        return WELL_KNOWN
-    return TOWN | WELL_KNOWN * (sizes[key] >= _LARGE_TOWN) if key in sizes else 0
+def _list_bits(key: str, sizes: dict[str, int]) -> int:
+    if (size := sizes.get(key)) is None:
+        return 0
+    return TOWN | WELL_KNOWN * (size >= _LARGE_TOWN) | LANDMARK * (size >= LANDMARK_RENOWN)
 
 
 def _stem_bits(word: str) -> int:

@@ -1,6 +1,6 @@
 """What capitalised words usually are: places, surnames, given names or common words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import cache
 from pathlib import Path
@@ -22,11 +22,15 @@ class WordClass(IntEnum):
 
 
 class Lexicon:
-    """A word's code holds two bits, a level from 0 to `SURE`, for each language and class."""
+    """A word's code holds two bits, a level from 0 to `SURE`, for each language and class.
+
+    `authors` are the surnames of people who have named species.
+    """
 
     def __init__(self, path: Path) -> None:
         with np.load(path) as arrays:
             self._words = marisa_trie.Trie().frombytes(arrays["words"].tobytes())
+            self.authors = marisa_trie.Trie().frombytes(arrays["authors"].tobytes())
             self._codes = np.ascontiguousarray(arrays["codes"].T).view("<u2").ravel()
 
     def __iter__(self) -> Iterator[str]:
@@ -38,31 +42,25 @@ class Lexicon:
         return 0 if row is None else int(self._codes.item(row))
 
     def level(self, word: str, word_class: WordClass, language: str) -> int:
-        return level_in(self.code(word), word_class, language)
+        """By the language's own list where that has the word, else by the other."""
+        english, german = divmod(self.code(word), 256)
+        levels = (german or english) if language == "de" else (english or german)
+        return levels >> 2 * word_class & SURE
 
     def common(self, word: str, language: str) -> bool:
         return self.level(word, WordClass.COMMON, language) == SURE
 
 
-def level_in(code: int, word_class: WordClass, language: str) -> int:
-    """By the language's own list where that has the word, else by the other."""
-    german, english = code & 255, code >> 8 & 255
-    levels = (german or english) if language == "de" else (english or german)
-    return levels >> 2 * word_class & SURE
-
-
-def sure_in_both(word_class: WordClass) -> int:
-    """The bits of a code that are set where both languages are sure of the class."""
-    return (SURE | SURE << 8) << 2 * word_class
-
-
-def write_lexicon(codes: dict[str, list[int]], path: Path) -> None:
+def write_lexicon(codes: dict[str, list[int]], authors: Iterable[str], path: Path) -> None:
     """`codes` holds a word's byte for each of `LANGUAGES`."""
     words = marisa_trie.Trie(codes, num_tries=5, cache_size=marisa_trie.TINY_CACHE)
     table = np.zeros((len(LANGUAGES), len(words)), np.uint8)
     for word, row in words.iteritems():
         table[:, row] = codes[word]
-    np.savez_compressed(path, words=np.frombuffer(words.tobytes(), np.uint8), codes=table)
+    keys, names = (
+        np.frombuffer(trie.tobytes(), np.uint8) for trie in (words, marisa_trie.Trie(authors))
+    )
+    np.savez_compressed(path, words=keys, codes=table, authors=names)
 
 
 def model_folder() -> Path:

@@ -1,46 +1,47 @@
-"""A text as the stages for people and places see it: its words, and the network's proposals."""
+"""A text as the stages for people and places see it: its words, and the plants among them."""
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Sequence, Set
+from dataclasses import replace
 from functools import cache
+from itertools import compress
 
 import numpy as np
 
-from kgbot.extract.entities.features import INFLECTED, LEXICON, WELL_KNOWN, token_features
-from kgbot.extract.entities.lexicon import SURE, WordClass, level_in, model_folder
+from kgbot.extract.entities.features import token_features
+from kgbot.extract.entities.lexicon import model_folder
 from kgbot.extract.places.defaults import default_identity
-from kgbot.recognize.model import SUFFIX, load_model
-from kgbot.recognize.tagger import Tagged, Tagger
+from kgbot.extract.places.terms import kinds_of
 from kgbot.records import Mention, Span
+from kgbot.shipped import file_fingerprint
 from kgbot.text.sentences import Gap
 from kgbot.text.tokens import Tokens
-
-MODEL_FILE = f"entities{SUFFIX}"
+from kgbot.text.word_types import Indices
 
 _LETTERS = re.compile(r"[^\W\d_]+")
 # Room for the markup and line breaks within a printed authorship.
 _AUTHOR_SLACK = 40
-_MOST_HYPHENS = 5
-_SURE_OF_NAME = 0.9
+# What the network reads for each word of a plant's name, and of its author's.
+STAND_INS = ["❀", "✎"]
 
 
 class Reading:
-    """Positions are token numbers. `botanical` marks the plant names and their authors."""
+    """Positions are token numbers. A plant's run of tokens takes in its authors.
+
+    `masked` are the tokens with signs in place of those runs, and `bits` their features. Most
+    unknown capitalised words in a book on plants are plants, and would pass for people or places.
+    """
 
     def __init__(self, tokens: Tokens, languages: Sequence[str], plants: Sequence[Mention]) -> None:
         self.tokens, self.plants, self._languages = tokens, plants, languages
-        self.words = tokens.words(0, len(tokens))
+        self.words = tokens.spelt
         self.gaps = tokens.gaps.tobytes()
-        self.bits = token_features(tokens)
-        self.sentence: list[int] = tokens.sentence_of(np.arange(len(tokens))).tolist()
-        self.botanical = bytearray(len(tokens))
-        self.plant_bounds = self._bounds([(plant.start, plant.end) for plant in plants])
-        self.proposals = [
-            piece for tagged in _tagger().tag(tokens, self.bits) for piece in self._pieces(tagged)
-        ]
-        self._mark_plants()
-        self._forms = {form: number for number, form in enumerate(tokens.forms)}
+        self.sentences = np.repeat(np.arange(len(tokens.sentences) - 1), np.diff(tokens.sentences))
+        self.plant_firsts = tokens.ends.searchsorted([plant.start for plant in plants], "right")
+        self.plant_stops = tokens.starts.searchsorted(list(map(self._author_end, plants)))
+        self.masked = self._masked()
+        self.bits = token_features(self.masked)
 
     def word(self, at: int) -> str:
         """A space beyond the ends of the text."""
@@ -50,81 +51,52 @@ class Reading:
         """Whether the token is in the same paragraph as the one before it."""
         return 0 < at < len(self.words) and self.gaps[at] != Gap.PARAGRAPH
 
-    def glued(self, at: int) -> bool:
-        return 0 < at < len(self.words) and self.gaps[at] == Gap.NONE
-
-    def compound_end(self, at: int, step: int) -> int:
-        """The far word of a hyphenated name such as Saas-Fee, going by `step`."""
-        for _ in range(_MOST_HYPHENS):
-            hyphen = at + step
-            if self.word(hyphen) != "-" or not self.word(hyphen + step)[0].isupper():
-                break
-            if not (self.glued(hyphen) and self.glued(hyphen + 1)):
-                break
-            at = hyphen + step
-        return at
-
-    def opens_sentence(self, at: int) -> bool:
-        return at == 0 or self.sentence[at] != self.sentence[at - 1]
+    def sentence(self, at: int) -> int:
+        return int(self.sentences.item(at))
 
     def language(self, at: int) -> str:
-        return self._languages[self.sentence[at]]
+        return self._languages[self.sentences.item(at)]
 
     def sentence_span(self, at: int) -> Span:
-        return self.tokens.sentence_span(self.sentence[at])
-
-    def level(self, at: int, word_class: WordClass) -> int:
-        return level_in(self.bits.item(at), word_class, self.language(at))
-
-    def common(self, at: int) -> bool:
-        """Whether the lexicon, or this text, knows the word as a common one."""
-        bits = self.bits.item(at)
-        language = self.language(at)
-        if bits & LEXICON and not bits & INFLECTED:
-            if level_in(bits, WordClass.COMMON, language) == SURE:
-                return True
-            if language == "de" or bits & WELL_KNOWN:
-                return False
-        return self.words[at].lower() in self._forms
+        return self.tokens.sentence_span(self.sentences.item(at))
 
     def spelling(self, first: int, stop: int) -> str:
         """The clean spelling of a run of tokens."""
         words, gaps = self.words, self.gaps
+        if stop == first + 1:
+            return words[first]
         rest = (
             " " + words[at] if gaps[at] and words[at - 1] not in "-'" else words[at]
             for at in range(first + 1, stop)
         )
         return words[first] + "".join(rest)
 
-    def having(self, features: int) -> list[int]:
-        """The tokens with any of these features."""
-        return np.flatnonzero(self.bits & features).tolist()
-
-    def among(self, words: Set[str]) -> list[int]:
+    def among(self, words: Set[str]) -> Indices:
         """The tokens that read as any of these words."""
-        wanted = np.zeros(len(self._forms), bool)
-        wanted[[self._forms[word] for word in words if word in self._forms]] = True
-        return np.flatnonzero(wanted[self.tokens.types]).tolist()
+        forms = self.tokens.forms
+        wanted = np.fromiter(map(words.__contains__, forms), np.bool_, len(forms))
+        return np.flatnonzero(wanted[self.tokens.types])
 
-    def _mark_plants(self) -> None:
-        """A one-word plant name gives way in Monte Rosa, and to a sure name if it is unlinked."""
-        sure = {
-            at: stop - first
-            for first, stop, _, confidence in self.proposals
-            if confidence >= _SURE_OF_NAME
-            for at in range(first, stop)
-        }
-        authored = self._bounds([(plant.start, self._author_end(plant)) for plant in self.plants])
-        for plant, (first, stop) in zip(self.plants, authored, strict=True):
-            contested = stop == first + 1 and sure.get(first, 0) > (plant.link.taxon is not None)
-            if not contested:
-                self.botanical[first:stop] = b"\1" * (stop - first)
-
-    def _bounds(self, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
-        starts, ends = np.array(spans, np.intp).reshape(-1, 2).T
-        firsts = np.searchsorted(self.tokens.ends, starts, side="right")
-        stops = np.searchsorted(self.tokens.starts, ends)
-        return list(zip(firsts.tolist(), stops.tolist(), strict=True))
+    def _masked(self) -> Tokens:
+        tokens, firsts = self.tokens, self.plant_firsts
+        name_stops = tokens.starts.searchsorted([plant.end for plant in self.plants])
+        # Monte Rosa is no rose.
+        terms = kinds_of("before", "own_before")
+        kept = np.array(
+            [(w := self.word(at - 1)).istitle() and w.lower() in terms for at in firsts.tolist()],
+            np.bool_,
+        )
+        kept &= self.plant_stops == firsts + 1
+        types = tokens.types.copy()
+        for number, stops in ((1, self.plant_stops), (0, name_stops)):
+            size = len(types) + 1
+            steps = np.bincount(firsts[~kept], minlength=size) - np.bincount(
+                stops[~kept], minlength=size
+            )
+            types[steps.cumsum()[:-1] > 0] = len(tokens.forms) + number
+        used = np.bincount(types) > 0
+        forms = list(compress([*tokens.forms, *STAND_INS], used.tolist()))
+        return replace(tokens, types=(used.cumsum() - 1)[types], forms=forms)
 
     def _author_end(self, plant: Mention) -> int:
         end = plant.end
@@ -135,36 +107,8 @@ class Reading:
                     end = found + len(word)
         return end
 
-    def _pieces(self, tagged: Tagged) -> Iterator[Tagged]:
-        """The network sees no line breaks, and a name does not run on into the next paragraph."""
-        first = tagged.first
-        for at in range(first + 1, tagged.stop + 1):
-            if at == tagged.stop or not self.joined(at):
-                yield tagged._replace(first=first, stop=at)
-                first = at
-
-
-_latest: list[Reading] = []
-
-
-def read(tokens: Tokens, languages: Sequence[str], plants: Sequence[Mention]) -> Reading:
-    """The network runs once on a text, though both stages ask."""
-    for reading in tuple(_latest):
-        if reading.tokens is tokens and reading.plants is plants:
-            return reading
-    reading = Reading(tokens, languages, plants)
-    _latest[:] = [reading]
-    return reading
-
 
 @cache
 def model_fingerprint() -> str:
-    digest = hashlib.sha256(default_identity().encode())
-    for path in sorted(model_folder().iterdir()):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
-
-
-@cache
-def _tagger() -> Tagger:
-    return Tagger(load_model(model_folder() / MODEL_FILE))
+    files = map(file_fingerprint, sorted(model_folder().iterdir()))
+    return hashlib.sha256(" ".join([default_identity(), *files]).encode()).hexdigest()[:16]

@@ -10,8 +10,10 @@ from kgbot.extract.places.terms import abbreviations, small_words
 _TOWN, _WELL_KNOWN = 5000, 100_000
 _LONGEST_ACRONYM = 3
 _FRAKTUR_I = re.compile("^J(?=[nrst])")
-_BEARING = "|".join(sorted(small_words("bearings") | small_words("compass"), key=len, reverse=True))
-_BEARINGS = re.compile(rf"^(?:(?:{_BEARING})[ -]?)+|(?: (?:{_BEARING})\.?)+$", re.IGNORECASE)
+_BEARING = "|".join(sorted(small_words("bearings"), key=len, reverse=True))
+_BEARINGS = re.compile(
+    rf"^(?:(?:{_BEARING}|[NSEW]\.)[ -]?)+|(?: (?:{_BEARING})\.?)+$", re.IGNORECASE
+)
 
 
 class Bases:
@@ -65,7 +67,7 @@ class Bases:
             return name
         if german:
             for stem in (name.removesuffix(ending) for ending in ("s", "es", "n")):
-                if stem != name and (stem in self._spellings or self._is_region(stem)):
+                if stem != name and (stem in self._spellings or self.is_region(stem)):
                     return stem
                 if stem != name and name[-1] == "s" and self._exists(stem):
                     return stem
@@ -81,10 +83,14 @@ class Bases:
             return max((entry for entry, _ in respelt), key=lambda entry: entry.renown).name
         if (whole := _BEARINGS.sub("", name)) and whole != name:
             whole = self._base(whole[0].upper() + whole[1:], language)
-            return whole if self._is_region(whole) else name
+            return whole if self.is_region(whole) else name
         return name
 
-    def _is_region(self, name: str) -> bool:
+    def is_well_known(self, name: str) -> bool:
+        return any(entry.renown >= _WELL_KNOWN for entry in self._listed(name)[:1])
+
+    def is_region(self, name: str) -> bool:
+        """Whether it is a well-known place of any kind but a town."""
         return any(
             e.renown >= _WELL_KNOWN and e.kind != "settlement" for e in self._listed(name)[:1]
         )

@@ -11,7 +11,7 @@ from kgbot.extract.places.terms import adjectives
 
 _ALTERNATE_SHARE = 0.4
 _OTHER_KIND_SHARE = 0.3
-_BARE_RIVER_SHARE = 0.005
+_BARE_RIVER_SHARE, _ARTICLE_SHARE = 0.005, 0.2
 _UNFAMILIAR_RENOWN = 3000
 _SEAT, _TOWN, _CITY = 2000, 20_000, 100_000
 _MOST_CANDIDATES = 12
@@ -80,7 +80,9 @@ def _may_be(referent: Referent, entry: Entry) -> bool:
 
 def _renown(referent: Referent, entry: Entry, naming: int) -> float:
     renown = float(max(entry.renown, 60))
-    if entry.kind == "river" and referent.kind != "river" and not referent.with_article:
+    # Ohio and Ontario are the state and the province, unless they often take an article.
+    is_bare = referent.with_article < _ARTICLE_SHARE * len(referent.mentions)
+    if entry.kind in ("river", "lake") and referent.kind != entry.kind and is_bare:
         return renown * _BARE_RIVER_SHARE
     if entry.is_landmark:
         return renown

@@ -43,7 +43,7 @@ def default_listing() -> Iterator[tuple[Entry, list[str]]]:
 
 
 def landmark_names() -> list[str]:
-    return [name for _, names in recalled_landmarks() for name in names]
+    return [name for _, names in _landmarks() for name in names]
 
 
 def write_list(path: Path, listing: Listing) -> None:
@@ -69,7 +69,7 @@ def _with_landmarks(listed: list[tuple[Entry, list[str]]]) -> list[tuple[Entry, 
         for name in (entry.name, *names, code or ""):
             bearers[name_key(name)].add(at)
     merged, taken = [], set[int]()
-    for landmark, names in recalled_landmarks():
+    for landmark, names in _landmarks():
         own = [landmark.country or ""] if landmark.kind == "country" else names
         found = set[int]().union(*(bearers[name_key(name)] for name in own if name)) - taken
         same = [at for at in sorted(found) if _is_same(landmark, listed[at][0])]
@@ -105,7 +105,7 @@ def _is_same(landmark: Entry, entry: Entry) -> bool:
     return landmark.latitude is None or kilometres(landmark, entry) < reach
 
 
-def recalled_landmarks() -> Iterator[tuple[Entry, list[str]]]:
+def _landmarks() -> Iterator[tuple[Entry, list[str]]]:
     for kind, countries in table("landmarks").items():
         for code, places in countries.items():
             for place in map(str.strip, places.split(";")):

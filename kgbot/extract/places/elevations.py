@@ -1,13 +1,15 @@
 """Stated heights above the sea, of places and of the sites where plants grow."""
 
 import re
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from kgbot.extract.entities.reading import Reading
-from kgbot.extract.places.reports import Clause
-from kgbot.extract.places.statements import Placed, by_sentence, listed, pattern, phrase
-from kgbot.records import Elevation
+from kgbot.extract.places.statements import Placed, listed, pattern, phrase
+from kgbot.records import Elevation, Relation, Span
 
 _FOOT = 0.3048
 _HIGHEST = 8900
@@ -15,7 +17,7 @@ _HIGHEST = 8900
 _TALLEST_PLANT = 150
 _NUMBER = re.compile(r"(\d{1,2}(?:[.,' ]\d{3})|\d{1,5})(?:[.,](\d{1,2}))?")
 _LOWEST_PLACE = 50
-_AHEAD = 8
+_AHEAD, _FARTHEST_PLANT = 8, 20
 _WITHOUT_HEIGHT = frozenset({"country", "continent", "region", "river", "sea", "island"})
 
 
@@ -27,13 +29,23 @@ class _Measure(NamedTuple):
 
 
 def find_elevations(
-    reading: Reading, plants: list[Placed], places: list[Placed]
+    reading: Reading, places: list[Placed], ranges: list[Relation]
 ) -> Iterator[Elevation]:
-    plants_in, places_in = by_sentence(reading, plants), by_sentence(reading, places)
+    reported = defaultdict(list)
+    for report in ranges:
+        reported[report.sentence].append(report.subject)
     units = listed("elevations", "metres") | listed("elevations", "feet")
-    for unit in reading.among(units | {word.capitalize() for word in units if len(word) > 2}):
-        sentence = reading.sentence[unit]
-        if not (sentence in places_in or sentence in plants_in or sentence - 1 in plants_in):
+    for unit in reading.among(
+        units | {word.capitalize() for word in units if len(word) > 2}
+    ).tolist():
+        near = bisect_left(places, unit, key=attrgetter("first"))
+        around = [
+            p
+            for p in places[max(near - 1, 0) : near + 1]
+            if reading.sentence(p.first) == reading.sentence(unit)
+        ]
+        evidence = reading.sentence_span(unit)
+        if not (plants := _plant_before(reading, unit) or reported[evidence][:1]) and not around:
             continue
         if not (measure := _measure(reading, unit)):
             continue
@@ -43,13 +55,12 @@ def find_elevations(
         altitude = pattern("elevations", "altitude").match(after)
         if not altitude and pattern("elevations", "other_measure").match(after):
             continue
-        subjects = _place(reading, measure, places_in.get(sentence, []))
+        subjects = _place(reading, measure, around)
         if not subjects or reading.word(measure.first - 1) not in ("(", ","):
-            subjects = _plants(reading, measure, plants_in, bool(altitude)) or subjects
+            subjects = plants if plants and _is_site(reading, measure, bool(altitude)) else subjects
         span = reading.tokens.span(measure.first, measure.stop)
         for subject in subjects:
-            evidence = reading.sentence_span(unit)
-            yield Elevation(span.start, span.end, subject.span, measure.low, evidence, measure.high)
+            yield Elevation(span.start, span.end, subject, measure.low, evidence, measure.high)
 
 
 def _ranges_on(reading: Reading, measure: _Measure) -> bool:
@@ -87,7 +98,7 @@ def _number(reading: Reading, stop: int) -> tuple[int, float] | None:
     return None
 
 
-def _place(reading: Reading, measure: _Measure, places: list[Placed]) -> list[Placed]:
+def _place(reading: Reading, measure: _Measure, places: list[Placed]) -> list[Span]:
     for place in places:
         if 0 < place.first - measure.stop <= _AHEAD:
             link, words = "before_place", phrase(reading, measure.stop, place.first)
@@ -96,20 +107,25 @@ def _place(reading: Reading, measure: _Measure, places: list[Placed]) -> list[Pl
         else:
             continue
         if place.kind not in _WITHOUT_HEIGHT and pattern("elevations", link).fullmatch(words):
-            return [place]
+            return [place.span]
     return []
 
 
-def _plants(
-    reading: Reading, measure: _Measure, plants: dict[int, list[Placed]], altitude: bool
-) -> list[Placed]:
+def _plant_before(reading: Reading, at: int) -> list[Span]:
+    """The last plant before this token in its clause, if there is one."""
+    number = int(reading.plant_firsts.searchsorted(at)) - 1
+    if number < 0 or reading.sentence(reading.plant_firsts[number]) != reading.sentence(at):
+        return []
+    between = reading.words[reading.plant_stops[number] : at]
+    if len(between) > _FARTHEST_PLANT or not listed("elevations", "breaks").isdisjoint(between):
+        return []
+    return [Span(reading.plants[number].start, reading.plants[number].end)]
+
+
+def _is_site(reading: Reading, measure: _Measure, altitude: bool) -> bool:
+    """Whether the measure is the height at which a plant grows, and not the plant's own."""
     before = phrase(reading, measure.first - 5, measure.first)
-    altitude = altitude or bool(pattern("elevations", "said_altitude").search(before))
-    if not altitude and (measure.high or measure.low) < _TALLEST_PLANT:
-        return []
-    if not altitude and not pattern("elevations", "of_plant").search(f" {before}"):
-        return []
-    clause = Clause(reading, measure.first, plants)
-    return (
-        [] if clause.denied else clause.plants_for(measure.first - 1, measure.stop, needs_cue=False)
-    )
+    if altitude or pattern("elevations", "said_altitude").search(before):
+        return True
+    high = (measure.high or measure.low) >= _TALLEST_PLANT
+    return high and bool(pattern("elevations", "of_plant").search(f" {before}"))

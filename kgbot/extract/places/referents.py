@@ -14,6 +14,7 @@ from kgbot.recognize.tagger import Tagged
 _SHORTENED_KINDS = frozenset({"mountain", "pass", "lake", "river", "island"})
 _KINDS_BEFORE_OF = frozenset({"settlement", "island", "region"})
 _LONGEST_COUNTY = 3
+_FEW_SHORT = 2
 
 
 @dataclass(eq=False)
@@ -62,7 +63,9 @@ def join_mentions(reading: Reading, places: list[Tagged], gazetteer: Gazetteer) 
         comma = _past_county(reading, stop)
         following = by_first.get(comma + 1)
         if following and reading.words[stop] in ",(":
-            nested = bases.is_area(following.name) and not bases.is_area(name.base)
+            nested = bases.is_area(following.name) and not (
+                bases.is_area(name.base) or bases.is_region(name.base)
+            )
             container = following if nested else None
         key = name.core or name_key(name.base), apposed, container
         if key not in referents:
@@ -129,12 +132,18 @@ def _with_short_forms(referents: list[Referent], bases: Bases) -> list[Referent]
         bare = not (referent.stated or referent.container)
         options = fuller[name_key(referent.name)] if bare else []
         options = [full for full in options if full is not referent and _fits(referent, full)]
-        if len(options) == 1:
+        if len(options) == 1 and not _outweighs(referent, options[0], bases):
             options[0].mentions += referent.mentions
             options[0].with_article += referent.with_article
         else:
             kept.append(referent)
     return kept
+
+
+def _outweighs(short: Referent, full: Referent, bases: Bases) -> bool:
+    """One "town of Holland" does not take over a book's many mentions of the country."""
+    many = len(short.mentions) > _FEW_SHORT * len(full.mentions)
+    return many and full.name == short.name and bases.is_well_known(short.name)
 
 
 def _short_form(name: Name, referent: Referent, bases: Bases) -> str | None:

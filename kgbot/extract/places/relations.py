@@ -42,7 +42,7 @@ def find_relations(reading: Reading, places: list[Placed]) -> Iterator[Relation]
 
 def _between(reading: Reading, one: Placed, other: Placed) -> str:
     """The words between two places of one sentence, less a height in brackets."""
-    same = reading.sentence[one.first] == reading.sentence[other.first]
+    same = reading.sentence(one.first) == reading.sentence(other.first)
     if not same or other.first - one.stop > _LONGEST_LINK:
         return ""
     return re.sub(r"^\( \d[^()]*\) ", "", phrase(reading, one.stop, other.first))

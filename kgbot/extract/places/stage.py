@@ -5,20 +5,20 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from kgbot.extract.entities.reading import Reading, model_fingerprint, read
+from kgbot.extract.entities.reading import Reading, model_fingerprint
+from kgbot.extract.entities.spotting import spot
 from kgbot.extract.places.candidates import find_candidates
 from kgbot.extract.places.elevations import find_elevations
 from kgbot.extract.places.gazetteer import Gazetteer
 from kgbot.extract.places.grounding import Grounding, ground
 from kgbot.extract.places.index import Entry
+from kgbot.extract.places.pairings import Pairings
 from kgbot.extract.places.ranges import find_ranges
 from kgbot.extract.places.referents import Referent, join_mentions
 from kgbot.extract.places.relations import find_relations
-from kgbot.extract.places.reports import find_reports
-from kgbot.extract.places.spotting import spot_places
-from kgbot.extract.places.statements import Placed, plant_mentions
+from kgbot.extract.places.statements import Placed
 from kgbot.recognize.tagger import Tagged
-from kgbot.records import Analysis, BookEntry, Place, PlaceMention, Relation
+from kgbot.records import Analysis, Place, PlaceMention, Relation, Span
 from kgbot.text.tokens import Tokens
 
 
@@ -32,56 +32,46 @@ class Stage:
     def run(self, tokens: Tokens, languages: Sequence[str], analysis: Analysis) -> Analysis:
         if not len(tokens):
             return analysis
-        reading = read(tokens, languages, analysis.mentions)
-        spotted = spot_places(reading, self._gazetteer)
-        mentions = self._mentions(reading, spotted)
+        reading, _, names = spot(tokens, languages, analysis.mentions)
+        mentions = place_mentions(reading, names, self._gazetteer)
         places = [
-            Placed(first, stop, tokens.span(first, stop), mention.place.kind)
-            for (first, stop, *_), mention in zip(spotted, mentions, strict=True)
+            Placed(name.first, name.stop, Span(mention.start, mention.end), mention.place.kind)
+            for name, mention in zip(names, mentions, strict=True)
         ]
-        plants = plant_mentions(reading)
-        relations = [
-            *find_relations(reading, places),
-            *_reports(reading, plants, places, analysis.entries),
-        ]
+        ranges = list(find_ranges(Pairings(reading, mentions, analysis.entries)))
+        relations = [*find_relations(reading, places), *ranges]
         return replace(
             analysis,
             places=_with_stated_countries(mentions, relations),
             relations=tuple(sorted(relations, key=lambda relation: relation.subject.start)),
-            elevations=tuple(find_elevations(reading, plants, places)),
+            elevations=tuple(find_elevations(reading, places, ranges)),
         )
 
-    def _mentions(self, reading: Reading, spotted: list[Tagged]) -> list[PlaceMention]:
-        referents = join_mentions(reading, spotted, self._gazetteer)
-        candidates = [find_candidates(referent, self._gazetteer) for referent in referents]
-        groundings = ground(referents, candidates, [reading.sentence[p.first] for p in spotted])
-        mentions: dict[int, PlaceMention] = {}
-        for referent, grounding in zip(referents, groundings, strict=True):
-            place, rivals = _place(referent, grounding), tuple(map(_listed, grounding.rivals))
-            for number in referent.mentions:
-                first, stop, _, confidence = spotted[number]
-                span = reading.tokens.span(first, stop)
-                mentions[number] = PlaceMention(
-                    span.start,
-                    span.end,
-                    reading.tokens.text[span.start : span.end],
-                    place,
-                    confidence,
-                    reading.language(first),
-                    reading.sentence_span(first),
-                    rivals,
-                )
-        return [mentions[number] for number in range(len(spotted))]
 
-
-def _reports(
-    reading: Reading, plants: list[Placed], places: list[Placed], entries: Sequence[BookEntry]
-) -> list[Relation]:
-    """A flora's entry can state a range in a way that both finders read."""
-    reports = list(find_ranges(reading, plants, places, entries))
-    known = {(report.subject, report.sentence) for report in reports}
-    stated = find_reports(reading, plants, places)
-    return reports + [report for report in stated if (report.subject, report.sentence) not in known]
+def place_mentions(
+    reading: Reading, names: list[Tagged], gazetteer: Gazetteer
+) -> list[PlaceMention]:
+    """The names, each with the place that it means in this text."""
+    referents = join_mentions(reading, names, gazetteer)
+    candidates = [find_candidates(referent, gazetteer) for referent in referents]
+    groundings = ground(referents, candidates, [reading.sentence(name.first) for name in names])
+    mentions: dict[int, PlaceMention] = {}
+    for referent, grounding in zip(referents, groundings, strict=True):
+        place, rivals = _place(referent, grounding), tuple(map(_listed, grounding.rivals))
+        for number in referent.mentions:
+            first, stop, _, confidence = names[number]
+            span = reading.tokens.span(first, stop)
+            mentions[number] = PlaceMention(
+                span.start,
+                span.end,
+                reading.tokens.text[span.start : span.end],
+                place,
+                confidence,
+                reading.language(first),
+                reading.sentence_span(first),
+                rivals,
+            )
+    return [mentions[number] for number in range(len(names))]
 
 
 def _place(referent: Referent, grounding: Grounding) -> Place:

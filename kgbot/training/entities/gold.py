@@ -3,7 +3,9 @@
 from pathlib import Path
 
 from kgbot.training.labelled import read_labelled
+from kgbot.training.passages import Passage
 from kgbot.training.sentences import OUTSIDE, Sentence
+from kgbot.training.spacing import marked_text
 
 LANGUAGES = {"biofid": "de", "germeval": "de", "copious": "en"}
 
@@ -31,6 +33,19 @@ def training_parts(data: Path, corpus: str) -> tuple[list[Sentence], list[Senten
     for index, sentence in enumerate(read_split(data, corpus, "dev")):
         parts[index // _HELD_OUT_BLOCK % 5 == 2].append(sentence)
     return parts
+
+
+def as_passages(sentences: list[Sentence]) -> tuple[str, list[Passage]]:
+    """One text in which each sentence is a passage."""
+    text, passages = "", []
+    for own, marks in map(marked_text, sentences):
+        people, places = (
+            tuple((len(text) + a, len(text) + b) for a, b, label in marks if label == wanted)
+            for wanted in ("person", "place")
+        )
+        passages.append(Passage(len(text), len(text) + len(own), "", people=people, places=places))
+        text += f"{own}\n\n"
+    return text, passages
 
 
 def _relabelled(tag: str | None) -> str | None:

@@ -1,5 +1,6 @@
 """Distil word vectors into the lexicon: a linear classifier labels each capitalised word."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,14 +9,18 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from kgbot.backbone.gazetteers.ncbi_authors import read_citations
 from kgbot.extract.entities.lexicon import LANGUAGES, SURE, WordClass, write_lexicon
-from kgbot.extract.places.defaults import default_listing
-from kgbot.extract.places.landmarks import landmarks
+from kgbot.extract.people.authorities import authorities
+from kgbot.extract.places.defaults import default_listing, landmark_names
 from kgbot.text.wordlists import word_lists
 from kgbot.training.sentences import Sentence, entities
 
-_WORDS = {"de": 300_000, "en": 110_000}
+_WORDS = {"de": 300_000, "en": 130_000, "fr": 60_000, "it": 40_000}
 _LOWER_CASE_WORDS = 40_000
+_PROLIFIC_AUTHORS = 4000
+_IS_CITED = re.compile(r"[(.]|\d{4}").search
+_SURNAME = re.compile(r"(?<=[ .(])[A-Z][a-z]{2,}(?=,? \(?\d{4}|\)| &| et | ex | and |,|$)")
 _LEVELS = (0.12, 0.4, 0.8)
 # Towns in these countries mostly bear people's names.
 _NAMED_AFTER_PEOPLE = frozenset({"US", "GB", "AU", "CA", "NZ"})
@@ -24,9 +29,13 @@ Vectors = NDArray[np.float32]
 
 
 def build_lexicon(
-    pipelines: dict[str, Path], corpora: dict[str, list[Sentence]], path: Path
+    pipelines: dict[str, Path], corpora: dict[str, list[Sentence]], emboss: Path, path: Path
 ) -> None:
-    """`pipelines` are the folders of spaCy pipelines with word vectors, by language."""
+    """`pipelines` are the folders of spaCy pipelines with word vectors, by language.
+
+    `emboss` is the unpacked package with NCBI's names and their authors.
+    French and Italian words that the lexicon would lack are listed as if they were English.
+    """
     codes: dict[str, list[int]] = defaultdict(lambda: [0] * len(LANGUAGES))
     towns = [
         entry.name
@@ -35,9 +44,12 @@ def build_lexicon(
         if entry.renown > (4000 if entry.country in ("DE", "AT", "CH") else 150_000)
         if entry.country not in _NAMED_AFTER_PEOPLE
     ]
-    for column, language in enumerate(LANGUAGES):
+    authors = _authors(emboss)
+    prolific = [name for name, count in authors.most_common(_PROLIFIC_AUTHORS)]
+    for language in _WORDS:
+        column = LANGUAGES.index(language if language in LANGUAGES else "en")
         words, vectors, everyday, lower = _capitalised(pipelines[language], _WORDS[language])
-        seeds = _seeds(corpora[language], towns, everyday)
+        seeds = _seeds(corpora[language], towns, prolific, everyday)
         levels = np.digitize(_classify(words, vectors, seeds), _LEVELS)
         plainly_common = {*everyday, *word_lists(__package__, "seeds")["common"]}
         for row, word in enumerate(words):
@@ -45,10 +57,18 @@ def build_lexicon(
                 levels[row] = np.minimum(levels[row], 1)
                 levels[row, WordClass.COMMON] = SURE
         for word, code in zip(words, (levels << 2 * np.arange(4)).sum(axis=1), strict=True):
-            codes[word][column] = int(code)
+            if language in LANGUAGES or word not in codes:
+                codes[word][column] = int(code)
         for word in lower:
-            codes[word][column] = SURE << 2 * WordClass.COMMON
-    write_lexicon(codes, path)
+            if language in LANGUAGES or word not in codes:
+                codes[word][column] = SURE << 2 * WordClass.COMMON
+    write_lexicon(codes, authors, path)
+
+
+def _authors(emboss: Path) -> Counter[str]:
+    """The surnames that are written out in the citations of species, with how often."""
+    citations = (each for own in read_citations(emboss, {}).values() for each in own)
+    return Counter(name for each in citations if _IS_CITED(each) for name in _SURNAME.findall(each))
 
 
 def _capitalised(pipeline: Path, limit: int) -> tuple[list[str], Vectors, list[str], list[str]]:
@@ -74,15 +94,15 @@ def _capitalised(pipeline: Path, limit: int) -> tuple[list[str], Vectors, list[s
 
 
 def _seeds(
-    sentences: Iterable[Sentence], towns: list[str], everyday: list[str]
+    sentences: Iterable[Sentence], towns: list[str], authors: list[str], everyday: list[str]
 ) -> dict[str, Counter[int]]:
     votes: dict[str, Counter[int]] = defaultdict(Counter)
     written = word_lists(__package__, "seeds")
-    well_known = [name for landmark in landmarks().values() for name in landmark.names]
     lists: list[tuple[Iterable[str], WordClass]] = [
         (written["given"], WordClass.GIVEN),
-        (written["surnames"], WordClass.SURNAME),
-        ([*towns, *well_known], WordClass.PLACE),
+        ([*written["surnames"], *authors], WordClass.SURNAME),
+        ([*towns, *landmark_names()], WordClass.PLACE),
+        ([form for each in authorities().values() for form in each.forms], WordClass.SURNAME),
         (written["common"], WordClass.COMMON),
         (everyday[:20_000:4], WordClass.COMMON),
     ]
