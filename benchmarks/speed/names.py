@@ -82,7 +82,6 @@ def tag(inputs: Inputs) -> Iterator[Figure]:
 
 def stages(inputs: Inputs) -> Iterator[Figure]:
     books, every = [inputs.books_in(language)[0] for language in LANGUAGES], ",".join(STAGES)
-    # First, since places indexes its towns once on a machine.
     workspace = inputs.empty_workspace(every)
     for stage in ("", *STAGES):
         case = f"`--with {stage}`" if stage else "No stage"
@@ -90,7 +89,7 @@ def stages(inputs: Inputs) -> Iterator[Figure]:
         yield inputs.on_books(case, PYTHON, _by_call(books, stage), books)
     with new_server(workspace) as server:
         cost = total([server.post("/api/tag", text=book.text) for book in books])
-    yield inputs.on_books("All three stages", HTTP, cost, books)
+    yield inputs.on_books("All stages", HTTP, cost, books)
 
 
 def short(inputs: Inputs) -> Iterator[Figure]:

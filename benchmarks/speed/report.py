@@ -28,7 +28,7 @@ _COLUMNS: dict[str, Callable[[Figure], object]] = {
     "Input": lambda f: f.amount and f"{rounded(f.amount)} {f.unit}",
     "Clock": lambda f: duration(f.cost.wall),
     "CPU": lambda f: f.cost.cpu and duration(f.cost.cpu),
-    "A CPU second": lambda f: f.amount and f"{rounded(f.rate)} {f.unit}",
+    "Per CPU second": lambda f: f.amount and f"{rounded(f.rate)} {f.unit}",
     "× spaCy": lambda f: f.spacy and f"{f.times_spacy:.1f}",
     # Memory is sampled, so a shorter run may end before its peak is seen.
     "Memory": lambda f: f.cost.wall > 1 and f.cost.memory and f"{f.cost.memory:,.0f} MB",
@@ -39,7 +39,7 @@ _COLUMNS: dict[str, Callable[[Figure], object]] = {
 
 def line(figure: Figure) -> str:
     cells = [(name, cell) for name, show in _COLUMNS.items() if (cell := show(figure))]
-    details = "; ".join(f"{name.replace('A ', 'a ')} {cell}" for name, cell in cells[2:])
+    details = "; ".join(f"{name} {cell}" for name, cell in cells[2:])
     return f"  {figure.case:38} {figure.way:7} {details}"
 
 

@@ -132,16 +132,16 @@ class BareNames:
 
     def _one_name(self, name: str, languages: Sequence[str]) -> Link:
         """A name as listed comes first, of either kind; then a misspelling or a derived form."""
-        is_vernacular = any(self._backbone.is_vernacular(name, code) for code in languages)
-        if is_vernacular and not self._backbone.is_scientific(name):
-            return self._vernacular(name, languages) or _NO_NAME
+        listing = [code for code in languages if self._backbone.is_vernacular(name, code)]
+        if listing and not self._backbone.is_scientific(name):
+            return self._vernacular(name, listing) or _NO_NAME
         parsed = parse(name)
         if parsed and self._holds_an_epithet(parsed.authorship or ""):
             return self._vernacular(name, languages) or _SEVERAL_NAMES
         listed = parsed and self._scientific.listed(parsed.name, parsed.authorship)
         if listed and parsed and _is_plainly_scientific(name, parsed, listed):
             return qualified(listed, parsed.qualifier)
-        if is_vernacular:
+        if listing:
             return self._vernacular(name, languages) or _NO_NAME
         scientific = _NO_NAME
         if parsed and ABBREVIATED(parsed.name):

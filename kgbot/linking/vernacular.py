@@ -179,7 +179,7 @@ class VernacularNames:
 
     def _is_kind_of(self, head: str, taxon: Taxon) -> bool:
         """Whether the taxon is related to the everyday plant that ends its name."""
-        usual = self._listed(vernacular_key(head, "en"), head, "en")
+        usual = self._backbone.is_vernacular(head, "en") and self.senses(head, "en")
         if not usual or usual.standing is not Standing.USUAL:
             return False
         kinds = (usual.link.taxon,) if usual.link.taxon else usual.link.candidates
