@@ -57,7 +57,7 @@ class Backbone:
 
     def __init__(self, precedence: Precedence) -> None:
         self._tables = tables = precedence.taxonomic
-        self._precedence = precedence
+        self._precedence, self.has_checklists = precedence, precedence.installed > 0
         self._synonymy = Synonymy(tables, precedence.installed)
         self._vernacular_levels = [tables.index(table) for table in precedence.vernacular]
         self._epithet_indexes = [index for table in tables if (index := table.index("epithets"))]

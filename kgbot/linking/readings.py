@@ -300,6 +300,7 @@ class NameReadings:
         books, shares = (
             (near, near_shares) if is_regional else self._usage.shares(language, readings.key)
         )
+        shares, near_shares = map(self._as_accepted, (shares, near_shares))
         for name in sorted(shares, key=shares.__getitem__, reverse=True)[:4]:
             if taxon := self._taxon(name):
                 found.add(
@@ -325,6 +326,13 @@ class NameReadings:
             for key, (taxon, reason, matched_name) in found.firsts.items()
         )
         return readings._replace(options=tuple(options), books=books)
+
+    def _as_accepted(self, shares: dict[str, float]) -> dict[str, float]:
+        """The labelled books' taxa under the names that a workspace's checklists give them."""
+        if not self._backbone.has_checklists:
+            return shares
+        rising = sorted(shares.items(), key=itemgetter(1))
+        return {taxon.name: share for name, share in rising if (taxon := self._taxon(name))}
 
     def _accepted(self, name: str) -> Taxon | None:
         link = self._scientific.listed(name) if name else None
