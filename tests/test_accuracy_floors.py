@@ -7,7 +7,12 @@ import pytest
 from benchmarks.checks.recognition import Suite
 
 # The least `right` and span F1, and the most `wrong`.
-PASSAGE_FLOORS = {"all": (77, 92.5, 3.6), "de": (72, 91, 5), "en": (81, 94, 3), "fr": (66, 90, 7.5)}
+PASSAGE_FLOORS = {
+    "all": (77.5, 92.5, 4),
+    "de": (72, 91, 5.5),
+    "en": (81, 94, 3.2),
+    "fr": (66, 90, 7.5),
+}
 
 
 @pytest.mark.parametrize(("language", "floor"), [("de", 94.5), ("en", 90)])

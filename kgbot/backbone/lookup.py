@@ -284,6 +284,12 @@ class Backbone:
         usages += [_usage_for(meant, entry) for _, entry in vernacular]
         return tuple(dict.fromkeys(usages))
 
+    def former_names(self, taxon: Taxon) -> list[str]:
+        """The names of the lower tables' taxa that an added checklist has merged into this one."""
+        hit = self._definition(taxon.key) if self.has_checklists else None
+        merged = self._synonymy.merged(hit).values() if hit else ()
+        return [entry.name for hits in merged for _, entry in hits]
+
     def prior(self, taxon: Taxon) -> int:
         """How often the taxon was observed on iNaturalist."""
         return self._prior(taxon.key, taxon.name)

@@ -38,7 +38,6 @@ class TaxonFacts:
     def __init__(self, backbone: Backbone, lineages: Lineages, usage: BookUsage) -> None:
         self._backbone, self._lineages, self._usage = backbone, lineages, usage
         self._known: dict[str, Facts] = {}
-        self._shipped = backbone.without_checklists()
 
     def __call__(self, taxon: Taxon) -> Facts:
         if (facts := self._known.get(taxon.key)) is None:
@@ -47,10 +46,9 @@ class TaxonFacts:
             facts = self._known[taxon.key] = self._look_up(taxon)
         return facts
 
-    def _renown(self, name: str) -> tuple[int, int]:
+    def _renown(self, taxon: Taxon) -> tuple[int, int]:
         """The labelled books know a taxon by its name in the shipped tables."""
-        usages = self._shipped.scientific(name) if self._shipped else ()
-        return max(map(self._usage.renown, {name, *(usage.taxon.name for usage in usages[:1])}))
+        return max(map(self._usage.renown, (taxon.name, *self._backbone.former_names(taxon))))
 
     def _look_up(self, taxon: Taxon) -> Facts:
         line: dict[str, Taxon] = {}
@@ -66,7 +64,7 @@ class TaxonFacts:
             genus.key if genus else "",
             family.key if family else "",
         )
-        numbers = self._backbone.prior(taxon), *self._renown((species or taxon).name)
+        numbers = self._backbone.prior(taxon), *self._renown(species or taxon)
         return (
             genus,
             keys,

@@ -6,7 +6,10 @@ from kgbot.backbone.checklist_entry import Entry
 from kgbot.backbone.installed import add_checklist
 from kgbot.backbone.lookup import open_backbone
 from kgbot.linking.linker import Linker
+from kgbot.linking.texts import read_text
 from kgbot.records import Source
+from kgbot.structure.wording import Wording
+from kgbot.text.tokens import tokenize
 from kgbot.workspace.workspace import Workspace
 
 TAXA = [
@@ -99,3 +102,19 @@ def test_a_species_holds_those_that_a_checklist_puts_under_it(tmp_path):
     add_checklist(folder, Source("taxa", "Test taxa", "CC0"), entries, taxonomy=True)
     [link] = Linker(open_backbone(folder)).link_names(["zogberry"])
     assert link.accepted_name == "Fictia lata"
+
+
+def test_what_the_labelled_books_show_of_a_plant_follows_its_new_name(tmp_path, marked, linker):
+    folder = Workspace.create(tmp_path / "kg").folder
+    entries = [
+        Entry("Fictia", "accepted", "genus", "Plantae", target="Asteraceae"),
+        Entry("Fictia millefolium", "accepted", "species", "Plantae", target="Fictia"),
+        Entry("Achillea millefolium", "synonym", "species", "Plantae", target="Fictia millefolium"),
+    ]
+    add_checklist(folder, Source("taxa", "Test taxa", "CC0"), entries, taxonomy=True)
+    text, mentions = marked("The {yarrow} grows here.")
+    texts = [read_text(Wording(tokenize(text), mentions))]
+    before, after = (each.doubts(texts) for each in (linker, Linker(open_backbone(folder))))
+    old, new = (doubts.readings[0].options[0] for doubts in (before, after))
+    assert (new.taxon.name, new.share) == ("Fictia millefolium", old.share) and old.share > 0
+    assert after.candidates.taxa.books[1] == before.candidates.taxa.books[1] > 0
