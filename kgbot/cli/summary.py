@@ -6,7 +6,6 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from kgbot.building.build import Progress
 from kgbot.building.following import lapsed_decisions
@@ -27,26 +26,18 @@ def build_progress() -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield _progress_lines()
         return
-    from rich import progress
-    from rich.console import Console
+    from tqdm import tqdm
 
-    columns = progress.TextColumn("{task.description}"), progress.BarColumn()
-    # Forked workers must not write through the bar, whose lock they may have copied while held.
-    plain: dict[str, Any] = {"redirect_stdout": False, "redirect_stderr": False}
-    with progress.Progress(
-        *columns,
-        progress.TimeElapsedColumn(),
-        console=Console(stderr=True),
-        transient=True,
-        **plain,
+    with tqdm(
+        desc="Looking for changes", leave=False, miniters=0, bar_format="{desc} {bar} {elapsed}"
     ) as bar:
-        task = bar.add_task("Looking for changes", total=None)
-        yield lambda stage, done, total: bar.update(
-            task,
-            description=_step(stage, done, total),
-            completed=done,
-            total=total + 1 if total else None,
-        )
+
+        def show(stage: str, done: int, total: int) -> None:
+            bar.total = total + 1 if total else None
+            bar.set_description_str(_step(stage, done, total), refresh=False)
+            bar.update(done - bar.n)
+
+        yield show
 
 
 def print_build(report: BuildReport, workspace: Path) -> None:

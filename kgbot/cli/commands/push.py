@@ -57,8 +57,7 @@ def push(
 
     Credentials come from KGBOT_STORE_USER and KGBOT_STORE_PASSWORD, or KGBOT_STORE_TOKEN.
     """
-    from rich.console import Console
-    from rich.progress import Progress
+    from tqdm import tqdm
 
     from kgbot.publish.connection import Connection, shown
     from kgbot.publish.profiles import View
@@ -75,8 +74,7 @@ def push(
             f"{' or '.join(map(shown, addresses))}, {pace}."
         )
         return
-    shows = sys.stderr.isatty()
-    with Progress(console=Console(stderr=True), transient=True, disable=not shows) as progress:
-        task = progress.add_task("Sending", total=job.size() if shows else None)
-        total = job.run(Connection(timeout), replace, lambda sent: progress.advance(task, sent))
+    size = job.size() if sys.stderr.isatty() else None
+    with tqdm(desc="Sending", total=size, unit=" triples", leave=False, disable=not size) as bar:
+        total = job.run(Connection(timeout), replace, bar.update)
     print(f"{job.graph} at {shown(url)} now holds {total:,} triples.", file=sys.stderr)
