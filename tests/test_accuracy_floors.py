@@ -1,10 +1,12 @@
 """Floors a little under the measured figures, so that a worse product fails."""
 
 import json
+from collections import Counter
 
 import pytest
 
 from benchmarks.checks.recognition import Suite
+from benchmarks.checks.uses import tallies
 
 # The least `right` and span F1, and the most `wrong`.
 PASSAGE_FLOORS = {
@@ -29,3 +31,9 @@ def test_passages_of_books(data, cli):
         assert scores[group]["right"] >= right, group
         assert scores[group]["span F1"] >= span_f1, group
         assert scores[group]["wrong"] <= wrong, group
+
+
+def test_uses_in_passages_of_books(data):
+    counts = sum(tallies(data.parent / "passages/labels.jsonl", data / "shelf").values(), Counter())
+    assert counts["right"] / counts["found"] >= 0.83
+    assert counts["met"] / counts["demanded"] >= 0.62

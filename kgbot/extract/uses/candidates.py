@@ -7,39 +7,51 @@ import numpy as np
 from kgbot.extract.uses.clauses import Clauses
 from kgbot.extract.uses.network import OF_CLAUSE, PURPOSE, STATED, TOPIC, UNNAMED, USED
 from kgbot.inference import Columns, Scores
+from kgbot.structure.wording import Count, Kind
 from kgbot.text.word_types import Indices, numbered
 
 _POSSIBLE = -2.5
 # So many mentions before a sentence may be its "it", and so many of its own are looked at.
-_EARLIER, _OWN = 4, 40
-_NEIGHBOURS, _RECENT = 15, 10
+_EARLIER, _OWN = 6, 40
+_NEIGHBOURS, _RECENT = 2, 10
+# In tokens.
+_NEAR, _FAR, _LIST_GAP = 120, 600, 6
 # More of these can only favour a use (1), or only speak against it (-1).
 TRENDS = {
     **dict.fromkeys(("stated", "lead", "used", "used_lead", "used_at_all", "link_score"), 1),
-    **dict.fromkeys(("beside", "around", "in_book", "recent", "is_entry", "in_clause"), 1),
+    **dict.fromkeys(("beside", "recent", "is_entry", "in_clause"), 1),
     **dict.fromkeys(("confidence", "same_genus", "purpose", "opens_paragraph"), 1),
-    **dict.fromkeys(("topic", "topic_lead"), 1),
+    **dict.fromkeys(("topic", "topic_lead", "used_in_list"), 1),
+    **{
+        name + lead: 1
+        for name in ("near_topic", "far_topic", "paragraph_topic", "before", "after")
+        for lead in ("", "_lead")
+    },
     **dict.fromkeys(("sentences_back", "paragraphs_back", "plants_between", "rival_used"), -1),
 }
 
 
 class Candidates(NamedTuple):
-    """Row by row: a clause, the number of a category, and that of a mention. In text order."""
+    """Row by row: a clause, the number of a category, and that of a mention. In text order.
+
+    `said` has a row for every clause of the text, with the network's answers on it as a whole.
+    """
 
     clauses: Indices
     categories: Indices
     mentions: Indices
     evidence: Columns
+    said: Scores
 
 
-def clause_answers(clauses: Clauses, answers: Scores) -> Scores:
+def _clause_answers(clauses: Clauses, answers: Scores) -> Scores:
     return np.log(np.add.reduceat(np.exp(answers[:, :OF_CLAUSE]), clauses.bounds[:-1]))
 
 
 def find_candidates(clauses: Clauses, answers: Scores) -> Candidates:
     """One for each plant that is named in or shortly before a possible statement, or heads it."""
     wording, plants = clauses.wording, clauses.plants
-    said = clause_answers(clauses, answers)
+    said = _clause_answers(clauses, answers)
     stated, used = said[:, STATED], answers[wording.firsts, USED]
     clause, category = np.nonzero(stated > _POSSIBLE)
     statement, mention = _possible_mentions(clauses, clause)
@@ -58,14 +70,18 @@ def find_candidates(clauses: Clauses, answers: Scores) -> Candidates:
         "used": (own := used[mention, category]),
         "topic": (topic := answers[at, TOPIC]),
         "topic_lead": topic - _greatest(topic, statement),
-        "used_at_all": used.max(axis=1)[mention],
+        "used_at_all": (at_all := used.max(axis=1)[mention]),
         "in_clause": (inside := distance == 0),
         "distance": np.where(at < first, -distance, distance),
         "named_plants": np.bincount(statement, inside)[statement],
         "used_lead": own - (best := _greatest(np.where(inside, own, -10), statement)),
         "rival_used": np.where(inside, -10, best),
+        "used_in_list": _greatest(used.max(axis=1), _lists(clauses))[mention],
+        "rival_at_all": _greatest(np.where(inside, at_all, -10), statement),
     }
-    return Candidates(clause, category, mention, evidence)
+    for name, values in _prominence(clauses, answers, mention, first).items():
+        evidence |= {name: values, f"{name}_lead": values - _greatest(values, statement)}
+    return Candidates(clause, category, mention, evidence, said)
 
 
 def _possible_mentions(clauses: Clauses, clause: Indices) -> tuple[Indices, Indices]:
@@ -92,19 +108,14 @@ def _of_statements(
     chances = 1 / (1 + np.exp(-stated))
     before = np.vstack([np.zeros(chances.shape[1]), chances.cumsum(axis=0)])
 
-    def mean_around(reach: int) -> Scores:
-        low, high = (clause - reach).clip(0), (clause + reach + 1).clip(max=len(clauses))
-        total = before[high, category] - before[low, category] - chances[clause, category]
-        return np.asarray(total / (2 * reach), np.float32)
-
+    low, high = (clause - _NEIGHBOURS).clip(0), (clause + _NEIGHBOURS + 1).clip(max=len(clauses))
+    total = before[high, category] - before[low, category] - chances[clause, category]
     return {
         "stated": stated[clause, category],
         "lead": stated[clause, category] - stated.max(axis=1)[clause],
         "unnamed": said[clause, UNNAMED],
         "purpose": np.maximum.reduceat(answers[:, PURPOSE], clauses.bounds[:-1])[clause],
-        "beside": mean_around(2),
-        "around": mean_around(_NEIGHBOURS),
-        "in_book": ((before[-1] + 1) / (before[-1] + 1).sum())[category],
+        "beside": total / (2 * _NEIGHBOURS),
         "length": np.diff(clauses.bounds)[clause],
     }
 
@@ -137,6 +148,38 @@ def _of_mentions(clauses: Clauses, mention: Indices, first: Indices) -> Columns:
         "into_sentence": at - clauses.sentences[sentence],
         "into_paragraph": at - clauses.paragraphs[paragraph],
     }
+
+
+def _prominence(
+    clauses: Clauses, answers: Scores, mention: Indices, first: Indices
+) -> dict[str, Scores]:
+    """How much the text around the `first` token of a clause speaks of each mention's plant."""
+    firsts, length = clauses.wording.firsts, len(clauses.tokens)
+    order = np.argsort(clauses.plants, kind="stable")
+    places, own = (clauses.plants * length + firsts)[order], clauses.plants[mention] * length
+    topics = 1 / (1 + np.exp(-answers[firsts[order], TOPIC]))
+    topics = np.append(0, topics.cumsum(dtype=np.float64))
+
+    def number(at: Indices) -> Indices:
+        return np.asarray(places.searchsorted(own + at.clip(0, length)))
+
+    here, start = number(first), clauses.paragraphs[clauses.paragraph_of(first)]
+    found = {
+        "near_topic": topics[here] - topics[number(first - _NEAR)],
+        "far_topic": topics[here] - topics[number(first - _FAR)],
+        "paragraph_topic": topics[here] - topics[number(start)],
+        "before": here - number(first - _FAR),
+        "after": number(first + 2 * _NEAR) - here,
+    }
+    return {name: values.astype(np.float32) for name, values in found.items()}
+
+
+def _lists(clauses: Clauses) -> Indices:
+    """Numbers the runs of mentions that have little more than commas between them."""
+    wording = clauses.wording
+    words = Count((wording.kinds == Kind.WORD) | (wording.kinds == Kind.STOP))
+    stops, firsts = wording.stops[:-1], wording.firsts[1:]
+    return np.append(0, (words(stops, firsts) > 1) | (firsts - stops > _LIST_GAP)).cumsum()
 
 
 def _greatest(values: Scores, groups: Indices) -> Scores:

@@ -10,7 +10,7 @@ from kgbot.records import Analysis
 from kgbot.structure.wording import Kind, Wording
 from kgbot.text.sentences import Gap
 from kgbot.text.tokens import Tokens
-from kgbot.text.word_types import Indices, looked_up, numbered
+from kgbot.text.word_types import Indices, initials_of, looked_up, numbered
 
 _SHORTEST_CLAUSE = 5
 
@@ -18,8 +18,9 @@ _SHORTEST_CLAUSE = 5
 class Clauses:
     """Clause `i` takes the tokens from `bounds[i]` to `bounds[i + 1]`.
 
-    It is a sentence, or a part of one between semicolons. `sentences` has each sentence's first
-    token, and `plants` numbers the mentions' plants. The text must have a mention.
+    It is a sentence, or a part of one between semicolons or colons. `sentences` has each
+    sentence's first token, and `plants` numbers the mentions' plants.
+    The text must have a mention.
     """
 
     def __init__(self, tokens: Tokens, languages: Sequence[str], analysis: Analysis) -> None:
@@ -28,10 +29,17 @@ class Clauses:
         self.plants = numbered(m.accepted_name or m.name for m in analysis.mentions)[0]
         kinds = wording.kinds
         # Dictionaries part their sentences with dashes.
-        dashed = (kinds[1:-1] == Kind.DASH) & np.isin(kinds[:-2], (Kind.STOP, Kind.QUOTE))
+        is_dash = np.array([not form.strip("-–—") for form in tokens.forms])[tokens.types]
+        dashed = is_dash[1:-1] & np.isin(kinds[:-2], (Kind.STOP, Kind.QUOTE))
         dashed &= np.isin(kinds[2:], (Kind.CAPITALISED, Kind.ARTICLE, Kind.INITIAL, Kind.FILLER))
         self.sentences = np.union1d(tokens.sentences, np.flatnonzero(dashed) + 2)
-        cuts = np.flatnonzero(looked_up({";": 1}, tokens.forms)[tokens.types][:-1]) + 1
+        is_semicolon = looked_up({";": 1}, tokens.forms)[tokens.types] > 0
+        self.is_capital = is_capital = np.strings.isupper(initials_of(tokens.forms))[tokens.types]
+        # A colon or "&c." before a capital begins what is a sentence in all but name.
+        is_c = np.append(False, looked_up({"c": 1}, tokens.forms)[tokens.types][:-1] > 0)
+        is_pause = (kinds == Kind.COLON) | ((kinds == Kind.STOP) & is_c)
+        cuts = np.flatnonzero(is_semicolon[:-1] | (is_pause[:-1] & is_capital[1:])) + 1
+        cuts = np.setdiff1d(cuts, self.sentences)
         every = np.union1d(self.sentences, cuts)
         at = every.searchsorted(cuts)
         room = np.minimum(cuts - every[at - 1], every[at + 1] - cuts)

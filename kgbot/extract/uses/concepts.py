@@ -3,10 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
-from kgbot.extract.uses.spelling import LANGUAGES, stem
+from kgbot.extract.uses.spelling import LANGUAGES, key_stem, word_keys
 from kgbot.text.wordlists import data_table
 
 NO_ADVICE = "These are a book's statements, found by a program. They are no medical advice."
@@ -51,7 +52,7 @@ def concepts(scheme: Scheme) -> dict[str, Concept]:
 
 def wording_stems(wording: str, language: str) -> frozenset[str]:
     words = _WORD.findall(wording)
-    return frozenset(stem(word, language) for word in words if word not in _LITTLE_WORDS)
+    return frozenset(_stem(word, language) for word in words if word not in _LITTLE_WORDS)
 
 
 def normal_term(
@@ -60,15 +61,21 @@ def normal_term(
     """The term for a purpose of this category, or without a category for a part.
 
     The wording with the most words wins. Some of them may be `nearby`, as the verb is in "it stops
-    the *courses*". Of equally long ones the first in the text wins.
+    the *courses*". Of equally long ones the first in the text wins, but a vague one loses.
     """
     index = _index(language, category)
-    own = [stem(word, language) for word in words]
+    own = [_stem(word, language) for word in words]
     if language == "de":
         own = [next(filter(index.__contains__, _heads(each)), each) for each in own]
-    present = {*own, *(stem(word, language) for word in nearby)}
-    fitting = (pair for each in own for pair in index.get(each, ()) if pair[0] <= present)
-    return max(fitting, key=lambda pair: len(pair[0]), default=(None, None))[1]
+    present = {*own, *(_stem(word, language) for word in nearby)}
+    fitting = (wording for each in own for wording in index.get(each, ()) if wording[0] <= present)
+    return max(fitting, key=itemgetter(2), default=(None, None))[1]
+
+
+@lru_cache(maxsize=1 << 16)
+def _stem(word: str, language: str) -> str:
+    [key] = word_keys([word], language)
+    return key if key in data_table(__package__, "purposes")["whole"] else key_stem(key, language)
 
 
 def _heads(word: str) -> Iterator[str]:
@@ -78,12 +85,16 @@ def _heads(word: str) -> Iterator[str]:
 
 
 @cache
-def _index(language: str, category: str | None) -> dict[str, list[tuple[frozenset[str], str]]]:
-    """For each stem the wordings that have it, with their terms."""
-    index = defaultdict(list)
+def _index(
+    language: str, category: str | None
+) -> dict[str, list[tuple[frozenset[str], str, float]]]:
+    """For each stem the wordings that have it, with their terms and how much they say."""
+    index, vague = defaultdict(list), data_table(__package__, "purposes")["vague"]
     for concept in concepts("purposes" if category else "parts").values():
         if concept.category == category:
             for wording in concept.wordings[LANGUAGES.index(language)]:
                 for each in (stems := wording_stems(wording, language)):
-                    index[each].append((stems, concept.term))
+                    index[each].append(
+                        (stems, concept.term, len(stems) - (concept.term in vague) / 2)
+                    )
     return dict(index)

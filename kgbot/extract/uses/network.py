@@ -18,7 +18,7 @@ from kgbot.inference import Scores, session
 from kgbot.records import CATEGORIES
 from kgbot.structure.wording import Kind
 from kgbot.text.sentences import Gap
-from kgbot.text.word_types import Indices, initials_of
+from kgbot.text.word_types import Indices
 
 # The columns of the network's answer, each in log odds. A clause's odds are the sum of its tokens'.
 STATED = slice(0, len(CATEGORIES))  # The clause states a use of each category.
@@ -29,9 +29,10 @@ TOPIC = USED.stop  # What follows is about this mention's plant.
 PURPOSE, PART, PREPARATION, USERS, AUTHORITY, BEGINS = range(TOPIC + 1, TOPIC + 7)
 OUTPUTS = BEGINS + 1
 
-MARKS = 12
+MARKS, GERMAN = 12, 11
+OPENINGS = slice(6, 9)  # The marks of the first token of a sentence, a clause and a paragraph.
 _NOTHING = -20.0
-_WINDOW, _MARGIN, _BATCH = 480, 16, 32
+_WINDOW, _MARGIN, _BATCH = 480, 16, 8
 # Outside entries, no use is looked for further than this from a mention.
 _BEFORE_MENTION, _AFTER_MENTION = 60, 160
 _SHORTEST_PIECE = 4
@@ -87,9 +88,9 @@ def token_marks(clauses: Clauses) -> NDArray[np.bool_]:
     marks[wording.firsts, 5] = marks[clauses.sentences[:-1], 6] = True
     marks[clauses.bounds[:-1], 7] = True
     marks[:, 8] = tokens.gaps == Gap.PARAGRAPH
-    marks[:, 9] = np.strings.isupper(initials_of(tokens.forms))[tokens.types]
+    marks[:, 9] = clauses.is_capital
     marks[:, 10] = wording.kinds == Kind.NUMBER
-    marks[:, 11] = clauses.languages == LANGUAGES.index("de")
+    marks[:, GERMAN] = clauses.languages == LANGUAGES.index("de")
     return marks
 
 

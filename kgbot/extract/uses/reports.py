@@ -9,27 +9,20 @@ from typing import NamedTuple
 import numpy as np
 
 from kgbot.extract.uses import network
-from kgbot.extract.uses.candidates import Candidates, clause_answers
+from kgbot.extract.uses.candidates import Candidates
 from kgbot.extract.uses.clauses import Clauses
 from kgbot.extract.uses.concepts import normal_term
+from kgbot.extract.uses.phrases import Phrase, find_phrases
 from kgbot.extract.uses.spelling import LANGUAGES
 from kgbot.inference import Scores
-from kgbot.records import CATEGORIES, Span, Use
-from kgbot.structure.wording import Kind
-from kgbot.text.folding import clean
-from kgbot.text.tokens import MARKS
+from kgbot.records import CATEGORIES, Mention, Span, Use
 
-# The log odds from which a token has each role.
-_ROLES = {
-    network.PURPOSE: -0.7,
-    network.PART: -0.4,
-    network.PREPARATION: -0.4,
-    network.USERS: 0.0,
-}
-# A purpose with no normal term must be surer.
-_SURE_PURPOSE = 0.5
-_NEARBY = 4
-_UNMARKED = str.maketrans("", "", MARKS)
+# The log odds that a purpose or part needs if it has no normal term.
+_SURE = 2.0
+# In tokens: the words before a purpose that may belong to its term, and how far after it a part,
+# a preparation or the users may stand.
+_NEARBY, _REACH = 4, 15
+_OF_FUNGI = "fruiting body"
 
 
 class _Plant(NamedTuple):
@@ -41,127 +34,141 @@ class _Plant(NamedTuple):
     chance: float
 
 
-class UseReports:
-    """Reads the details of uses off the network's answers. A phrase is a range of tokens."""
+# A phrase with its normal term, if it has one.
+_Meant = tuple[Phrase, str | None]
 
-    def __init__(self, clauses: Clauses, answers: Scores) -> None:
-        self._clauses, self._answers = clauses, answers
+
+class UseReports:
+    """The uses of the candidates whose `chances` are `likely` or more."""
+
+    def __init__(
+        self, clauses: Clauses, answers: Scores, found: Candidates, chances: Scores, likely: float
+    ) -> None:
+        self._clauses, self._answers, kept = clauses, answers, chances >= likely
         self._bounds, self._firsts = clauses.bounds.tolist(), clauses.wording.firsts.tolist()
-        self._sentences = clauses.sentences[clauses.sentence_of(clauses.bounds[:-1])].tolist()
-        self._said = clause_answers(clauses, answers) > 0
-        roles = answers[:, list(_ROLES)] - np.array(list(_ROLES.values()), np.float32)
-        likeliest = np.where(roles.max(axis=1) > 0, roles.argmax(axis=1), -1)
-        self._phrases = {
-            role: self._runs(likeliest == at, role == network.PURPOSE)
-            for at, role in enumerate(_ROLES)
-        }
+        columns = (found.clauses, found.categories, found.mentions, chances)
+        self._plants = list(map(_Plant, *(each[kept].tolist() for each in columns)))
+        self._flags = found.said[:, [network.DENIED, network.HEARSAY]] > 0
+        # A clause goes on from the one before it, unless it opens a sentence or has a capital.
+        heads = clauses.bounds[:-1]
+        opens = np.isin(heads, clauses.sentences) | clauses.is_capital[heads]
+        self._openings = np.flatnonzero(opens)[opens.cumsum() - 1].tolist()
+        sentences = clauses.sentence_of(heads)
+        wanted = np.flatnonzero(np.isin(sentences, sentences[found.clauses[kept]]))
+        self._purposes, self._parts, *self._others = find_phrases(clauses, answers, wanted)
         people = clauses.analysis.people
         firsts = clauses.tokens.ends.searchsorted([person.start for person in people], "right")
-        self._authorities = {
-            first: Span(person.start, person.end)
-            for first, person in zip(firsts.tolist(), people, strict=True)
-            if answers[first, network.AUTHORITY] > 0
-        }
-        self._phrases[network.AUTHORITY] = [range(at, at + 1) for at in self._authorities]
+        self._people: dict[int, Span] = {}
+        self._others.append(authorities := dict[int, list[Phrase]]())
+        for first, person in zip(firsts.tolist(), people, strict=True):
+            if (odds := answers.item(first, network.AUTHORITY)) > 0:
+                self._people[first] = Span(person.start, person.end)
+                clause = bisect_left(self._bounds, first + 1) - 1
+                authorities.setdefault(clause, []).append(Phrase(first, first + 1, "", odds))
 
-    def of(self, candidates: Candidates, chances: Scores, likely: float) -> Iterator[Use]:
-        kept = chances >= likely
-        columns = (each[kept].tolist() for each in (*candidates[:3], chances))
-        for clause, plants in groupby(map(_Plant, *columns), attrgetter("clause")):
+    def __iter__(self) -> Iterator[Use]:
+        for clause, plants in groupby(self._plants, attrgetter("clause")):
             yield from self._of_clause(clause, sorted(plants, key=attrgetter("mention")))
 
     def _of_clause(self, clause: int, plants: Sequence[_Plant]) -> Iterator[Use]:
         first, stop = self._bounds[clause : clause + 2]
-        tokens, numbers = self._clauses.tokens, count(1)
-        span, language = tokens.span(first, stop), LANGUAGES[self._clauses.languages[first]]
+        span, numbers = self._clauses.tokens.span(first, stop), count(1)
+        language = LANGUAGES[self._clauses.languages[first]]
         categories = sorted({plant.category for plant in plants})
-        purposes = list(self._purposes(first, stop, categories, language))
+        purposes = list(self._purposes_in(clause, categories, language))
+        others = [self._up_to(clause, phrases) for phrases in self._others]
+        denied, hearsay = self._flags[clause].tolist()
         for category in categories:
             own = [plant for plant in plants if plant.category == category]
-            phrases = [(phrase, term) for phrase, term, kind in purposes if kind == category]
-            for plant, wanted in zip(own, self._shared_out(own, phrases), strict=True):
+            meant = [purpose for purpose, kind in purposes if kind == category]
+            for plant, wanted in zip(own, self._shared_out(own, meant), strict=True):
                 mention = self._clauses.analysis.mentions[plant.mention]
-                for phrase, term in wanted or [(None, None)]:
-                    at = phrase.start if phrase else max(self._firsts[plant.mention], first)
-                    part, preparation, users, authority = (
-                        self._nearest(role, clause, at)
-                        for role in range(network.PART, network.AUTHORITY + 1)
-                    )
-                    words = tokens.words(part.start, part.stop) if part else ()
+                subject = Span(mention.start, mention.end)
+                parts = self._parts_of(plant, mention, language)
+                for purpose, term in wanted or [(None, None)]:
+                    at = purpose.first if purpose else max(self._firsts[plant.mention], first)
+                    part = _nearest(list(parts), first, at)
+                    preparation, users, authority = (_nearest(each, first, at) for each in others)
                     yield Use(
-                        *(span.start, span.end, Span(mention.start, mention.end)),
-                        *(CATEGORIES[category], round(plant.chance, 3), next(numbers)),
-                        purpose=self._printed(phrase),
+                        *(span.start, span.end, subject, CATEGORIES[category]),
+                        *(round(plant.chance, 3), next(numbers)),
+                        purpose=purpose.printed if purpose else None,
                         purpose_term=term,
-                        part=self._printed(part),
-                        part_term=normal_term(words, (), language, None),
-                        preparation=self._printed(preparation),
-                        users=self._printed(users),
-                        authority=self._authorities[authority.start] if authority else None,
-                        denied=self._said.item(clause, network.DENIED),
-                        hearsay=self._said.item(clause, network.HEARSAY),
+                        part=part.printed if part else None,
+                        part_term=parts[part] if part else None,
+                        preparation=preparation.printed if preparation else None,
+                        users=users.printed if users else None,
+                        authority=self._people[authority.first] if authority else None,
+                        denied=denied,
+                        hearsay=hearsay,
                     )
 
-    def _purposes(
-        self, first: int, stop: int, categories: Sequence[int], language: str
-    ) -> Iterator[tuple[range, str | None, int]]:
-        """Each with its term and category: one that has a term for it, or else the likeliest."""
-        tokens, phrases = self._clauses.tokens, self._within(network.PURPOSE, first, stop)
-        edges = [first, *(at for phrase in phrases for at in (phrase.start, phrase.stop)), stop]
+    def _purposes_in(
+        self, clause: int, categories: Sequence[int], language: str
+    ) -> Iterator[tuple[_Meant, int]]:
+        """Each with its category: the likeliest with a term for it, or the only one there is."""
+        phrases, words = self._purposes.get(clause, []), self._clauses.tokens.words
+        stops = [self._bounds[clause], *(phrase.stop for phrase in phrases)]
+        firsts = [*(phrase.first for phrase in phrases), self._bounds[clause + 1]][1:]
         seen = set()
-        for number, phrase in enumerate(phrases):
-            words = tokens.words(phrase.start, phrase.stop)
-            nearby = tokens.words(max(edges[2 * number], phrase.start - _NEARBY), phrase.start)
+        for phrase, before, after in zip(phrases, stops, firsts, strict=False):
+            nearby = words(max(before, phrase.first - _NEARBY), phrase.first)
             if language == "de":
-                nearby += tokens.words(phrase.stop, min(edges[2 * number + 3], phrase.stop + 2))
-            answers = self._answers[phrase.start : phrase.stop].max(axis=0).tolist()
-            terms = {c: normal_term(words, nearby, language, CATEGORIES[c]) for c in categories}
-            category = max(categories, key=lambda c: (bool(terms[c]), answers[c]))
-            is_sure = terms[category] or answers[network.PURPOSE] > _SURE_PURPOSE
-            if is_sure and (meaning := terms[category] or tuple(words)) not in seen:
-                seen.add(meaning)
-                yield phrase, terms[category], category
+                nearby += words(phrase.stop, min(after, phrase.stop + 2))
+            own = words(phrase.first, phrase.stop)
+            terms = {c: normal_term(own, nearby, language, CATEGORIES[c]) for c in categories}
+            category, *rivals = [c for c in categories if terms[c]] or categories
+            if rivals:
+                odds = self._answers[phrase.first : phrase.stop].max(axis=0)
+                category = max(category, *rivals, key=odds.item)
+            term = terms[category]
+            is_sure = term or (phrase.odds > _SURE and not rivals)
+            if is_sure and (term or phrase.printed) not in seen:
+                seen.add(term or phrase.printed)
+                yield (phrase, term), category
+
+    def _parts_of(self, plant: _Plant, mention: Mention, language: str) -> dict[Phrase, str | None]:
+        """With their terms. A part that stands at another plant's name is left to that plant."""
+        if not (phrases := self._up_to(plant.clause, self._parts)):
+            return {}
+        number, taxon = self._clauses.plants.item(plant.mention), mention.link.taxon
+        found = {}
+        for before, phrase in zip([None, *phrases], phrases, strict=False):
+            if before and before in found and phrase.first - before.stop <= _NEARBY // 2:
+                continue  # "The bark of the root" is a bark.
+            words = self._clauses.tokens.words(phrase.first, phrase.stop)
+            term = normal_term(words, (), language, None)
+            if term == _OF_FUNGI and taxon and taxon.kingdom != "Fungi":
+                term = None
+            if phrase.plant in (number, -1) and (term or phrase.odds > _SURE):
+                found[phrase] = term
+        return found
 
     def _shared_out(
-        self, plants: Sequence[_Plant], purposes: Sequence[tuple[range, str | None]]
-    ) -> list[Sequence[tuple[range | None, str | None]]]:
+        self, plants: Sequence[_Plant], purposes: Sequence[_Meant]
+    ) -> list[Sequence[tuple[Phrase | None, str | None]]]:
         """Each plant's purposes. "Sage for A, rue and mint for B" gives A to sage alone."""
-        starts = [phrase.start for phrase, _ in purposes]
+        starts = [phrase.first for phrase, _ in purposes]
         cuts = [bisect_left(starts, self._firsts[plant.mention]) for plant in plants]
-        edges = sorted({0, *cuts, len(purposes)})
         if len(set(cuts)) == 1:
             return [purposes] * len(plants)
+        edges = sorted({0, *cuts, len(purposes)})
         # Either the plants come before their purposes, or after them.
         step = 1 if cuts[0] == 0 else -1
         ends = (edges[min(edges.index(cut) + step, len(edges) - 1)] for cut in cuts)
         return [purposes[min(pair) : max(pair)] for pair in zip(cuts, ends, strict=True)]
 
-    def _nearest(self, role: int, clause: int, at: int) -> range | None:
-        """The clause's last phrase before a token, or else its next, or else an earlier one."""
-        first, stop = self._bounds[clause : clause + 2]
-        found = self._within(role, first, at)[-1:] or self._within(role, at, stop)[:1]
-        return next(iter(found or self._within(role, self._sentences[clause], first)[-1:]), None)
+    def _up_to(self, clause: int, phrases: dict[int, list[Phrase]]) -> list[Phrase]:
+        """Those of a clause, after those of the clauses that it goes on from."""
+        return [p for at in range(self._openings[clause], clause + 1) for p in phrases.get(at, ())]
 
-    def _within(self, role: int, first: int, stop: int) -> list[range]:
-        phrases, key = self._phrases[role], attrgetter("start")
-        return phrases[bisect_left(phrases, first, key=key) : bisect_left(phrases, stop, key=key)]
 
-    def _runs(self, marked: np.ndarray, may_adjoin: bool) -> list[range]:
-        """The runs of marked tokens in clauses, less punctuation and articles at their ends."""
-        kinds = self._clauses.wording.kinds
-        begins = np.zeros(len(marked), np.bool_)
-        begins[self._clauses.bounds[:-1]] = True
-        begins |= ~np.append(False, marked[:-1])
-        if may_adjoin:
-            begins |= (self._answers[:, network.BEGINS] > 0) | (kinds == Kind.COMMA)
-        words = np.flatnonzero(marked & ((kinds >= Kind.CAPITALS) & (kinds != Kind.ARTICLE)))
-        runs = begins.cumsum()[words]
-        firsts, lasts = (words[np.diff(runs, **{end: -1}) != 0] for end in ("prepend", "append"))
-        return list(map(range, firsts.tolist(), (lasts + 1).tolist()))
-
-    def _printed(self, phrase: range | None) -> str | None:
-        if not phrase:
-            return None
-        tokens = self._clauses.tokens
-        words = tokens.text[tokens.starts[phrase.start] : tokens.ends[phrase.stop - 1]]
-        return clean(words).translate(_UNMARKED)
+def _nearest(phrases: list[Phrase], clause_start: int, at: int) -> Phrase | None:
+    """The clause's last phrase before a token, or else its next, or else an earlier clause's."""
+    if not phrases:
+        return None
+    following = bisect_left(phrases, (at,))
+    before = phrases[following - 1] if following else None
+    if (before and before.first >= clause_start) or following == len(phrases):
+        return before
+    return phrases[following] if phrases[following].first - at <= _REACH else before

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 from kgbot.text.folding import without_accents
 
@@ -37,11 +36,6 @@ def word_keys(forms: Sequence[str], language: str) -> list[str]:
     return words.split("\n")[1:-1]
 
 
-@lru_cache(maxsize=1 << 16)
-def stem(word: str, language: str) -> str:
-    """The word's key without its ending."""
-    return key_stem(word_keys([word], language)[0], language)
-
-
 def key_stem(key: str, language: str) -> str:
+    """A word's key without its ending."""
     return _ENDINGS[language].sub("", key)

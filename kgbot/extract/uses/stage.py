@@ -16,7 +16,7 @@ from kgbot.text.tokens import Tokens
 
 NETWORK_FILE = shipped("models") / "uses.npz"
 FOREST_FILE = shipped("models") / "uses-plants.onnx"
-LIKELY = 0.55
+LIKELY = 0.6
 
 
 class Stage:
@@ -44,4 +44,18 @@ def find_uses(
     answers = network.read(clauses)
     candidates = find_candidates(clauses, answers)
     chances = forest.probabilities(candidates.evidence, len(candidates.clauses))
-    return list(UseReports(clauses, answers).of(candidates, chances, likely))
+    return _without_vague(list(UseReports(clauses, answers, candidates, chances, likely)), clauses)
+
+
+def _without_vague(uses: list[Use], clauses: Clauses) -> list[Use]:
+    """That a plant is medicinal adds nothing to a paragraph that says what it is good for."""
+    firsts = clauses.tokens.starts.searchsorted([use.start for use in uses])
+    plants = clauses.plants[clauses.wording.starts.searchsorted([u.subject.start for u in uses])]
+    places = list(zip(clauses.paragraph_of(firsts).tolist(), plants.tolist(), strict=True))
+    pairs = list(zip(uses, places, strict=True))
+    specific = {place for use, place in pairs if use.purpose and use.category == "medicine"}
+    return [
+        use
+        for use, place in pairs
+        if use.purpose or use.denied or use.category != "medicine" or place not in specific
+    ]

@@ -21,7 +21,9 @@ from kgbot.training.passages import Passage, Use
 
 # How the passages were `drawn` that are one clause, and have no details of their uses.
 BY_CLAUSE = "clause"
-_IMPLIED = 0.4
+# And those that are one clause on a remedy, with all its purposes and parts but not its plant.
+BY_REMEDY = "remedy"
+_IMPLIED, _COMPLETE = 0.4, 2
 _TOPIC_REACH = 150
 
 
@@ -41,9 +43,28 @@ class Lesson(NamedTuple):
     def states_use(self) -> bool:
         return bool(self.targets[:, network.STATED].any())
 
+    @property
+    def is_german(self) -> bool:
+        return bool(self.marks[0, network.GERMAN])
+
     def clauses(self) -> Iterator["Lesson"]:
         for first, stop in pairwise([*np.flatnonzero(self.begins).tolist(), len(self.begins)]):
             yield self.only(slice(first, stop))
+
+    def beside(self, other: "Lesson", comma: int, is_first: bool) -> "Lesson":
+        """This clause and an `other` that states no use, joined into one by the row of a comma."""
+        left, right = (self, other) if is_first else (other, self)
+        joined = Lesson._make(map(np.concatenate, zip(left, right, strict=True)))
+        seam, whole = len(left.rows), slice(network.OF_CLAUSE)
+        joined.rows[seam - 1], joined.begins[seam] = comma, False
+        joined.marks[seam, network.OPENINGS] = False
+        joined.targets[0, whole], joined.weights[0, whole] = (
+            self.targets[0, whole],
+            self.weights[0, whole],
+        )
+        # Whether the other clause's plants now have the use, nobody has said.
+        joined.weights[slice(seam, None) if is_first else slice(seam), network.USED] = 0
+        return joined
 
     def only(self, tokens: slice | NDArray[np.bool_]) -> "Lesson":
         return Lesson._make(column[tokens] for column in self)
@@ -140,6 +161,14 @@ class _Sheet:
             for role, span in enumerate((use.part, use.preparation, use.users), network.PART):
                 if span:
                     self._set(span, role, 1)
+        if self._passage.drawn == BY_REMEDY:
+            self._keep_to_remedy()
+
+    def _keep_to_remedy(self) -> None:
+        taught, medicine = self.weights.copy(), CATEGORIES.index("medicine")
+        self.weights[:] = 0
+        self.weights[:, [medicine, network.BEGINS]] = taught[:, [medicine, network.BEGINS]]
+        self.weights[:, [network.PURPOSE, network.PART]] = _COMPLETE
 
     def _state(self, use: Use) -> None:
         clauses, category = self._clauses, CATEGORIES.index(use.category)

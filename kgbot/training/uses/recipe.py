@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from kgbot.extract.uses.candidates import TRENDS, Candidates, find_candidates
 from kgbot.extract.uses.clauses import Clauses
-from kgbot.extract.uses.network import Network
+from kgbot.extract.uses.network import STATED, Network
 from kgbot.extract.uses.spelling import LANGUAGES, word_keys
 from kgbot.extract.uses.stage import FOREST_FILE, LIKELY, NETWORK_FILE
 from kgbot.pipeline import Pipeline, Settings
@@ -31,21 +31,30 @@ from kgbot.training.corpora.held_out import HeldOut, held_out
 from kgbot.training.forests import Examples, examples_of, joined, train_forest
 from kgbot.training.passage_scores import Accepted, accepted_names
 from kgbot.training.passages import Books, Passage, read_passages
-from kgbot.training.uses.lessons import BY_CLAUSE, Lesson, lessons_of, stating_clauses, token_range
+from kgbot.training.uses.lessons import (
+    BY_CLAUSE,
+    BY_REMEDY,
+    Lesson,
+    lessons_of,
+    stating_clauses,
+    token_range,
+)
 from kgbot.training.uses.scores import figures, labels_for, tally
 from kgbot.training.uses.trainer import train_network
 from kgbot.training.uses.vectors import aligned_vectors
 from kgbot.training.uses.words import Words, key_counts, known_words, listed_words
-from kgbot.training.uses.written import written_text
+from kgbot.training.uses.written import written_entries, written_text
 
 LABELS = shipped("models").parent / "labels"
 PIPELINES = {"en": "en_core_web_lg", "de": "de_core_news_lg", "fr": "fr_core_news_md"}
 FOLDS, EPOCHS = 3, 16
 _FOREST = {"num_iterations": 220, "learning_rate": 0.06, "num_leaves": 14, "min_data_in_leaf": 40}
-_ROUNDS = 24
+_ROUNDS, _ENTRY_WEIGHT = 24, 1.0
 # The shares that each epoch draws: of whole passages with and without a use, of clauses that state
 # one, of clauses that only seem to, and of written paragraphs.
 _SHARES = (0.2, 0.04, 0.8, 0.25, 0.25)
+# This share of the clauses with fewer tokens than that is joined to one that states no use.
+_JOINED, _SHORT = 0.3, 30
 
 
 class Book(NamedTuple):
@@ -55,6 +64,11 @@ class Book(NamedTuple):
     clauses: Clauses
     passages: list[Passage]
     allowed: NDArray[np.bool_]
+
+    @property
+    def whole(self) -> list[Passage]:
+        """The passages that were not chosen for their uses."""
+        return [each for each in self.passages if each.drawn not in (BY_CLAUSE, BY_REMEDY)]
 
 
 def guarded(name: str, clauses: Clauses, passages: list[Passage], guard: HeldOut) -> Book:
@@ -99,11 +113,23 @@ def trained(words: Words, lessons: Sequence[Lesson], written: Sequence[Lesson]) 
     others = [clause for clause in clauses if not clause.states_use]
     without = [lesson for lesson in lessons if not lesson.states_use]
     hard = [c for c in others if words.suggest_use(c.rows)]
+    plain = defaultdict[bool, list[Lesson]](list)
+    for clause in others:
+        if 4 < len(clause.rows) < _SHORT and clause.weights[0, STATED].all():
+            plain[clause.is_german].append(clause)
+
+    def padded(lesson: Lesson, random: Random) -> Lesson:
+        """A use counts just as much at the end of a description, so some are joined to one."""
+        if lesson.begins.sum() != 1 or len(lesson.rows) >= _SHORT or random.random() >= _JOINED:
+            return lesson
+        comma = words.vocabulary.keys["de ," if lesson.is_german else "en ,"] + 1
+        return lesson.beside(random.choice(plain[lesson.is_german]), comma, random.random() < 0.4)
 
     def draw(random: Random) -> list[Lesson]:
         drawn = list(short)
         for kind, share in zip((whole, without, stating, hard, written), _SHARES, strict=True):
             drawn += random.sample(kind, int(share * len(kind)))
+        drawn = [padded(lesson, random) for lesson in drawn]
         random.shuffle(drawn)
         return drawn
 
@@ -114,8 +140,7 @@ def folds_of(books: Sequence[Book]) -> dict[str, int]:
     """Each fold gets some of the books that are rich in uses, in each language."""
 
     def rank(book: Book) -> tuple[str | None, int]:
-        whole = [passage for passage in book.passages if passage.drawn != BY_CLAUSE]
-        return whole[0].language, sum(len(passage.uses) for passage in whole)
+        return book.whole[0].language, sum(len(passage.uses) for passage in book.whole)
 
     ranked = sorted(books, key=rank)
     return {book.name: at % FOLDS for at, book in enumerate(ranked)}
@@ -125,7 +150,7 @@ def passage_rows(book: Book, candidates: Candidates) -> Iterator[tuple[Passage, 
     """The candidates in labelled passages that have a taxon: row, accepted name and category."""
     clauses = book.clauses
     starts = clauses.tokens.starts[clauses.bounds[candidates.clauses]]
-    for passage in book.passages:
+    for passage in (each for each in book.passages if each.drawn != BY_REMEDY):
         for row in range(*starts.searchsorted([passage.start, passage.end])):
             if plant := clauses.analysis.mentions[candidates.mentions[row]].accepted_name:
                 yield passage, row, plant, CATEGORIES[candidates.categories[row]]
@@ -153,15 +178,21 @@ def forest_examples(book: Book, candidates: Candidates, accepted: Accepted) -> E
     return examples_of(evidence, answers, weights)
 
 
+def entry_examples(network: Network, guard: HeldOut, accepted: Accepted) -> Examples:
+    """The labelled books have few entries that name their plant only once, so some are written."""
+    books = (guarded(code, *written_entries(code, 2, Random(1)), guard) for code in LANGUAGES)
+    found = ((book, find_candidates(book.clauses, network.read(book.clauses))) for book in books)
+    examples = joined(forest_examples(*pair, accepted) for pair in found)
+    return examples._replace(weights=examples.weights * _ENTRY_WEIGHT)
+
+
 def scored(
     book: Book, candidates: Candidates, chosen: NDArray[np.bool_], accepted: Accepted
 ) -> Counter[str]:
-    """On the passages that were not chosen for their uses."""
     found = defaultdict[int, list[tuple[str, str]]](list)
     for passage, row, plant, category in passage_rows(book, candidates):
         found[passage.start] += [(plant, category)] if chosen[row] else []
-    passages = (passage for passage in book.passages if passage.drawn != BY_CLAUSE)
-    return sum((tally(found[p.start], p, accepted) for p in passages), Counter())
+    return sum((tally(found[p.start], p, accepted) for p in book.whole), Counter())
 
 
 def main() -> None:
@@ -190,16 +221,16 @@ def main() -> None:
     networks, accepted = list(map(trained_without, range(FOLDS))), accepted_names(pipeline.linker)
     found = [find_candidates(b.clauses, networks[folds[b.name]].read(b.clauses)) for b in books]
     examples = [forest_examples(*pair, accepted) for pair in zip(books, found, strict=True)]
-    tallies = Counter[str]()
+    entries, tallies = entry_examples(networks[0], guard, accepted), Counter[str]()
     for fold in range(FOLDS):
         others = (e for book, e in zip(books, examples, strict=True) if folds[book.name] != fold)
-        forest = train_forest(joined(others), _FOREST, TRENDS)
+        forest = train_forest(joined([*others, entries]), _FOREST, TRENDS)
         for book, own in zip(books, found, strict=True):
             if folds[book.name] == fold:
                 chances = forest.probabilities(own.evidence, len(own.clauses))
                 tallies += scored(book, own, chances >= LIKELY, accepted)
     print(f"On books that a fold has not seen: {figures(tallies)}")
-    FOREST_FILE.write_bytes(train_forest(joined(examples), _FOREST, TRENDS).graph)
+    FOREST_FILE.write_bytes(train_forest(joined([*examples, entries]), _FOREST, TRENDS).graph)
     np.savez_compressed(NETWORK_FILE, allow_pickle=False, **trained_without(None).arrays)
 
 

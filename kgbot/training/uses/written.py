@@ -19,12 +19,14 @@ from random import Random
 from kgbot.backbone.gazetteers.labelled import read_rows
 from kgbot.backbone.precedence import RECALLED
 from kgbot.extract.uses.clauses import Clauses
-from kgbot.records import CATEGORIES, Analysis, Link, Mention, Span, Taxon
+from kgbot.records import CATEGORIES, Analysis, BookEntry, Link, Mention, Span, Taxon
 from kgbot.text.tokens import tokenize
 from kgbot.training.passages import LabelledName, Passage, Purpose, Use
 
 _LETTERS = dict(zip("mfotpre", CATEGORIES, strict=True))
 _LABELS = re.compile(r"(?:([mfotpre-]+[!?]*): )?(.*)")
+_TRIES = 5
+_HEADINGS = ("{s}.", "{P}.", "{P} ({s}).")
 _CHOICE = re.compile("<([^<>]*)>")
 _SLOT = re.compile(r"\{(\w\w+)\}")
 _PIECE = re.compile(r"\{(\w)\}|\[(\w):|(\])")
@@ -36,9 +38,19 @@ def written_text(language: str, rounds: int, random: Random) -> tuple[Clauses, l
     for labels, line in writer.lines():
         for _ in range(rounds * min(1 + line.count("|") // 5, 5)):
             writer.write(line, labels)
-    tokens = tokenize(writer.text)
-    analysis = Analysis(tuple(writer.mentions))
-    return Clauses(tokens, [language] * (len(tokens.sentences) - 1), analysis), writer.passages
+    return writer.book()
+
+
+def written_entries(language: str, rounds: int, random: Random) -> tuple[Clauses, list[Passage]]:
+    """Each line `rounds` times, as the end of a short entry on its plant."""
+    writer = _Writer(language, random)
+    lines = list(writer.lines())
+    plain = [line.replace("{O}", "{P}") for labels, line in lines if labels == "-"]
+    plain += 3 * [line for line in plain if "{N}" in line]
+    for labels, line in random.sample(lines * rounds, len(lines) * rounds):
+        opening = [f"-: {each}" for each in random.sample(plain, random.randrange(4))]
+        writer.write(" // ".join([*opening, line]), labels, random.choice(_HEADINGS))
+    return writer.book()
 
 
 class _Writer:
@@ -59,7 +71,14 @@ class _Writer:
         ]
         self.text = ""
         self.mentions: list[Mention] = []
+        self.entries: list[BookEntry] = []
         self.passages: list[Passage] = []
+
+    def book(self) -> tuple[Clauses, list[Passage]]:
+        tokens = tokenize(self.text)
+        analysis = Analysis(tuple(self.mentions), entries=tuple(self.entries))
+        languages = [self._language] * (len(tokens.sentences) - 1)
+        return Clauses(tokens, languages, analysis), self.passages
 
     def lines(self) -> Iterator[tuple[str, str]]:
         labels = "-"
@@ -69,7 +88,7 @@ class _Writer:
             elif not line.startswith("@"):
                 yield labels, line
 
-    def write(self, line: str, usual: str) -> None:
+    def write(self, line: str, usual: str, heading: str | None = None) -> None:
         start, plants = (
             len(self.text),
             dict(zip("PQRON", self._random.sample(self._plants, 5), strict=True)),
@@ -77,9 +96,16 @@ class _Writer:
         names: list[LabelledName] = []
         uses: list[Use] = []
         people: list[tuple[int, int]] = []
+        if heading:
+            self._append(heading, plants, names)
+            head, name = Span(start, len(self.text)), Span(start, names[0].end)
+            self.text += "\n\n"
         for sentence in line.split(" // "):
             labels, template = _LABELS.findall(sentence)[0]
-            labels, first, template = labels or usual, len(self.text), self._filled(template)
+            # An entry mostly calls its plant "it".
+            fillings = [self._filled(template) for _ in range(_TRIES if heading else 1)]
+            template = min(fillings, key=lambda text: text.count("{P}") - text.count("{N}"))
+            labels, first = labels or usual, len(self.text)
             roles = self._append(template, plants, names)
             people += roles["a"]
             used = [plants[key][0] for key in "PQR" if f"{{{key}}}" in template] or [plants["P"][0]]
@@ -98,10 +124,12 @@ class _Writer:
                 # A label has room for one part, one preparation and one user.
                 for at in range(max(1, *(len(roles[role]) for role in "tzu")))
             ]
-            self.text += " "
+            self.text += "\n\n" if heading and self._random.random() < 0.3 else " "
+        if heading:
+            self.entries.append(BookEntry(start, len(self.text), head, name))
         fields = {"names": tuple(names), "uses": tuple(uses), "people": tuple(people)}
         self.passages.append(Passage(start, len(self.text), self._language, **fields))  # type: ignore[arg-type]
-        self.text += self._random.choice(("\n\n", "", ""))
+        self.text += "\n\n" if heading else self._random.choice(("\n\n", "", ""))
 
     def _filled(self, template: str) -> str:
         while _SLOT.search(template) or _CHOICE.search(template):
@@ -128,7 +156,7 @@ class _Writer:
                 name = taxon if is_latin else name.title() if self._random.random() < 0.3 else name
                 label = "lat_species" if is_latin else f"{self._language}_species"
                 link, span = (
-                    Link(Taxon(taxon, taxon, "species", "Plantae")),
+                    Link(Taxon(taxon, taxon, "species", "Plantae"), score=0.95),
                     Span(at, at + len(name)),
                 )
                 names.append(LabelledName(span.start, span.end, label, (taxon,)))
