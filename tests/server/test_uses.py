@@ -10,11 +10,11 @@ import kgbot
 from kgbot.extract.uses.concepts import NO_ADVICE
 
 OLD = """\
-Elecampane (Inula helenium) grows in moist pastures. A syrup of its root cures a cough.
-
 The leaves of Thymus vulgaris are a good remedy for whooping cough.
 
 Bellis perennis is of no use at all against a cough.
+
+Elecampane (Inula helenium) grows in moist pastures. A syrup of its root cures a cough.
 """
 NEW = """\
 Die Wurzel von Inula helenium wird als Heilmittel gegen Husten gebraucht.
@@ -157,5 +157,5 @@ def test_a_withheld_plant_shows_in_no_use_and_no_correction(herbals):
         f"/passage/old.txt?at={at}&use={verdict['use']}",
     ):
         response = herbals.page(path)
-        assert response.ok
+        assert response.ok, path
         assert not re.search("Inula|lecampane|syrup", response.text), path
