@@ -89,6 +89,12 @@ class Pairings:
             yield from ((number, plant) for plant in sorted(closest.values()))
 
     @cached_property
+    def lists(self) -> Indices:
+        """For each place, the number of its list: the places that follow each other closely."""
+        gaps, sentences = self._firsts[1:] - self._stops[:-1], self.reading.sentences[self._firsts]
+        return np.append(0, (gaps > _LIST_GAP) | (np.diff(sentences) > 0)).cumsum()
+
+    @cached_property
     def evidence(self) -> Columns:
         of_places = {name: np.asarray(own)[self.place] for name, own in self._of_places.items()}
         return {**of_places, **self._of_plants(), **self._between()}
@@ -128,8 +134,7 @@ class Pairings:
         reading, firsts, stops = self.reading, self._firsts, self._stops
         sentences = reading.sentences[firsts]
         begin, end = (reading.tokens.sentences[sentences + side] for side in (0, 1))
-        opens = np.append(True, (firsts[1:] - stops[:-1] > _LIST_GAP) | (np.diff(sentences) > 0))
-        lists = opens.cumsum() - 1
+        lists, opens = self.lists, np.diff(self.lists, prepend=-1) > 0
         list_first, list_stop = firsts[opens][lists], stops[np.append(opens[1:], True)][lists]
         paragraphs = self._paragraphs
         paragraph = paragraphs.searchsorted(firsts, "right")

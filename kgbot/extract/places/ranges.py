@@ -16,7 +16,7 @@ from kgbot.inference import Forest, load_forest
 from kgbot.records import Relation, Span
 
 FOREST_FILES = model_folder() / "ranges.onnx", model_folder() / "range-status.onnx"
-_LIKELY_RANGE, _LIKELY_STATUS = 0.7, 0.65
+_POSSIBLE, _LIKELY_RANGE, _LIKELY_STATUS = 0.5, 0.75, 0.65
 
 
 class Forests(NamedTuple):
@@ -33,21 +33,23 @@ def find_ranges(pairings: Pairings, forests: Forests | None = None) -> Iterator[
         return
     forests = forests or Forests(*map(load_forest, FOREST_FILES))
     chances = forests.stated.probabilities(pairings.evidence, len(pairings.place))
-    rows = np.flatnonzero(chances >= _LIKELY_RANGE)
-    statuses = forests.status.probabilities(
-        pairings.status_evidence(rows), len(rows) * len(STATUSES)
-    )
-    statuses = statuses.reshape(len(STATUSES), len(rows))
-    shares = statuses.max(axis=0) / statuses.sum(axis=0)
+    # A list is judged as a whole, less a place that the text sets apart, such as a denied one.
+    possible = np.flatnonzero(chances >= _POSSIBLE)
+    keys = pairings.lists[pairings.place] * len(pairings.reading.plants) + pairings.plant
+    lists = np.unique(keys[possible], return_inverse=True)[1]
+    means = np.bincount(lists, chances[possible]) / np.bincount(lists)
+    rows = possible[means[lists] >= _LIKELY_RANGE]
+    evidence, shape = pairings.status_evidence(rows), (len(STATUSES), len(rows))
+    statuses = forests.status.probabilities(evidence, len(STATUSES) * len(rows)).reshape(shape)
+    sure = statuses.max(axis=0) >= _LIKELY_STATUS * statuses.sum(axis=0)
     reports: dict[tuple[int, Span, int], list[Span]] = defaultdict(list)
-    for row, status, share in zip(
-        rows.tolist(), statuses.argmax(axis=0).tolist(), shares, strict=True
+    for row, status in zip(
+        rows[sure].tolist(), statuses.argmax(axis=0)[sure].tolist(), strict=True
     ):
-        if share >= _LIKELY_STATUS:
-            place = pairings.places[pairings.place[row]]
-            reports[pairings.plant.item(row), place.sentence, status].append(
-                Span(place.start, place.end)
-            )
+        place = pairings.places[pairings.place[row]]
+        reports[pairings.plant.item(row), place.sentence, status].append(
+            Span(place.start, place.end)
+        )
     plants = pairings.reading.plants
     for (at, sentence, status), places in reports.items():
         subject = Span(plants[at].start, plants[at].end)
