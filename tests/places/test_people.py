@@ -34,6 +34,7 @@ def test_a_surname_counts_also_before_its_introduction(analyse):
         ("Das steht bei Plinius, der den Fenchel kannte.", "Pliny the Elder"),
         ("The daisy was known to Linnæus, who drew it.", "Carl Linnaeus"),
         ("Carl von Linné kannte den Fenchel gut.", "Carl Linnaeus"),
+        ("Den Fenchel empfahl der Arzt Claudius Galenos.", "Galen"),
         ("Gerard grew the daisy in his garden.", "John Gerard"),
         ("The daisy is praised by Culpeper for wounds.", "Nicholas Culpeper"),
     ],
@@ -62,6 +63,7 @@ def test_an_authoritys_namesake_is_not_taken_for_them(analyse, text, name):
         ("Gerard calls the foxglove (Digitalis purpurea) fairy thimbles.", "Gerard"),
         ("According to Turner, Digitalis purpurea is called foxglove.", "Turner"),
         ("Digitalis purpurea is called foxglove by Turner.", "Turner"),
+        ("Turner praises the herb.----Digitalis purpurea is called foxglove.", None),
         ("In the garden of Mr. Turner grew Digitalis purpurea, called foxglove.", None),
     ],
 )

@@ -49,6 +49,7 @@ def test_spatial_relations_are_those_stated(analyse, text, stated):
         ("Poa alpina is a small grass. It grows in Norway.", [("Poa alpina", "Norway")]),
         ("Poa alpina ist bei Davos nicht selten.", [("Poa alpina", "Davos")]),
         ("Salvia pratensis, Wiesen bei Jena, 1936.", [("Salvia pratensis", "Jena")]),
+        ("Poa alpina is found in all countries save Australia.", []),
         ("Gentiana verna fehlt bei Zermatt.", []),
         ("Gentiana verna does not grow near Zermatt.", []),
         ("In London he wrote a book about Gentiana verna.", []),

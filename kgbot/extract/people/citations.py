@@ -12,6 +12,7 @@ from kgbot.text.wordlists import data_table
 
 # In characters: how far a cited person may stand from the statement, and a cue from the person.
 _FARTHEST, _CUE_REACH = 160, 60
+_BREAK = re.compile(r";|\.(?:--|—)")
 _MARKUP = re.compile(r"[\s_*~+=]+")
 
 
@@ -25,7 +26,9 @@ def authority_for(text: str, people: Sequence[PersonMention], words: Span) -> Sp
     cited = []
     for person in people[first:stop]:
         between = text[min(person.end, words.end) : max(person.start, words.start)]
-        if not (person.sentence.start <= words.start < person.sentence.end) or ";" in between:
+        if not (person.sentence.start <= words.start < person.sentence.end) or _BREAK.search(
+            between
+        ):
             continue
         before = _plain(text[max(person.start - _CUE_REACH, person.sentence.start) : person.start])
         before = before.removesuffix(_plain(f"{person.title} ") if person.title else "")

@@ -101,7 +101,7 @@ def _as_named(naming: Naming, botanical: bool) -> Person:
             own = tuple(word for word in bearer.name.split()[:-1] if word[0].isupper())
             fits = own and len(naming.given) <= len(own) and _agree(own, naming.given)
             # Of Columella or Dioscorides, the list has no given names to compare.
-            fits = fits or (botanical and bearer.unmistakable and bearer.name == naming.surname)
+            fits = fits or (botanical and bearer.unmistakable and " " not in bearer.name)
             authority = bearer if fits and (botanical or bearer.unmistakable) else None
     elif authority and not authority.unmistakable:
         contemporary = naming.has_title("men") or naming.has_title("women")
