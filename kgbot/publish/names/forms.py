@@ -5,6 +5,7 @@ A name whose base form is not certain gets none.
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from string import capwords
 
 from kgbot.backbone.lookup import Backbone
@@ -156,6 +157,7 @@ def _is_proper(word: str, is_last: bool, backbone: Backbone) -> bool:
     stem = re.sub("['’]s?$", "", word)
     if word.islower() or stem != word:
         return not word.islower()
+    level = partial(shipped_lexicon().level, word, language="en")
     # The last word says what the plant is, and many such words are surnames too.
-    kinds = (WordClass.GIVEN, WordClass.PLACE, *[WordClass.SURNAME] * (not is_last))
-    return any(shipped_lexicon().level(word, kind, "en") == SURE for kind in kinds)
+    is_surname = not is_last and level(WordClass.SURNAME) == SURE
+    return is_surname or max(level(WordClass.GIVEN), level(WordClass.PLACE)) >= SURE - 1
