@@ -16,7 +16,8 @@ _QUEUE = """SELECT name, status, taxon, sum(mentions) FROM names INDEXED BY name
     WHERE status IS NOT NULL AND document NOT IN (SELECT id FROM documents WHERE NOT published)
     GROUP BY status, name, taxon"""
 _NAMES = """SELECT name, sum(mentions) FROM names
-    WHERE mentions AND document NOT IN (SELECT id FROM documents WHERE NOT published)
+    WHERE mentions AND name GLOB ?
+    AND document NOT IN (SELECT id FROM documents WHERE NOT published)
     GROUP BY name"""
 
 
@@ -49,6 +50,8 @@ def review_queue(database: Database) -> list[QueueEntry]:
     return sorted(map(QueueEntry._make, database.all(_QUEUE)), key=lambda entry: entry.order)
 
 
-def mentions_by_name(database: Database) -> dict[str, int]:
-    """Every plant name of the current snapshot, in the queue or not."""
-    return dict(database.all(_NAMES))
+def mentions_by_name(database: Database, letters: str) -> dict[str, int]:
+    """The plant names of the current snapshot with these letters, in the queue or not."""
+    # LIKE would ignore the case of ASCII letters only.
+    either = (f"[{it}{it.upper()[0]}]" if it.isalpha() or it in "*?[" else it for it in letters)
+    return dict(database.all(_NAMES, f"*{''.join(either)}*"))

@@ -32,6 +32,7 @@ class Queue:
 
     def __init__(self, corpus: Corpus, status: ReviewStatus | None, typed: str) -> None:
         self._corpus, self._typed = corpus, " ".join(typed.casefold().split())
+        self._letters = " ".join(typed.lower().split())
         workspace = corpus.workspace
         pending = [each for each in workspace.decisions.pending() if each.is_everywhere]
         names = {decision.name for decision in pending}
@@ -57,9 +58,7 @@ class Queue:
         """The names with the typed letters, in the queue or not; exact ones, then the commonest."""
         if not self._typed:
             return []
-        workspace = self._corpus.workspace
-        names = _stored_names(workspace, workspace.snapshot).items()
-        found = [(name, count) for name, count in names if self._typed in name.casefold()]
+        found = mentions_by_name(self._corpus.workspace.database, self._letters).items()
         return sorted(
             found, key=lambda pair: (pair[0].casefold() != self._typed, -pair[1], pair[0])
         )
@@ -83,11 +82,6 @@ class Queue:
 @lru_cache(maxsize=1)
 def _stored_queue(workspace: Workspace, _snapshot: Path | None) -> list[QueueEntry]:
     return review_queue(workspace.database)
-
-
-@lru_cache(maxsize=1)
-def _stored_names(workspace: Workspace, _snapshot: Path | None) -> dict[str, int]:
-    return mentions_by_name(workspace.database)
 
 
 def _settles(decision: Decision, entry: QueueEntry) -> bool:
