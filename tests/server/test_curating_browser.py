@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 import kgbot
 from kgbot.workspace.workspace import Workspace
 
-NAME = "Salvia imaginaria"
+NAME = "Scutellaria imaginaria"
 FLORA = f"""1. Bellis perennis L.
 
 Leaves spatulate. It is true that a zorb grows by it, and {NAME} L. in the shade of walls.

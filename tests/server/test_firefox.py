@@ -107,7 +107,7 @@ def test_a_selection_stays_one_and_can_be_curated(tab, writable):
 
 
 def test_a_decision_can_be_changed_after_going_back(tab, writable):
-    tab.go(f"{writable.url}/review")
+    tab.go(f"{writable.url}/review?q=fictissima")
     tab.wait_for("document.querySelector('.scopes').innerText.includes('mention')")
     tab.value("addEventListener('pageshow', (event) => (window.wasCached = event.persisted))")
     tab.press("c")
