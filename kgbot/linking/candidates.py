@@ -101,6 +101,7 @@ class Candidates:
         self.keys, self.senses, self.standing, self.books = table[:, self.name]
         self._first_options = table[1].cumsum() - table[1]
         self._guesses = np.array([self.taxa.number(n.guess, text) for n, text in names])
+        self._genera = np.array([self.taxa.number(n.genus, text) for n, text in names])[self.name]
         options = [
             (self.taxa.number(o.taxon, text), o.origins, o.share, o.regional_share, o.as_listed)
             for n, text in names
@@ -230,6 +231,9 @@ class Candidates:
         tied = (_SOURCE <= DEFINED) | (self.distances < 3)
         possible = (self.agreement > Kinship.SAME_FAMILY) | (open_ | tied) & self._redefinable()
         possible &= (self.suggested > NONE) & (self.name > 0)
+        # A species may have moved to another genus, but hardly to another family.
+        family = taxa.family[self._genera]
+        possible &= (family == NONE) | (family == taxa.family[self.suggested])
         # Where even the genus of a species is a guess, no neighbour can say what it is a name of.
         for at in np.flatnonzero((self.texts.ranks == 1) & (self.name > 0)).tolist():
             possible[:, at] &= not ABBREVIATED(self.texts.mentions[at].name)

@@ -25,11 +25,11 @@ FOREST_FILES = tuple(
 # standard sense of a word that is surely a name and is paired with no other plant, and for a name
 # that a checklist has.
 _LIKELY, _LIKELY_STANDARD, _LIKELY_LISTED = 0.82, 0.65, 0.3
-_SURELY_A_NAME = 0.75
+_SURELY_A_NAME = 0.6
 # A link to only the genus does not get a score that stands for the very plant.
 _SUREST_GENUS = 0.85
-# Below this a taxon is not worth showing as a candidate.
-_POSSIBLE = 0.2
+# Below this a taxon is not worth showing as a candidate: for a word, and for a species' own name.
+_POSSIBLE, _POSSIBLE_FOR_SPECIES = 0.2, 0.5
 _MOST_CANDIDATES = 5
 _VARIETY_HANDICAP = 0.3
 
@@ -162,7 +162,8 @@ class _Explanation:
 
     def doubt(self, own: Readings, rows: Indices, chances: Scores) -> Link:
         """No taxon is likely enough. `rows` are the mention's, the likeliest first."""
-        possible = [self._taxon(row) for row in rows[chances >= _POSSIBLE].tolist()]
+        least = _POSSIBLE_FOR_SPECIES if own.genus else _POSSIBLE
+        possible = [self._taxon(row) for row in rows[chances >= least].tolist()]
         reasons = () if own.link.taxon else own.link.reasons
         if possible or own.link.taxon:
             likeliest = self._taxon(rows.item(0)).name

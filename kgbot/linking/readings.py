@@ -82,7 +82,7 @@ class Reading(NamedTuple):
 class Readings(NamedTuple):
     """`link` is the name's meaning by itself. `books` counts the labelled books that use it.
 
-    A `fixed` link is one that no context changes.
+    A `fixed` link is one that no context changes. An unlisted binomial has its `genus`, if known.
     """
 
     key: str
@@ -91,6 +91,7 @@ class Readings(NamedTuple):
     options: tuple[Reading, ...] = ()
     books: int = 0
     fixed: bool = False
+    genus: Taxon | None = None
 
     @property
     def guess(self) -> Taxon | None:
@@ -159,7 +160,8 @@ class NameReadings:
                 # Before Linnaeus, further words went on describing the plant.
                 listed = self._backbone.vernacular(" ".join(key.split()[:words]), OLD_LATIN)
                 self._add_listed(found, listed, Origin.HEAD)
-        return self._weighed(found, Readings(key, link), OLD_LATIN, None)
+        genus = self._taxon(key.partition(" ")[0]) if " " in key else None
+        return self._weighed(found, Readings(key, link, genus=genus), OLD_LATIN, None)
 
     def _gather(
         self, name: str, language: str, region: str | None, regional: RegionalSense | None
