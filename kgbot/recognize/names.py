@@ -107,7 +107,10 @@ class NameReader:
     def _next_name(self, spans: Sequence[Tagged], at: int) -> int:
         """Where the next name starts. A doubtful single word may yet be this one's author."""
         for span in spans[at + 1 : at + 4]:
-            if span.stop > span.first + 1 or shape(*self._tokens.words(*span[:2])) not in "AS":
+            if span.stop > span.first + 1:
+                return span.first
+            is_unlisted = span.label == GENUS_LABEL and not self._bits.item(span.first) & GENUS
+            if not is_unlisted and shape(self._tokens.spelt[span.first]) not in "AS":
                 return span.first
         return len(self._tokens)
 
@@ -167,7 +170,7 @@ class NameReader:
 
     def _has_hybrid_sign(self, first: int, taken: int) -> bool:
         """Between two names the sign marks a cross; before a lone one, a hybrid genus."""
-        if first <= max(taken, 0) + bool(taken):
+        if first <= max(taken, 0) + bool(taken) or self._tokens.gaps[first] == Gap.PARAGRAPH:
             return False
         spelt = self._tokens.spelt
         if spelt[first - 1] == "X":

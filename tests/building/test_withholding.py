@@ -113,7 +113,7 @@ def test_an_abbreviation_goes_unless_the_text_means_another_genus(withholding):
 
 
 def test_a_link_keeps_its_reasons_though_a_word_of_its_name_is_hidden(withholding, kg):
-    passage = "Poa annua grows under the oak.\n\nThe wood is full of poison oak."
+    passage = "We found Poa annua under the oak.\n\nThe wood is full of poison oak."
     withholding(passage, "Poa", stages=())
     workspace = Workspace.open(kg)
     found = workspace.analysis("notes.txt").mentions

@@ -47,6 +47,7 @@ Hybrids: [P. perfoliatus] × [nitens].
 Morus bassanus and Prunella modularis were seen among [Silene vulgaris] and [Armeria maritima].
 It is the sister of [Fusarium asiaticum]+[F. graminearum].
 [Prunus avium] is grown here, and so is the var. Juliana of the gardens, like var. Cerasus.
+Present in plot 4: x⏎⏎[Carex flava] is rare.
 [Amanita muscaria] and [Fucus vesiculosus] were drawn.
 """
 VERNACULAR = """

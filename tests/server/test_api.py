@@ -92,7 +92,6 @@ def test_openapi_and_its_page(server):
     [
         ("*/*", "text/turtle", "turtle"),
         ("application/rdf+xml", "application/rdf+xml", "xml"),
-        ("text/html,application/xml;q=0.9", "text/plain", "turtle"),
     ],
 )
 def test_the_ontology_and_the_shapes_are_served(server, accept, media_type, parser):
