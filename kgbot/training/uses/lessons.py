@@ -54,7 +54,7 @@ class Lesson(NamedTuple):
     def beside(self, other: "Lesson", comma: int, is_first: bool) -> "Lesson":
         """This clause and an `other` that states no use, joined into one by the row of a comma."""
         left, right = (self, other) if is_first else (other, self)
-        joined = Lesson._make(map(np.concatenate, zip(left, right, strict=True)))
+        joined = Lesson._make(np.concatenate((left[at], right[at])) for at in range(len(left)))
         seam, whole = len(left.rows), slice(network.OF_CLAUSE)
         joined.rows[seam - 1], joined.begins[seam] = comma, False
         joined.marks[seam, network.OPENINGS] = False
