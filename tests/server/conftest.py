@@ -71,6 +71,10 @@ class Server:
     def ask(self, pattern):
         return self.sparql(f"ASK {{ {pattern} }}").json()["boolean"]
 
+    def undo_all(self):
+        for decision in self.get("/api/decisions").json():
+            self.post(f"/api/decisions/{decision['id']}/undo", json={})
+
     def wait_until(self, pattern):
         deadline = time.monotonic() + 90
         while self.sparql("ASK {}").status_code == 503 or not self.ask(pattern):
@@ -159,8 +163,7 @@ def writable(_writable):
     """A server to make decisions on. They are undone after each test."""
     yield _writable
 
-    for decision in _writable.get("/api/decisions").json():
-        _writable.post(f"/api/decisions/{decision['id']}/undo", json={})
+    _writable.undo_all()
     _writable.wait_until(
         """?m kg:text "Bellis fictissima" ; kg:reviewStatus ?status . ?d kg:key "texts/long.txt" .
         ?n kg:text "Wiesensalbei" FILTER NOT EXISTS { ?decision a kg:Decision }"""

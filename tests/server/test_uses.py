@@ -37,8 +37,7 @@ def _herbals(tmp_path_factory, serving):
 @pytest.fixture
 def herbals(_herbals):
     yield _herbals
-    for decision in _herbals.get("/api/decisions").json():
-        _herbals.post(f"/api/decisions/{decision['id']}/undo", json={})
+    _herbals.undo_all()
     _herbals.wait_until(f"{THYME} FILTER NOT EXISTS {{ ?any kg:corrected true }}")
 
 
