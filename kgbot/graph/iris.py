@@ -77,6 +77,9 @@ class Iris:
         """A purpose, plant-part or category of uses, or its match in tdwg or icpc-2."""
         return f"{self.base}{kind}/{_segment(name)}"
 
+    def use_summary(self, taxon: str, purpose: str) -> str:
+        return f"{self.base}use-summary/{_segment(purpose)}/{_path(taxon)}"
+
     def decision(self, number: int) -> str:
         return f"{self.base}decision/{number}"
 

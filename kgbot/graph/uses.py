@@ -59,8 +59,23 @@ def emit_uses(out: Emission, analysis: Analysis) -> None:
             ("kg:hearsay", _TRUE if use.hearsay else None),
             ("kg:corrected", _TRUE if use.corrected else None),
         )
+        if taxon and use.purpose_term and not use.denied:
+            out.own.say(subject, ("kg:summary", _summary(out, taxon.key, use.purpose_term)))
     for kind, name in sorted(cited):
         out.shared += _description(iris.base, kind, name)
+
+
+def _summary(out: Emission, taxon: str, purpose: str) -> str:
+    """One node for a plant and a purpose, so that comparing books need not read every use."""
+    subject = node(out.iris.use_summary(taxon, purpose))
+    out.shared.say(
+        subject,
+        ("a", term("kg:UseSummary")),
+        ("kg:usedPlant", node(out.iris.taxon(taxon))),
+        ("kg:usedFor", node(out.iris.concept("purpose", purpose))),
+        ("kg:affirmedIn", out.node),
+    )
+    return subject
 
 
 @cache

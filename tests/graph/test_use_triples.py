@@ -10,6 +10,7 @@ from kgbot.graph.iris import Iris
 from kgbot.graph.result import Result
 from kgbot.graph.saved import find_query
 from kgbot.graph.vocabulary import PREFIXES
+from kgbot.publish.selection import Selection
 from kgbot.records import Analysis, Document, Link, Mention, Page, Span, Use
 from kgbot.shipped import shipped
 
@@ -97,6 +98,18 @@ def test_books_agree_only_on_what_both_affirm(ask):
     assert [row[:3] for row in ask("books-agree")] == [("Inula helenium", "cough", 2)]
     assert ask("books-agree", first="Elder", second="simples")
     assert not ask("books-agree", first="Elder", second="nobody")
+
+
+def test_a_selection_sums_up_only_its_own_documents(triples):
+    store = Store()
+    store.load(triples, RdfFormat.N_TRIPLES)
+    selected = Selection(store, IRIS, [], ["simples"]).resources()
+    summaries = [each for each in selected if each.is_a("kg:UseSummary")]
+
+    assert len(summaries) == 2
+    assert {node.value for each in summaries for node in each.all("kg:affirmedIn")} == {
+        IRIS.document("simples")
+    }
 
 
 def test_a_use_over_time(ask):

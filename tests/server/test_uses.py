@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 import kgbot
 from kgbot.extract.uses.concepts import NO_ADVICE
+from kgbot.graph.saved import saved_queries
 
 OLD = """\
 The leaves of Thymus vulgaris are a good remedy for whooping cough.
@@ -22,6 +23,7 @@ Die Wurzel von Inula helenium wird als Heilmittel gegen Husten gebraucht.
 Die Blätter von Urtica dioica werden als Gemüse gegessen.
 """
 THYME = '?use kg:about/skos:prefLabel "Thymus vulgaris" ; a kg:Use'
+SUMMARY = "?summary a kg:UseSummary"
 
 
 @pytest.fixture(scope="module")
@@ -39,6 +41,11 @@ def herbals(_herbals):
     yield _herbals
     _herbals.undo_all()
     _herbals.wait_until(f"{THYME} FILTER NOT EXISTS {{ ?any kg:corrected true }}")
+
+
+def agreeing(server):
+    query = saved_queries()["books-agree"].bind()
+    return [row["plant"]["value"] for row in server.sparql(query).json()["results"]["bindings"]]
 
 
 def thyme_use(server):
@@ -158,3 +165,18 @@ def test_a_withheld_plant_shows_in_no_use_and_no_correction(herbals):
         response = herbals.page(path)
         assert response.ok, path
         assert not re.search("Inula|lecampane|syrup", response.text), path
+    herbals.wait_until(f"FILTER NOT EXISTS {{ {SUMMARY} FILTER CONTAINS(STR(?summary), 'Inula') }}")
+    assert not agreeing(herbals)
+
+
+def test_books_agree_no_longer_once_one_use_is_rejected(herbals):
+    assert agreeing(herbals) == ["Inula helenium"]
+    german = '?use kg:summary ?summary ; kg:purposeText "Husten"'
+    [row] = herbals.sparql(f"SELECT ?use {{ {german} }}").json()["results"]["bindings"]
+    use = row["use"]["value"].rpartition("/")[2]
+
+    verdict = {"document": "new.txt", "use": use, "correction": None}
+    assert herbals.post("/api/decisions/uses", json=verdict).ok
+
+    herbals.wait_until(f"FILTER NOT EXISTS {{ {german} }}")
+    assert not agreeing(herbals)
