@@ -2,17 +2,22 @@
 
 import os
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from kgbot.trees import Trees, feature_names
+
 # What a forest decides from: each feature by its name, with a value for each row or one for all.
 Columns = Mapping[str, ArrayLike]
 Arrays = dict[str, NDArray[Any]]
 Scores = NDArray[np.float32]
+
+# From so many rows on, `Trees` is faster than onnxruntime.
+_MANY_ROWS = 300
 
 
 def session(graph: bytes) -> Any:
@@ -29,10 +34,14 @@ def session(graph: bytes) -> Any:
 
 
 def as_table(columns: Columns, names: list[str], rows: int) -> Scores:
-    table = np.empty((len(names), rows), np.float32)
+    return np.ascontiguousarray(_as_rows(columns, names, rows).T)
+
+
+def _as_rows(columns: Columns, names: list[str], length: int) -> Scores:
+    table = np.empty((len(names), length), np.float32)
     for at, name in enumerate(names):
         table[at] = columns[name]
-    return np.ascontiguousarray(table.T)
+    return table
 
 
 class Forest:
@@ -43,13 +52,25 @@ class Forest:
 
     def __init__(self, graph: bytes) -> None:
         self.graph = graph
-        self._session = session(graph)
-        self._features = self._session.get_modelmeta().custom_metadata_map["features"].split(",")
+        self._features = feature_names(graph)
 
     def probabilities(self, columns: Columns, rows: int) -> Scores:
-        table = as_table(columns, self._features, rows)
-        odds = self._session.run(None, {"table": table})[0][:, 0] if rows else table[:, 0]
+        if not rows:
+            return np.zeros(0, np.float32)
+        if rows < _MANY_ROWS:
+            table = as_table(columns, self._features, rows)
+            odds = self._session.run(None, {"table": table})[0][:, 0]
+        else:
+            odds = self._trees.sums(_as_rows(columns, self._features, rows))
         return np.asarray(1 / (1 + np.exp(-odds)), np.float32)
+
+    @cached_property
+    def _session(self) -> Any:
+        return session(self.graph)
+
+    @cached_property
+    def _trees(self) -> Trees:
+        return Trees(self.graph)
 
 
 @cache
