@@ -38,6 +38,7 @@ _FEW_WORDS = 2000
 # How alike two skeletons must be, in per cent.
 _ALIKE = 82
 _LEVEL = itemgetter(0)
+_NO_SOURCES = frozenset[str]()
 
 
 def open_backbone(workspace: Path | None = None) -> "Backbone":
@@ -65,6 +66,9 @@ class Backbone:
         self._vernacular_indexes = lru_cache(self._open_vernacular_indexes)
         self._vernacular_hits = lru_cache(_REMEMBERED)(self._read_vernacular_hits)
         self._vernacular = lru_cache(_REMEMBERED)(self._vernacular_usages)
+        self._skeletons_starting = lru_cache(_REMEMBERED)(self._read_skeletons)
+        self._genera_with = lru_cache(_FEW_WORDS)(self._read_genera_with)
+        self.scientific_roles = lru_cache(_REMEMBERED)(self._read_scientific_roles)
         self.successor = lru_cache(_REMEMBERED)(self._successor)
         self._prior = lru_cache(_REMEMBERED)(self._observations)
         self._words: dict[str, VernacularWords] = {}
@@ -88,7 +92,9 @@ class Backbone:
 
     def scientific(self, name: str) -> tuple[Usage, ...]:
         """What the first checklist that has the name makes of it, then homonyms from others."""
-        hits = self._synonymy.read_hits(scientific_key(name))
+        key, synonymy = scientific_key(name), self._synonymy
+        # Genera recur, as names and as parents; most species are asked for once.
+        hits = synonymy.read_hits(key) if " " in key else synonymy.hits(key)
         if len(hits) == 1:
             usage = self._usage(hits[0], hits)
             return (usage,) if usage else ()
@@ -118,26 +124,32 @@ class Backbone:
         return _usage_for(meant, entry)
 
     def vernacular(
-        self, name: str, language: str, but: frozenset[str] = frozenset()
+        self, name: str, language: str, but: frozenset[str] = _NO_SOURCES
     ) -> tuple[Usage, ...]:
         """The name's usages in every source `but` those, in order of precedence."""
-        return self._vernacular(vernacular_key(name, language), language, but)
+        key = vernacular_key(name, language)
+        return self._vernacular(key, language, but) if self._vernacular_hits(key, language) else ()
 
     def _vernacular_usages(self, key: str, language: str, but: frozenset[str]) -> tuple[Usage, ...]:
-        usages = [
-            usage
-            for hit in self._vernacular_hits(key, language)
-            if hit[1].source not in but and (usage := self._usage(hit))
-        ]
-        return tuple(dict.fromkeys(usages) if len(usages) > 1 else usages)
+        hits = self._vernacular_hits(key, language)
+        wanted = [hit for hit in hits if hit[1].source not in but] if but else hits
+        if but and len(wanted) == len(hits):
+            return self._vernacular(key, language, _NO_SOURCES)
+        # Comparing whole records is slow, and these fields tell them apart.
+        usages = {
+            (usage.name, usage.taxon.key, usage.source, usage.language, usage.authorship): usage
+            for usage in map(self._usage, wanted)
+            if usage
+        }
+        return tuple(usages.values())
 
     def _read_vernacular_hits(self, key: str, language: str) -> list[Hit]:
-        return [
-            (level, entry)
-            for level, table, index in self._vernacular_indexes(language)
-            if (position := index.keys.get(key)) is not None
-            for entry in table.entries_at(index, position, key)
-        ]
+        hits = []
+        for level, table, index in self._vernacular_indexes(language):
+            if (position := index.keys.get(key)) is not None:
+                for entry in table.entries_at(index, position, key):
+                    hits.append((level, entry))
+        return hits
 
     def _open_vernacular_indexes(self, language: str) -> list[tuple[int, Table, Index]]:
         return [
@@ -180,11 +192,15 @@ class Backbone:
     def spelt_alike(self, name: str) -> list[tuple[str, str]]:
         """The language and name of each everyday name that this may be an old spelling of."""
         (key,) = spelling_skeletons([name])
-        if key and not any(key in index.keys for index in self._skeletons):
-            keys = [k for index in self._skeletons for k in index.keys.keys(key[:3])]
+        if key and key not in (keys := self._skeletons_starting(key[:3])):
             key, *_ = process.extractOne(key, keys, scorer=fuzz.ratio, score_cutoff=_ALIKE) or ("",)
+        if not key:
+            return []
         found = (item.partition("\t") for index in self._skeletons for item in index.words(key))
         return list(dict.fromkeys((language, listed) for language, _, listed in found))
+
+    def _read_skeletons(self, start: str) -> list[str]:
+        return list(chain.from_iterable(index.keys.keys(start) for index in self._skeletons))
 
     def are_spelt_alike(self, words: Sequence[str]) -> list[bool]:
         """Whether each word has the very skeleton of an everyday name."""
@@ -299,6 +315,8 @@ class Backbone:
         if hit is None:
             return 0
         hits = self._synonymy.hits(scientific_key(name))
+        if len(hits) == 1 and not self.has_checklists:
+            return hit[1].observations
         merged = chain.from_iterable(self._synonymy.merged(hit).values())
         return max(
             e.observations for _, e in (hit, *self._synonymy.equivalents(hit, hits), *merged)
@@ -318,21 +336,27 @@ class Backbone:
         keys = chain.from_iterable(
             index.keys.keys(prefix) for _, _, index in self._synonymy.indexes
         )
-        rests = dict.fromkeys(map(itemgetter(slice(len(prefix), None)), keys))
-        return [rest for rest in rests if " " not in rest]
+        cut = len(prefix)
+        return list({rest: None for key in keys if " " not in (rest := key[cut:])})
 
     def genera_with(self, epithet: str) -> Sequence[str]:
-        key = scientific_key(epithet)
-        lists = [index.words(key) for index in self._epithet_indexes]
-        return list(dict.fromkeys(chain.from_iterable(lists)))
+        return self._genera_with(scientific_key(epithet))
+
+    def _read_genera_with(self, key: str) -> Sequence[str]:
+        lists = [genera for index in self._epithet_indexes if (genera := index.words(key))]
+        return lists[0] if len(lists) == 1 else list(dict.fromkeys(chain.from_iterable(lists)))
 
     def foreign(self, genus: str) -> bool:
         """An animal, bacterial, protozoan or virus genus. It may be a plant genus too."""
-        key = scientific_key(genus)
+        return bool(self.scientific_roles(genus) & FOREIGN)
+
+    def _read_scientific_roles(self, word: str) -> int:
+        """The `Role` flags that a word has in scientific names."""
+        key, found = scientific_key(word), 0
         for find, roles in self._name_parts:
-            if (position := find(key)) is not None and roles[position] & FOREIGN:
-                return True
-        return False
+            if (position := find(key)) is not None:
+                found |= roles[position]
+        return found
 
     def _with_scientific_roles(self, keys: Sequence[str], roles: list[int]) -> list[int]:
         for find, table_roles in self._name_parts:
@@ -376,7 +400,7 @@ class Backbone:
             usage
             for _, key, language in sorted(set(ranked))[: 20 * limit]
             for usage in (
-                self._vernacular(key, language, frozenset()) if language else self.scientific(key)
+                self._vernacular(key, language, _NO_SOURCES) if language else self.scientific(key)
             )
         ]
         distinct = {(u.name.lower(), u.taxon.key): u for u in reversed(usages)}

@@ -33,9 +33,6 @@ class Synonymy:
             for level, table in enumerate(tables)
             if (index := table.index("scientific"))
         ]
-        self._finders = [
-            (index.keys.get, (level, table, index)) for level, table, index in self.indexes
-        ]
         self.hits = lru_cache(_REMEMBERED)(self.read_hits)
         self._parent_key = lru_cache(_REMEMBERED)(self._parent_key_uncached)
         self._target_taxon = lru_cache(_REMEMBERED)(self._target_taxon_uncached)
@@ -44,9 +41,8 @@ class Synonymy:
     def read_hits(self, key: str) -> Sequence[Hit]:
         """`hits` is the same, remembered: that pays for targets and parents, which recur."""
         hits = []
-        for find, place in self._finders:
-            if (position := find(key)) is not None:
-                level, table, index = place
+        for level, table, index in self.indexes:
+            if (position := index.keys.get(key)) is not None:
                 for entry in table.entries_at(index, position, key):
                     hits.append((level, entry))
         return hits
@@ -159,8 +155,8 @@ class Synonymy:
             return {}
         synonyms = dict.fromkeys(self.tables[hit[0]].synonym_keys(scientific_key(hit[1].name)))
         # Most of a large checklist's synonyms are in no other table, and need not be read.
-        others = [find for find, (level, _, _) in self._finders if level != hit[0]]
-        shared = [k for k in synonyms for find in others if find(k) is not None]
+        others = [index.keys for level, _, index in self.indexes if level != hit[0]]
+        shared = [k for k in synonyms for keys in others if k in keys]
         return {k: found for k in shared if (found := self._same_taxon(hit, self.hits(k)))}
 
     def _same_taxon(self, hit: Hit, hits: Sequence[Hit]) -> list[Hit]:

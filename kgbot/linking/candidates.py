@@ -16,7 +16,7 @@ from kgbot.linking.taxa import GENUS, NONE, SPECIES, Kinship, Taxa, TaxonFacts
 from kgbot.linking.texts import PAIR_KINDS, Texts
 from kgbot.linking.vernacular import Standing
 from kgbot.records import Link
-from kgbot.text.word_types import Indices
+from kgbot.text.word_types import Indices, nonzero
 
 # The ways in which a document suggests a taxon. The first three define a name.
 SOURCES = (
@@ -182,7 +182,7 @@ class Candidates:
         self.given = np.where(paired, self.suggested[PARTNER], self.suggested[ENTRY] * by_entry)
         # A flora's "Schwarz-P." and a word with a commoner meaning are defined only in their place.
         lasting = _LASTING[self.standing] & (self.name > 0)
-        self.definers = definers = np.flatnonzero((self.given > NONE) & lasting)
+        self.definers = definers = nonzero((self.given > NONE) & lasting)
         nearest = self.nearest(self.keys, self.numbers, self.keys[definers], definers)
         self.suggesters[DEFINED] = nearest
         self.suggested[DEFINED] = np.append(self.given, NONE)[nearest]
@@ -235,7 +235,7 @@ class Candidates:
         family = taxa.family[self._genera]
         possible &= (family == NONE) | (family == taxa.family[self.suggested])
         # Where even the genus of a species is a guess, no neighbour can say what it is a name of.
-        for at in np.flatnonzero((self.texts.ranks == 1) & (self.name > 0)).tolist():
+        for at in nonzero((self.texts.ranks == 1) & (self.name > 0)).tolist():
             possible[:, at] &= not ABBREVIATED(self.texts.mentions[at].name)
         favourite = self._favourites[taxa.genus[taxon]] * (taxa.level[taxon] == GENUS)
         rows = (
@@ -279,12 +279,12 @@ class Candidates:
         # Not in the very entry on the usual sense.
         own = own[self.keys] * ((self.own == NONE) | (self.own != self.suggested[ENTRY]))
         kinship = taxa.kinship(self.taxon, own[self.mention])
-        others = np.flatnonzero((kinship == Kinship.SAME_GENUS) & (self.option >= 0))
+        others = nonzero((kinship == Kinship.SAME_GENUS) & (self.option >= 0))
         shares = self.options[2]
         others = others[shares[self.place[others]].argsort(kind="stable")]
         usual = np.full(len(self.keys), -1)
         usual[self.mention[others]] = self.place[others]
-        rows = np.flatnonzero((kinship == Kinship.SAME) & (usual[self.mention] >= 0))
+        rows = nonzero((kinship == Kinship.SAME) & (usual[self.mention] >= 0))
         rows = rows[
             (self.option[rows] < 0) | (shares[self.place[rows]] < shares[usual[self.mention[rows]]])
         ]
@@ -294,7 +294,7 @@ class Candidates:
     @cached_property
     def named(self) -> Indices:
         """The mentions that are linked scientific names."""
-        return np.flatnonzero(self._scientific & (self.own > NONE))
+        return nonzero(self._scientific & (self.own > NONE))
 
     @cached_property
     def _favourites(self) -> Indices:

@@ -8,14 +8,11 @@ _LONGEST_LIST = 5
 
 def may_be_cut_short(wording: Wording) -> list[bool]:
     """For each mention, whether it ends in a hyphen, or "or" ties it to a family's name."""
-    kinds = wording.kind_at(wording.stops)
-    joined = (kinds[:-1] == Kind.OR) & (wording.firsts[1:] == wording.stops[:-1] + 1)
-    before_family = [
-        tied and following.label.endswith("_fam")
-        for tied, following in zip(joined.tolist(), wording.mentions[1:], strict=True)
-    ]
-    hyphen = wording.kind_at(wording.stops - 1) == Kind.DASH
-    return list((hyphen | [*before_family, False]).tolist())
+    cut_short = (wording.kinds.take(wording.stops - 1) == Kind.DASH).tolist()
+    for at, following in enumerate(wording.mentions[1:]):
+        if following.label.endswith("_fam") and wording.firsts[at + 1] == wording.stops[at] + 1:
+            cut_short[at] |= wording.kinds.item(wording.stops[at]) == Kind.OR
+    return list(cut_short)
 
 
 def in_full(wording: Wording, at: int, backbone: Backbone) -> str:

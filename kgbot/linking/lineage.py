@@ -1,6 +1,7 @@
 """How taxa stand to one another in the classification."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain
 
 from kgbot.backbone.lookup import Backbone
@@ -8,6 +9,7 @@ from kgbot.records import Taxon, Usage
 
 # Past the second rank of a pair, a line holds no more of the first.
 _ABOVE = {"species": "genus", "genus": "family", "family": "order"}
+_CACHED = 1 << 16
 
 
 def is_species(taxon: Taxon) -> bool:
@@ -31,6 +33,7 @@ def taxa_of(usages: Sequence[Usage]) -> tuple[Taxon, ...]:
 class Lineages:
     def __init__(self, backbone: Backbone) -> None:
         self._backbone = backbone
+        self._above = lru_cache(_CACHED)(self._from_parent)
 
     def contains(self, higher: Taxon, lower: Taxon) -> bool:
         for above in self._backbone.line(lower):
@@ -41,7 +44,13 @@ class Lineages:
         return False
 
     def at_rank(self, taxon: Taxon, rank: str) -> Taxon | None:
-        for above in self._backbone.line(taxon):
+        if taxon.rank == rank:
+            return taxon
+        return self._above(taxon.parent, rank) if taxon.parent else None
+
+    def _from_parent(self, key: str, rank: str) -> Taxon | None:
+        parent = self._backbone.taxon(key)
+        for above in self._backbone.line(parent) if parent else ():
             if above.rank == rank:
                 return above
         return None

@@ -6,8 +6,8 @@ from enum import IntEnum
 from functools import lru_cache
 from itertools import islice
 from operator import itemgetter
-from typing import NamedTuple
 
+from msgspec import Struct
 from rapidfuzz import fuzz, process
 
 from kgbot.backbone.lookup import Backbone
@@ -17,12 +17,12 @@ from kgbot.linking.lineage import Lineages, distinct, is_species
 from kgbot.linking.links import unlinked
 from kgbot.linking.scientific import ScientificNames
 from kgbot.linking.setting import RegionalSense, Setting, regional_sense
-from kgbot.linking.usage import BookUsage
+from kgbot.linking.usage import BookUsage, Shares
 from kgbot.linking.vernacular import Standing, VernacularNames
 from kgbot.names.scientific import scientific_key
 from kgbot.names.vernacular import vernacular_key
 from kgbot.records import Link, Taxon, Usage
-from kgbot.text.folding import name_words
+from kgbot.text.folding import name_letters
 
 OLD_LATIN = "la"
 _LANGUAGES = ("en", "de", "fr", "it", OLD_LATIN)
@@ -64,7 +64,7 @@ _OF_SOURCE = {
 }
 
 
-class Reading(NamedTuple):
+class Reading(Struct, gc=False):
     """`share` is that of the labelled books in which the taxon is right for the name, and
     `regional_share` that of those from the same region. Either is -1 where none has the name.
     `as_listed` says from 0 to 1 how like the name is to the listed one that gave the taxon.
@@ -73,16 +73,17 @@ class Reading(NamedTuple):
     taxon: Taxon
     origins: int
     reason: str
-    matched_name: str | None
-    share: float
-    regional_share: float
-    as_listed: float
+    matched_name: str | None = None
+    share: float = -1
+    regional_share: float = -1
+    as_listed: float = 0
 
 
-class Readings(NamedTuple):
+class Readings(Struct, gc=False):
     """`link` is the name's meaning by itself. `books` counts the labelled books that use it.
 
     A `fixed` link is one that no context changes. An unlisted binomial has its `genus`, if known.
+    For a name with no link by itself, `guess` is the one reading that stands out, if any does.
     """
 
     key: str
@@ -92,35 +93,27 @@ class Readings(NamedTuple):
     books: int = 0
     fixed: bool = False
     genus: Taxon | None = None
-
-    @property
-    def guess(self) -> Taxon | None:
-        """For a name with no link by itself, the one reading that stands out, if any does."""
-        likely = [o for o in self.options if o.share > 0.6 or o.origins & _GUESSED]
-        return likely[0].taxon if len(likely) == 1 else None
+    guess: Taxon | None = None
 
 
-class _Collected:
-    """Readings in the making. The first reason that is given for a taxon stays."""
+class _Collected(dict[str, Reading]):
+    """Readings in the making, by their taxon's key. The first reason that is given stays."""
+
+    __slots__ = ("_letters",)
 
     def __init__(self, name: str) -> None:
-        self._name = _letters(name)
-        self.as_listed: dict[str, float] = {}
-        self.origins: dict[str, int] = {}
-        self.firsts: dict[str, tuple[Taxon, str, str | None]] = {}
+        self._letters = name_letters(name)
 
-    def add(self, taxon: Taxon, origin: int, reason: str, matched_name: str | None = None) -> None:
-        self.origins[taxon.key] = self.origins.get(taxon.key, 0) | origin
-        self.firsts.setdefault(taxon.key, (taxon, reason, matched_name))
-
-    def compare(self, taxon: Taxon, listed: str) -> None:
-        likeness = fuzz.ratio(self._name, _letters(listed)) / 100
-        self.as_listed[taxon.key] = max(likeness, self.as_listed.get(taxon.key, 0))
-
-
-@lru_cache(_CACHED)
-def _letters(name: str) -> str:
-    return "".join(name_words(name))
+    def add(
+        self, taxon: Taxon, origin: int, reason: str, matched: str | None = None, listed: str = ""
+    ) -> None:
+        """`listed` is the name under which a table has the taxon."""
+        if not (reading := self.get(taxon.key)):
+            reading = self[taxon.key] = Reading(taxon, 0, reason, matched)
+        reading.origins |= origin
+        if listed and reading.as_listed < 1:
+            likeness = fuzz.ratio(self._letters, name_letters(listed)) / 100
+            reading.as_listed = max(likeness, reading.as_listed)
 
 
 class NameReadings:
@@ -138,6 +131,7 @@ class NameReadings:
         self._scientific, self._vernacular = scientific, vernacular
         self._titles = {source.key: source.title for source in backbone.sources}
         self._of_vernacular = lru_cache(_CACHED)(self._gather)
+        self._shares = lru_cache(_CACHED)(self._books_shares)
         self._taxon = lru_cache(_CACHED)(self._accepted)
         self._family = lru_cache(_CACHED)(self._family_key)
 
@@ -180,11 +174,13 @@ class NameReadings:
                 regional
             )
             found.add(link.taxon, origin, " ".join(link.reasons), link.matched_name)
-        self._add_listed(found, usages)
+        if usages:
+            self._add_listed(found, usages)
         if regional:
             # What is usual elsewhere is only one more listed sense here.
-            for key, origins in found.origins.items():
-                found.origins[key] = origins if origins & Origin.REGIONAL else Origin.LISTED
+            for reading in found.values():
+                if not reading.origins & Origin.REGIONAL:
+                    reading.origins = Origin.LISTED
         if senses.key and standing is not Standing.USUAL:
             for taxon in link.candidates[:_MOST_SENSES]:
                 found.add(taxon, Origin.DERIVED, "The name is a form of one of this taxon's.")
@@ -208,17 +204,20 @@ class NameReadings:
         self, found: _Collected, usages: Sequence[Usage], how: int = 0, lead: str = ""
     ) -> None:
         """Where a name has a great many senses, the best attested."""
-        origins = [_OF_SOURCE.get(usage.source, Origin.LISTED) for usage in usages]
-        ranked = sorted(zip(origins, usages, strict=True), key=itemgetter(0))
-        kept = list({usage.taxon.key: 0 for _, usage in ranked})[: 3 if how else _MOST_SENSES]
+        ranked = [(_OF_SOURCE.get(usage.source, Origin.LISTED), usage) for usage in usages]
+        if len(ranked) > 1:
+            ranked.sort(key=itemgetter(0))
+        kept: set[str] = set()
+        most = 3 if how else _MOST_SENSES
         for origin, usage in ranked:
-            if usage.taxon.key in kept:
-                source = self._titles.get(usage.source, usage.source)
-                reason = f"{lead}“{usage.name}” is listed for {usage.taxon.name} in {source}."
+            taxon, name, reason = usage.taxon, usage.name, ""
+            if len(kept) < most or taxon.key in kept:
+                kept.add(taxon.key)
+                if taxon.key not in found:
+                    source = self._titles.get(usage.source, usage.source)
+                    reason = f"{lead}“{name}” is listed for {taxon.name} in {source}."
                 # Another language's name is not this one's base form.
-                matched = None if how & Origin.FOREIGN else usage.name
-                found.add(usage.taxon, how | origin, reason, matched)
-                found.compare(usage.taxon, usage.name)
+                found.add(taxon, how | origin, reason, None if how & Origin.FOREIGN else name, name)
 
     def _add_other_forms(self, found: _Collected, name: str, language: str) -> None:
         backbone = self._backbone
@@ -227,7 +226,7 @@ class NameReadings:
         for other in _LANGUAGES:
             if other != language and backbone.is_vernacular(name, other):
                 self._add_listed(found, backbone.vernacular(name, other, _UNVETTED), Origin.FOREIGN)
-        if not any(origin & ~_WEAK for origin in found.origins.values()):
+        if not any(reading.origins & ~_WEAK for reading in found.values()):
             for other, listed in backbone.spelt_alike(name)[:3]:
                 how = Origin.RESPELT | Origin.FOREIGN * (other != language)
                 lead = "The name is taken as another spelling of a listed one. "
@@ -279,8 +278,7 @@ class NameReadings:
             ):
                 if taxon := self._taxon(f"{genus} {near}"):
                     reason = f"It is taken as a slip for {genus.capitalize()} {near}."
-                    found.add(taxon, Origin.RESPELT, reason)
-                    found.compare(taxon, f"{genus} {near}")
+                    found.add(taxon, Origin.RESPELT, reason, listed=f"{genus} {near}")
 
     def _family_key(self, genus: str) -> str | None:
         taxon = self._taxon(genus)
@@ -296,43 +294,38 @@ class NameReadings:
         is_regional: bool = False,
     ) -> Readings:
         """Add what the labelled books mean by the name, and the genus of each species."""
-        near, near_shares = (
-            self._usage.shares(language, readings.key, region) if region else (0, {})
-        )
-        books, shares = (
-            (near, near_shares) if is_regional else self._usage.shares(language, readings.key)
-        )
-        shares, near_shares = map(self._as_accepted, (shares, near_shares))
-        for name in sorted(shares, key=shares.__getitem__, reverse=True)[:4]:
+        (books, shares), (near, near_shares) = self._shares(language, readings.key, region)
+        if is_regional:
+            books, shares = near, near_shares
+        for name in sorted(shares, key=shares.__getitem__, reverse=True)[:4] if shares else ():
             if taxon := self._taxon(name):
-                found.add(
-                    taxon, Origin.BOOKS, f"kgbot's labelled examples use the name for {taxon.name}."
-                )
-        for taxon, *_ in (
-            list(found.firsts.values())[:4]
-            if readings.key.isalpha() or language != OLD_LATIN
-            else ()
-        ):
-            if is_species(taxon) and (genus := self._lineages.at_rank(taxon, "genus")):
-                found.add(genus, Origin.GENUS, f"It is a name of a species of {genus.name}.")
-        options = (
-            Reading(
-                taxon,
-                found.origins[key],
-                reason,
-                matched_name,
-                shares.get(taxon.name, 0) / books if books else -1,
-                near_shares.get(taxon.name, 0) / near if near else -1,
-                found.as_listed.get(key, 0),
-            )
-            for key, (taxon, reason, matched_name) in found.firsts.items()
-        )
-        return readings._replace(options=tuple(options), books=books)
+                reason = f"kgbot's labelled examples use the name for {taxon.name}."
+                found.add(taxon, Origin.BOOKS, reason)
+        if language != OLD_LATIN or readings.key.isalpha():
+            for reading in list(found.values())[:4]:
+                taxon = reading.taxon
+                if is_species(taxon) and (genus := self._lineages.at_rank(taxon, "genus")):
+                    found.add(genus, Origin.GENUS, f"It is a name of a species of {genus.name}.")
+        readings.options, readings.books, likely = tuple(found.values()), books, []
+        for reading in readings.options:
+            if books:
+                reading.share = shares.get(reading.taxon.name, 0) / books
+            if near:
+                reading.regional_share = near_shares.get(reading.taxon.name, 0) / near
+            if reading.share > 0.6 or reading.origins & _GUESSED:
+                likely.append(reading.taxon)
+        readings.guess = likely[0] if len(likely) == 1 else None
+        return readings
+
+    def _books_shares(self, language: str, key: str, region: str | None) -> Sequence[Shares]:
+        """Those of all the labelled books, and those of the region's."""
+        both = self._usage.shares(language, key, region)
+        if not self._backbone.has_checklists:
+            return both
+        return [(books, self._as_accepted(shares)) for books, shares in both]
 
     def _as_accepted(self, shares: dict[str, float]) -> dict[str, float]:
         """The labelled books' taxa under the names that a workspace's checklists give them."""
-        if not self._backbone.has_checklists:
-            return shares
         rising = sorted(shares.items(), key=itemgetter(1))
         return {taxon.name: share for name, share in rising if (taxon := self._taxon(name))}
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from kgbot.inference import Columns, Scores
 from kgbot.linking.candidates import Candidates
 from kgbot.linking.taxa import GENUS, SPECIES, Kinship
-from kgbot.text.word_types import Indices
+from kgbot.text.word_types import Indices, nonzero
 
 TRENDS = {"first": 1, "same_name": 1, "unrelated": -1}
 
@@ -34,7 +34,7 @@ def second_look(
     leading = first == best[candidates.mention]
     leader[candidates.mention[leading]] = candidates.taxon[leading]
     is_its_genus = candidates.taxon == taxa.genus_taxon[leader[candidates.mention]]
-    rows = np.flatnonzero(leading | is_its_genus | (first >= _WORTH_A_LOOK))
+    rows = nonzero(leading | is_its_genus | (first >= _WORTH_A_LOOK))
     mention, taxon, chance = candidates.mention[rows], candidates.taxon[rows], first[rows]
     kinship = taxa.kinship(taxon, leader[mention])
 

@@ -113,7 +113,7 @@ class ScientificNames:
 
     def _is_better_known_elsewhere(self, genus: str, taxon: Taxon) -> bool:
         """Drosophila is a genus of fungi too, but nobody records it."""
-        return self._backbone.foreign(genus) and not self._backbone.prior(taxon)
+        return not self._backbone.prior(taxon) and self._backbone.foreign(genus)
 
     def unlisted(self, name: str, authorship: str | None = None, new: bool = False) -> Link:
         """The link of a name that no checklist has, through a listed one where that is safe."""

@@ -11,7 +11,7 @@ import numpy as np
 from kgbot.names.vernacular import vernacular_key
 from kgbot.shipped import shipped
 from kgbot.text.tokens import Tokens
-from kgbot.text.word_types import looked_up
+from kgbot.text.word_types import looked_up, nonzero
 from kgbot.text.wordlists import word_lists
 
 REGIONAL_SENSES = shipped("gazetteers") / "regional-senses.tsv"
@@ -60,6 +60,8 @@ def region_of(place: str) -> str | None:
 
 def find_setting(tokens: Tokens, region: str | None = None, date: str | None = None) -> Setting:
     """What the user states, or else what the text's places, spellings and years show."""
+    if not (region or date) and _CUES.keys().isdisjoint(tokens.forms):
+        return Setting()
     cues = looked_up(_CUES, tokens.forms)
     uses = np.bincount(tokens.types, minlength=len(cues))
     # The root keeps one much-named place from outweighing many.
@@ -72,7 +74,7 @@ def find_setting(tokens: Tokens, region: str | None = None, date: str | None = N
     elif uses[cues == _OLD].sum() * _OLD_SHARE > len(tokens):
         year = _OLD_YEAR
     else:
-        years = sorted(int(tokens.forms[at]) for at in np.flatnonzero(cues == _YEAR).tolist())
+        years = sorted(int(tokens.forms[at]) for at in nonzero(cues == _YEAR).tolist())
         year = years[len(years) * 4 // 5] if len(years) >= _FEWEST_YEARS else None
     return Setting((region and region_of(region)) or shown, year)
 

@@ -1,7 +1,5 @@
 """The taxa of some documents as numbered rows, so that many pairs can be compared at once."""
 
-from enum import IntEnum
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -20,7 +18,7 @@ _CACHED = 1 << 16
 Facts = tuple[Taxon | None, tuple[str, str, str], tuple[int, ...]]
 
 
-class Kinship(IntEnum):
+class Kinship:
     """How a taxon stands to another. Trained forests depend on these values."""
 
     NO_OTHER = 0

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import IntEnum, auto
 from functools import cache, lru_cache
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -15,8 +14,8 @@ from kgbot.linking.lineage import Lineages, genus_name, taxa_of
 from kgbot.linking.links import revised, unlinked
 from kgbot.linking.scientific import ScientificNames
 from kgbot.names.vernacular import vernacular_key
-from kgbot.records import Link, Taxon, Usage
-from kgbot.text.folding import name_words
+from kgbot.records import Link, Record, Taxon, Usage
+from kgbot.text.folding import name_letters, name_words
 
 LANGUAGES = ("de", "en")
 
@@ -45,7 +44,7 @@ class Standing(IntEnum):
     USUAL = auto()
 
 
-class Senses(NamedTuple):
+class Senses(Record, frozen=True):
     """`link` holds where no context says otherwise. `taxa` are all that the name is listed for."""
 
     key: str
@@ -73,7 +72,7 @@ class VernacularNames:
         key = vernacular_key(name, language)
         if listed := self._listed(key, name, language):
             if listed.standing is Standing.LISTED and not listed.link.taxon:
-                return listed._replace(link=next(self._woody(key, language), listed.link))
+                return replace(listed, link=next(self._woody(key, language), listed.link))
             return listed
         for link in self._derived(key, name, language):
             if taxa := (link.taxon,) if link.taxon else link.candidates:
@@ -94,8 +93,7 @@ class VernacularNames:
         if not equivocal and (deciding := [usage for usage in vetted if usage.source == source]):
             link = self._one_or_genus(_as_spelt(name, deciding), 0.9)
             return Senses(key, Standing.USUAL, link, taxa_of(vetted))
-        has_more = _UNVETTED & self._backbone.vernacular_sources(name, language)
-        if not (usages := self._backbone.vernacular(name, language) if has_more else vetted):
+        if not (usages := self._backbone.vernacular(name, language)):
             return None
         taxa = taxa_of(usages)
         if equivocal:
@@ -270,6 +268,6 @@ def _as_spelt(name: str, usages: Sequence[Usage]) -> Sequence[Usage]:
     spellings = {usage.name for usage in usages}
     if len(spellings) == 1:
         return usages
-    letters = "".join(name_words(name))
-    alike = {spelling for spelling in spellings if "".join(name_words(spelling)) == letters}
+    letters = name_letters(name)
+    alike = {spelling for spelling in spellings if name_letters(spelling) == letters}
     return [usage for usage in usages if usage.name in alike] or usages

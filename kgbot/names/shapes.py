@@ -29,6 +29,9 @@ DOT = "[.!]"
 _LISTS = word_lists("kgbot.names", "grammar")
 # After a genus or a vernacular name, these say that the species is left open.
 UNNAMED_SPECIES = _LISTS["unnamed"] | {"species"}
+COMPARISONS = frozenset(
+    case(word) for word in _LISTS["comparisons"] for case in (str.lower, str.title, str.upper)
+)
 _AUTHORS = data_table("kgbot.names", "authors")
 _LOWER_CASE = {
     word: shape

@@ -8,6 +8,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import compress, count
+from operator import ne
 
 from kgbot.names.scientific import latin_letters
 from kgbot.text.folding import clean, is_clean, name_words, without_accents, without_punctuation
@@ -84,8 +86,12 @@ def word_keys(words: Sequence[str], language: str) -> tuple[list[str], list[str]
     spelt = _spelling(plain, language).split("\n")
     nouns = modifiers = list(map(_inflected(language), spelt))
     if language == "de":
-        stems = "\n".join(map(_german_adjective, plain.split("\n")))
-        modifiers = _spelling(stems, language).split("\n")
+        whole = plain.split("\n")
+        stems = list(map(_german_adjective, whole))
+        inflected = list(compress(count(), map(ne, stems, whole)))
+        modifiers, respelt = spelt, _spelling("\n".join([stems[at] for at in inflected]), language)
+        for at, stem in zip(inflected, respelt.split("\n"), strict=False):
+            modifiers[at] = stem
     return latin_letters(text).split("\n"), nouns, modifiers
 
 
@@ -165,15 +171,16 @@ class _Endings:
     """Listed nouns, found at the end of a compound in any of their forms."""
 
     def __init__(self, base_forms: dict[str, str]) -> None:
-        self._by_last_letters: dict[str, list[tuple[str, str]]] = {}
+        self._base_forms = base_forms
+        self._by_last_letters: dict[str, tuple[str, ...]] = {}
         for form in sorted(base_forms, key=len, reverse=True):
-            self._by_last_letters.setdefault(form[-3:], []).append((form, base_forms[form]))
+            self._by_last_letters[form[-3:]] = (*self._by_last_letters.get(form[-3:], ()), form)
 
     def base_form(self, word: str) -> str | None:
-        for form, base in self._by_last_letters.get(word[-3:], ()):
-            if word.endswith(form):
-                return word[: -len(form)] + base
-        return None
+        if not word.endswith(forms := self._by_last_letters.get(word[-3:], ())):
+            return None
+        form = next(filter(word.endswith, forms))
+        return word[: -len(form)] + self._base_forms[form]
 
 
 def _irregular_forms(language: str) -> dict[str, str]:

@@ -1,14 +1,19 @@
 """Bytes to text."""
 
 import re
-
-from charset_normalizer import from_bytes
+from contextlib import suppress
 
 from kgbot.errors import InputError
 
 # How Mac Roman's é, ü, ä, ß and ö come out in Windows-1252: "LŠrche", "Wei§dorn", "Fšhre".
 _MAC_ROMAN = re.compile(
     r"[ŽŸŠ](?:(?<=[a-z].)|(?<=[A-Z].)[a-z])|§(?<=[a-z].)[a-z]|š(?<=[^\Waeiouyr].)[^\Waeiouy]"
+)
+# How UTF-8 comes out in Windows-1252: "GÃ¤nse", "Å¿ie", "â€™", a byte-order mark, or two letters
+# of another script.
+_UTF_8 = re.compile(
+    rb"[\xc2\xc3][\x80-\xbf]|[\xc4\xc5\xcc\xcd](?:(?<=[a-z].)[\x80-\xbf]|[\x80-\xbf][a-z])"
+    rb"|\xe2[\x80-\xbf]{2}|\xef\xbb\xbf|(?:[\xc4-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}){2}"
 )
 
 
@@ -17,6 +22,11 @@ def decode(data: bytes, code_page: str = "cp1252") -> str:
 
     `code_page` replaces Windows-1252 where a format declares another.
     """
+    if b"\0" not in data:
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
+    from charset_normalizer import from_bytes
+
     # With a sample of one byte, the first encoding that fits the whole file wins. Larger samples
     # are judged by how much they look like prose, which takes UTF-8 "5 ×" for Windows-1252.
     match = from_bytes(
@@ -33,9 +43,7 @@ def decode(data: bytes, code_page: str = "cp1252") -> str:
             "Windows-1252 or UTF-16 with a byte-order mark, such as Mac Roman; save it as UTF-8."
         )
     if match.encoding == "cp1252":
-        from ftfy.fixes import decode_inconsistent_utf8
-
-        if decode_inconsistent_utf8(text) != text:
+        if _UTF_8.search(data):
             raise InputError(
                 "it is neither UTF-8 nor Windows-1252 throughout; it may be cut short or "
                 "pasted together, so check its accents and save it as UTF-8."

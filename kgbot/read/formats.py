@@ -9,7 +9,6 @@ import io
 import re
 import stat
 from collections.abc import Iterable, Iterator
-from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, BinaryIO
 
 from kgbot.errors import InputError
@@ -58,6 +57,11 @@ _TO_CONVERT = {
     "PDF": ".ppt .pptx .odp .ps .djvu .djv",
     "a zip file": ".7z .rar .bz2 .xz",
 }
+_SIGNATURES = [(re.compile(s, re.DOTALL).match, reader) for s, reader in _BY_SIGNATURE.items()]
+_READER_OF, _TARGET_OF = (
+    {suffix: value for value, suffixes in table.items() for suffix in suffixes.split()}
+    for table in (_BY_SUFFIX, _TO_CONVERT)
+)
 
 
 def read_input(source: Input) -> Iterator[Document]:
@@ -76,7 +80,7 @@ def is_plain_text(source: Input) -> bool:
     try:
         if not source.path.is_file():
             return False
-        with source.path.open("rb") as stream:
+        with source.path.open("rb", buffering=0) as stream:
             return _choose(stream.read(_HEAD_BYTES), source.key) == "plain"
     except (OSError, InputError):
         return False
@@ -154,22 +158,21 @@ def _run(reader: str, stream: BinaryIO, key: str) -> Iterator[Result]:
 
 def _choose(head: bytes, name: str) -> str:
     """Signatures never lie; suffixes seldom do; how a text opens is the last resort."""
-    suffix = PurePosixPath(name).suffix.lower()
-    for signature, reader in _BY_SIGNATURE.items():
-        if re.match(signature, head, re.DOTALL):
+    stem, dot, ending = name.rpartition("/")[2].rpartition(".")
+    suffix = dot + ending.lower() if stem and ending else ""
+    for is_signed, reader in _SIGNATURES:
+        if is_signed(head):
             return reader
-    for target, suffixes in _TO_CONVERT.items():
-        if suffix in suffixes.split():
-            raise InputError(f"kgbot does not read {suffix} files; save it as {target}.")
+    if target := _TARGET_OF.get(suffix):
+        raise InputError(f"kgbot does not read {suffix} files; save it as {target}.")
     if (head[257:262] == b"ustar" and b"\0" in head) or name.lower().endswith((".tar.gz", ".tgz")):
         return "tar"
     if head.startswith(b"\x1f\x8b"):
         return "gzip"
     if head.startswith((b"PK\x03\x04", b"PK\x05\x06")) and suffix not in (".ods", ".odt"):
         return "zip"
-    for reader, suffixes in _BY_SUFFIX.items():
-        if suffix in suffixes.split():
-            return reader
+    if suffix in _READER_OF:
+        return _READER_OF[suffix]
     opening = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
     matches = (reader for pattern, reader in _BY_OPENING.items() if re.match(pattern, opening))
     return next(matches, "plain")

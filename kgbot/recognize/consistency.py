@@ -11,8 +11,9 @@ from kgbot.names.parser import ParsedName
 from kgbot.recognize.features import CAPITAL, HYPHEN, INITIAL, STOP, WORD, previous
 from kgbot.recognize.names import SPECIES, Name
 from kgbot.recognize.spans import covered, filled, touching
-from kgbot.recognize.tagger import Bits, Mask, Tagged
+from kgbot.recognize.tagger import Bits, Tagged
 from kgbot.text.tokens import Tokens
+from kgbot.text.word_types import nonzero
 
 Words = tuple[str, ...]
 
@@ -25,15 +26,15 @@ def other_occurrences(spans: Sequence[Tagged], tokens: Tokens, bits: Bits) -> Se
     sure = {tuple(spelt[s.first : s.stop]): s for s in spans if s.confidence >= _SURE}
     if not sure:
         return ()
-    found = _occurrences(sure, tokens, ~covered(spans, len(tokens)), bits)
+    found = list(_occurrences(sure, tokens, spans, bits))
     return [span for span in filled((), found) if not touching(spans, span)]
 
 
 def _occurrences(
-    examples: dict[Words, Tagged], tokens: Tokens, free: Mask, bits: Bits
+    examples: dict[Words, Tagged], tokens: Tokens, spans: Sequence[Tagged], bits: Bits
 ) -> Iterator[Tagged]:
-    """The longest of these names at each free token that no hyphen joins to another word."""
-    types, hyphen = tokens.types, np.append(bits & HYPHEN > 0, False)
+    """The longest of these names at each token in no span that no hyphen joins to another word."""
+    types = tokens.types
     single, opening, second = np.zeros((3, len(tokens.forms)), np.bool_)
     for first, stop, _, _ in examples.values():
         opening[types[first]] = True
@@ -41,7 +42,11 @@ def _occurrences(
             single[types[first]] = True
         else:
             second[types[first + 1]] = True
-    firsts = np.flatnonzero(opening[types] & free & ~previous(hyphen[:-1]))
+    opens = opening.take(types)
+    if np.count_nonzero(opens) == len(examples):  # As in most short texts, none recurs.
+        return
+    hyphen = np.concatenate([bits & HYPHEN > 0, [False]])
+    firsts = nonzero(opens & ~covered(spans, len(types)) & ~previous(hyphen[:-1]))
     possible = single[types[firsts]] | second[types.take(firsts + 1, mode="clip")]
     lengths = sorted(set(map(len, examples)), reverse=True)
     for first in firsts[possible].tolist():
@@ -55,7 +60,9 @@ def _occurrences(
 
 def abbreviated_species(spans: Sequence[Tagged], tokens: Tokens, bits: Bits) -> Iterator[Tagged]:
     """Each "G. intraradices" of a document that has "Glomus intraradices", listed or not."""
-    likely = np.flatnonzero(
+    if all(span.label != SPECIES for span in spans):
+        return
+    likely = nonzero(
         (bits[:-2] & INITIAL > 0) & (bits[1:-1] & STOP > 0) & (bits[2:] & (WORD | CAPITAL) == WORD)
     )
     tagged = {span.first for span in spans} if len(likely) else ()
@@ -73,7 +80,7 @@ def abbreviated_species(spans: Sequence[Tagged], tokens: Tokens, bits: Bits) -> 
 
 def defined_abbreviations(names: Sequence[Name], tokens: Tokens) -> Iterator[Name]:
     """Each "WS" from "Withania somnifera (WS)" on, as that name."""
-    defined: dict[int, list[Name]] = defaultdict(list)
+    defined: dict[str, list[Name]] = defaultdict(list)
     for name in names:
         after = tokens.words(name.extent, name.extent + 3)
         if (
@@ -82,12 +89,12 @@ def defined_abbreviations(names: Sequence[Name], tokens: Tokens) -> Iterator[Nam
             and after[2] == ")"
             and _abbreviates(after[1], name.parsed.name)
         ):
-            defined[tokens.types.item(name.extent + 1)].append(name)
+            defined[after[1]].append(name)
     if not defined:
         return
     taken = {at for name in names for at in range(name.first, name.extent)}
-    for at in np.flatnonzero(np.isin(tokens.types, list(defined), kind="table")).tolist():
-        definitions = defined[tokens.types.item(at)]
+    for at in tokens.places_of(defined.keys()):
+        definitions = defined[tokens.spelt[at]]
         latest = bisect_left(definitions, at, key=lambda name: name.first) - 1
         if latest >= 0 and at not in taken:
             name = definitions[latest]

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from kgbot.text.word_types import nonzero
+
 Probabilities = NDArray[np.float64]
 
 # Where O leads every name by this much, the token is taken as O and the chain is cut there.
@@ -27,19 +29,23 @@ class Chain(NamedTuple):
         `opens` marks the first token of each sequence in `emissions`.
         """
         open_ = _doubtful(emissions, opens)
-        starts = opens[open_] | (np.diff(open_, prepend=-2) > 1)
-        firsts = np.flatnonzero(starts)
-        lengths = np.diff(firsts, append=len(open_))
-        order = np.argsort(-lengths, kind="stable")
+        starts = opens[open_]
+        if not len(open_):
+            return open_, starts, np.empty((0, emissions.shape[1]))
+        starts[0] = True
+        starts[1:] |= open_[1:] - open_[:-1] > 1
+        firsts = nonzero(starts)
+        lengths = np.concatenate([firsts[1:], [len(open_)]]) - firsts
+        order = (-lengths).argsort(kind="stable")
         firsts, lengths = firsts[order], lengths[order]
         lasts = firsts + lengths - 1
         scores = emissions.take(open_, axis=0)
         weights = np.exp((scores - scores[:, :1]).clip(-_EXTREME, _EXTREME)).astype(np.float64)
-        closes = np.append(opens[1:], True)
+        closes = np.concatenate([opens[1:], [True]])
         forward, backward = np.empty_like(weights), np.empty_like(weights)
         before = np.where(opens[open_[firsts], None], self.start, self.transitions[0])
         after = np.where(closes[open_[lasts], None], self.end, self.transitions[:, 0])
-        alive = np.searchsorted(-lengths, -np.arange(lengths.max(initial=0)))
+        alive = (-lengths).searchsorted(-np.arange(lengths[0]))
         for step, count in enumerate(alive.tolist()):
             ahead, behind = firsts[:count] + step, lasts[:count] - step
             forward[ahead] = reached = _normalised(before[:count] * weights.take(ahead, axis=0))
@@ -64,7 +70,7 @@ def _doubtful(emissions: NDArray[np.float32], opens: NDArray[np.bool_]) -> NDArr
     to_begin[:-2] += np.minimum(to_go_on[2:], 0) * ~opens[1:-1]
     spent = np.maximum(to_go_on, 0).cumsum()
     lead = spent + np.minimum.accumulate(np.maximum(to_begin, 0) - spent)
-    return np.flatnonzero(lead < _CERTAIN_LEAD)
+    return nonzero(lead < _CERTAIN_LEAD)
 
 
 def _normalised(rows: Probabilities) -> Probabilities:

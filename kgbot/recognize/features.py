@@ -23,6 +23,7 @@ from kgbot.text.word_types import (
     lengths_of,
     looked_up,
     lower_case,
+    nonzero,
     numbered,
 )
 from kgbot.text.wordlists import word_lists
@@ -98,7 +99,7 @@ class PlantFeatures:
         gaps = np.full(len(bits), Gap.PARAGRAPH, np.uint8)
         gaps[1 : len(tokens)] = tokens.gaps[1:]
         bits[gaps == Gap.PARAGRAPH] &= ~np.uint32(STOP | POSSESSIVE)
-        hyphens = np.flatnonzero(bits & HYPHEN > 0)
+        hyphens = nonzero(bits & HYPHEN > 0)
         joins = (gaps[hyphens] == Gap.NONE) & (gaps[hyphens + 1] % 2 == 0)
         bits[hyphens[~joins]] = 0
         self._mark_binomials(tokens, bits, gaps)
@@ -114,7 +115,7 @@ class PlantFeatures:
         asked = (bits & WORD > 0) & (lengths_of(forms) > 1)
         numbers, words = numbered(compress(lower, asked.tolist()))
         roles = np.array(self._backbone.words_roles(words, self._language), np.intp)
-        for at in np.flatnonzero(roles & VERNACULAR).tolist():
+        for at in nonzero(roles & VERNACULAR).tolist():
             roles[at] = self._weighed(words[at], roles.item(at))
         roles |= RESPELT * np.array(self._backbone.are_spelt_alike(words), np.intp)
         bits[asked] |= roles[numbers]
@@ -128,7 +129,7 @@ class PlantFeatures:
         return roles | EVERYDAY * (USUAL_SENSES in sources or RECALLED in sources)
 
     def _mark_binomials(self, tokens: Tokens, bits: Bits, gaps: NDArray[np.uint8]) -> None:
-        genera = np.flatnonzero((bits[:-1] & GENUS > 0) & (gaps[1:] < Gap.PARAGRAPH))
+        genera = nonzero((bits[:-1] & GENUS > 0) & (gaps[1:] < Gap.PARAGRAPH))
         if not len(genera):
             return
         epithets = genera + 1 + (bits[genera + 1] & CROSS > 0)
@@ -145,7 +146,7 @@ class PlantFeatures:
                     break
 
     def _mark_abbreviations(self, tokens: Tokens, bits: Bits, gaps: NDArray[np.uint8]) -> None:
-        initials = np.flatnonzero((bits[:-1] & INITIAL > 0) & (bits[1:] & STOP > 0))
+        initials = nonzero((bits[:-1] & INITIAL > 0) & (bits[1:] & STOP > 0))
         if not len(initials):
             return
         initials = initials[
@@ -177,9 +178,9 @@ class PlantFeatures:
 
     def _mark_inverted(self, tokens: Tokens, bits: Bits, gaps: NDArray[np.uint8]) -> None:
         """A listed name as an index has it, at the start of a line: "Poppy, Horned"."""
-        heads = np.flatnonzero(
-            (bits[:-2] & _LAST > 0) & (bits[:-2] & CAPITAL > 0) & (bits[2:] & WORD > 0)
-        )
+        heads = nonzero((bits[:-2] & _LAST > 0) & (bits[:-2] & CAPITAL > 0) & (bits[2:] & WORD > 0))
+        if not len(heads):
+            return
         heads = heads[(gaps[heads] >= Gap.LINE) | (bits[heads - 1] & STOP > 0)]
         for head in heads[gaps[heads + 1] == Gap.NONE].tolist():
             noun, comma, *rest = (tokens.forms[at] for at in tokens.types[head : head + 6].tolist())
@@ -209,7 +210,9 @@ def layout_bits(tokens: Tokens) -> Bits:
     before, after = tokens.starts - (start - 1), tokens.ends - (start - 2)
     bits = _MARK_BITS.take(codes[before], mode="clip") * np.uint32(MARK_BEFORE)
     bits |= _MARK_BITS.take(codes[after], mode="clip") * np.uint32(MARK_AFTER)
-    lines = np.append(0, np.flatnonzero(tokens.gaps[1:] >= Gap.LINE) + 1)
+    lines = np.concatenate([[0], nonzero(tokens.gaps[1:] >= Gap.LINE) + 1])
+    if len(lines) == 1:
+        return np.asarray(bits, np.uint32)
     short = tokens.ends[lines[1:] - 1] - tokens.starts[lines[:-1]] < _SHORT_LINE
     lines = lines[1:]
     tab = (codes[before[lines]] == 9) | (codes[before[lines] - 1] == 9)
@@ -235,7 +238,7 @@ def positions_by_language(tokens: Tokens, languages: Sequence[str]) -> dict[str,
     if len(codes := sorted(set(languages))) == 1:
         return {codes[0]: np.arange(len(tokens))}
     of_sentence, lengths = np.array(languages), np.diff(tokens.sentences)
-    return {code: np.flatnonzero((of_sentence == code).repeat(lengths)) for code in codes}
+    return {code: nonzero((of_sentence == code).repeat(lengths)) for code in codes}
 
 
 def table_languages(languages: Sequence[str]) -> Sequence[str]:
@@ -257,7 +260,7 @@ def _possible_phrases(bits: Bits, gaps: NDArray[np.uint8]) -> tuple[Indices, Ind
         (bits & STOP > 0) & (previous(bits) & (INITIAL | _FIRST) == INITIAL | _FIRST)
     )
     hyphen, possessive = following(bits & HYPHEN > 0), following(bits & POSSESSIVE > 0)
-    words = np.flatnonzero(~silent)
+    words = nonzero(~silent)
     own, hyphenated = bits[words], (hyphen | (possessive & following(hyphen)))[words]
     joined, possessive = previous(hyphenated), possessive[words]
     goes_on = (own & WORD > 0) & (gaps[words] < Gap.PARAGRAPH)
@@ -265,12 +268,14 @@ def _possible_phrases(bits: Bits, gaps: NDArray[np.uint8]) -> tuple[Indices, Ind
     content = (own & _FUNCTION_WORD == 0) | hyphenated | joined
     closes = content & ~hyphenated & ((own & _LAST > 0) | joined)
     opens = content & (own & WORD > 0) & ~joined & ((own & _FIRST > 0) | hyphenated | possessive)
-    going = np.flatnonzero(opens)
+    going = nonzero(opens)
     firsts, lasts = [], []
     for step in range(1, _LONGEST_PHRASE):
         going = going[goes_on[going + step]]
         firsts.append(whole := going[closes[going + step]])
         lasts.append(whole + step)
+        if not len(going):
+            break
     return words[np.concatenate(firsts)], words[np.concatenate(lasts)]
 
 
@@ -279,7 +284,7 @@ def _remembered(
 ) -> Indices:
     """Each key's value. Those that are not yet known are computed together."""
     values = np.fromiter(map(known.get, keys, repeat(-1)), np.intp, len(keys))
-    if len(unknown := np.flatnonzero(values < 0)):
+    if len(unknown := nonzero(values < 0)):
         numbers, new = numbered(map(keys.__getitem__, unknown.tolist()))
         values[unknown] = np.array(computed := compute(new), np.intp)[numbers]
         if len(known) > _CACHED:
@@ -321,9 +326,9 @@ def _spelling_bits(forms: Sequence[str]) -> Indices:
 
 def runs(bits: Bits, opening: int, inside: int) -> list[tuple[int, int]]:
     """The runs of a token with the `opening` bit and those after it with the `inside` bit."""
-    firsts = np.flatnonzero(bits & opening > 0)
+    firsts = nonzero(bits & opening > 0)
     within = np.append(bits & inside > 0, False)
-    stops = np.flatnonzero(within[:-1] & ~within[1:]) + 1
+    stops = nonzero(within[:-1] & ~within[1:]) + 1
     firsts = firsts[within[firsts + 1]]
     return list(
         zip(firsts.tolist(), stops[np.searchsorted(stops, firsts + 2)].tolist(), strict=True)

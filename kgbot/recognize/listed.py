@@ -7,7 +7,7 @@ import numpy as np
 
 from kgbot.backbone.lookup import Backbone
 from kgbot.names.parser import read_name
-from kgbot.names.shapes import UNNAMED_SPECIES, shape
+from kgbot.names.shapes import COMPARISONS, UNNAMED_SPECIES
 from kgbot.recognize.features import (
     ABBREVIATED,
     BINOMIAL,
@@ -28,6 +28,7 @@ from kgbot.recognize.names import GENUS_LABEL, SPECIES
 from kgbot.recognize.spans import covered, filled, overlaid, touching
 from kgbot.recognize.tagger import Bits, Tagged
 from kgbot.text.tokens import Tokens
+from kgbot.text.word_types import nonzero
 
 # These stand for the network's own confidence, from which the final one is worked out.
 _BINOMIAL_CONFIDENCE = 0.9999
@@ -40,7 +41,7 @@ _LARGE_GENUS = 50
 
 def with_binomials(spans: Sequence[Tagged], bits: Bits) -> Sequence[Tagged]:
     """A listed species is one in any language and any case, whatever the network made of it."""
-    if not (bits & (BINOMIAL | ABBREVIATED)).any():
+    if not np.count_nonzero(bits & (BINOMIAL | ABBREVIATED)):
         return spans
     tagged = {span.first: span for span in spans}
     inside = covered(spans, len(bits))
@@ -60,7 +61,7 @@ def with_binomials(spans: Sequence[Tagged], bits: Bits) -> Sequence[Tagged]:
     )
     short = [
         Tagged(at, at + 3, SPECIES, _SHORT_CONFIDENCE)
-        for at in np.flatnonzero(listed).tolist()
+        for at in nonzero(listed).tolist()
         if at not in tagged
     ]
     return filled(overlaid(spans, found), short)
@@ -68,12 +69,12 @@ def with_binomials(spans: Sequence[Tagged], bits: Bits) -> Sequence[Tagged]:
 
 def compared(tokens: Tokens, bits: Bits) -> Iterator[Tagged]:
     """The listed genus of "Carex cf. flava". The grammar reads on from there."""
-    genera = np.flatnonzero(
-        (bits[:-3] & (GENUS | CAPITAL) == GENUS | CAPITAL) & (bits[2:-1] & STOP > 0)
-    )
-    for at, marker in zip(genera.tolist(), tokens.types[genera + 1].tolist(), strict=True):
-        if shape(tokens.forms[marker]) == "q" and bits[at + 3] & (LATIN | EPITHET):
-            yield Tagged(at, at + 1, SPECIES, _TABLE_CONFIDENCE)
+    for marker in tokens.places_of(COMPARISONS):
+        if 0 < marker < len(bits) - 2:
+            genus, _, stop, epithet = bits[marker - 1 : marker + 3].tolist()
+            is_genus = genus & (GENUS | CAPITAL) == GENUS | CAPITAL
+            if is_genus and stop & STOP and epithet & (LATIN | EPITHET):
+                yield Tagged(marker - 1, marker, SPECIES, _TABLE_CONFIDENCE)
 
 
 def with_species_unnamed(
@@ -83,11 +84,10 @@ def with_species_unnamed(
 
     So is any large genus. A small one may be a region, as in "the California species".
     """
-    if not (markers := UNNAMED_SPECIES.intersection(tokens.forms)):
+    if not (before := [at - 1 for at in tokens.places_of(UNNAMED_SPECIES) if at]):
         return
     proposed = {span.first: span.label for span in spans if span.stop == span.first + 1}
-    before = np.flatnonzero(np.isin(tokens.types[1:], list(map(tokens.forms.index, markers))))
-    for at in before.tolist():
+    for at in before:
         if bits.item(at) & (GENUS | CAPITAL) == GENUS | CAPITAL:
             genus = Tagged(at, at + 1, GENUS_LABEL, _TABLE_CONFIDENCE)
             is_large = len(backbone.epithets(tokens.spelt[at])) >= _LARGE_GENUS
@@ -99,13 +99,9 @@ def with_species_unnamed(
 
 def newly_described(tokens: Tokens, bits: Bits) -> Iterator[Tagged]:
     """The binomial before "sp. nov." and the like, whose genus may be as new as it is."""
-    if "nov" not in tokens.forms:
-        return
-    for act in np.flatnonzero(tokens.types == tokens.forms.index("nov")).tolist():
+    for act in tokens.places_of({"nov"}):
         before = bits[max(act - _AUTHORS_LENGTH, 0) : act]
-        for at in np.flatnonzero((before[:-1] & CAPITAL > 0) & (before[1:] & LATIN > 0))[
-            -1:
-        ].tolist():
+        for at in nonzero((before[:-1] & CAPITAL > 0) & (before[1:] & LATIN > 0))[-1:].tolist():
             first = act - len(before) + at
             words, glued = (
                 tokens.words(first, act + 2),
@@ -132,7 +128,7 @@ def own_names(
         return f"{language}_{kind}" if usages else None
 
     alone = (bits & (VERNACULAR | PHRASE | IN_PHRASE) == VERNACULAR) & unhyphenated(bits)
-    single = [(at, at + 1) for at in np.flatnonzero(alone).tolist()]
+    single = [(at, at + 1) for at in nonzero(alone).tolist()]
     for first, stop in runs(bits, PHRASE, IN_PHRASE) + single:
         span = tokens.span(first, stop)
         if found := label(tokens.text[span.start : span.end].lower()):

@@ -3,9 +3,8 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
-import numpy as np
 from msgspec import Struct
 
 from kgbot.backbone.lookup import Backbone
@@ -24,10 +23,10 @@ from kgbot.recognize.features import (
     WORD,
     lists_abbreviated,
 )
-from kgbot.recognize.spans import firsts_of
 from kgbot.recognize.tagger import Bits, Tagged
 from kgbot.text.sentences import Gap
 from kgbot.text.tokens import Tokens
+from kgbot.text.word_types import nonzero
 
 SPECIES, GENUS_LABEL = "lat_species", "lat_genus"
 
@@ -69,13 +68,9 @@ class NameReader:
         self._languages = languages
         self._backbone = backbone
         self._glued = (tokens.gaps == Gap.NONE).tobytes()
-        self._paragraphs = np.append(np.flatnonzero(tokens.gaps == Gap.PARAGRAPH), len(tokens))
 
     def read(self, spans: Sequence[Tagged]) -> list[Name]:
         """Spans that turn out to be the authors, cultivar or lower rank of a name are dropped."""
-        firsts = firsts_of(spans)
-        ends = self._paragraphs[self._paragraphs.searchsorted(firsts, "right")].tolist()
-        sentences = self._tokens.sentence_of(firsts).tolist()
         names: list[Name] = []
         taken = 0
         for at, span in enumerate(spans):
@@ -85,8 +80,8 @@ class NameReader:
                 self._bits.item(span.first) & GENUS and self._reads_on(span)
             ):
                 free = self._next_name(spans, at)
-                language = self._languages[sentences[at]]
-                while found := list(self._scientific(span, taken, free, ends[at], language)):
+                language, end = self._surroundings(span)
+                while found := list(self._scientific(span, taken, free, end, language)):
                     names += found
                     # The network may run two names together where nothing parts them.
                     taken = found[-1].extent
@@ -97,6 +92,21 @@ class NameReader:
                 names.append(self.plain(span))
             taken = names[-1].extent if names else 0
         return names
+
+    def _surroundings(self, span: Tagged) -> tuple[str, int]:
+        """The language of the span's sentence, and where its paragraph ends."""
+        sentence = bisect_right(self._sentences, span.first) - 1
+        return self._languages[sentence], self._paragraphs[
+            bisect_right(self._paragraphs, span.first)
+        ]
+
+    @cached_property
+    def _sentences(self) -> list[int]:
+        return list(self._tokens.sentences.tolist())
+
+    @cached_property
+    def _paragraphs(self) -> list[int]:
+        return [*nonzero(self._tokens.gaps == Gap.PARAGRAPH).tolist(), len(self._tokens)]
 
     def _reads_on(self, span: Tagged) -> bool:
         """In "Anemone (Pulsatilla) vernalis" and "Iris x robusta", the first word is a genus."""
@@ -277,16 +287,16 @@ class NameReader:
 
 def marked_names(tokens: Tokens, bits: Bits, backbone: Backbone) -> Iterator[Tagged]:
     """Listed names with a stress mark ("Bel'lis") or a dash in a word, which the networks miss."""
-    if not (signs := WITHIN_WORDS.intersection(tokens.forms)):
-        return
-    marks = np.flatnonzero(np.isin(tokens.types[:-1], list(map(tokens.forms.index, signs))))
-    marks = marks[(tokens.gaps[marks] == Gap.NONE) & (tokens.gaps[marks + 1] == Gap.NONE)]
-    marks = marks[bits[marks + 1] & (WORD | CAPITAL) == WORD]
+    marks = [
+        at
+        for at in tokens.places_of(WITHIN_WORDS)
+        if at + 1 < len(tokens) and tokens.gaps.item(at) == tokens.gaps.item(at + 1) == Gap.NONE
+        if bits.item(at + 1) & (WORD | CAPITAL) == WORD
+    ]
     # The mark is in the genus, or in the epithet after a genus in full or abbreviated.
-    firsts = np.unique(marks[:, None] - np.arange(1, 4))
-    firsts = firsts[firsts >= 0]
+    firsts = {first for at in marks for first in range(max(at - 3, 0), at)}
     taken = 0
-    for first in firsts[bits[firsts] & CAPITAL > 0].tolist():
+    for first in sorted(first for first in firsts if bits.item(first) & CAPITAL):
         stop = first + _LONGEST_HEAD
         glued = (tokens.gaps[first:stop] == Gap.NONE).tolist()
         if first >= taken and (found := _marked_name(tokens.words(first, stop), glued, backbone)):

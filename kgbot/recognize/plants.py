@@ -175,12 +175,13 @@ class PlantRecognizer:
         forest, rows = self._forest or load_forest(FOREST), sum(len(c.names) for c in candidates)
         chances = iter(forest.probabilities(evidence, rows).tolist() if rows else ())
         found = []
-        each = zip(candidates, texts, languages, proposal.of_each(texts), strict=True)
-        for (possible, _, certain), text, spoken, (_, bits) in each:
+        each = zip(candidates, texts, languages, accumulate(map(len, texts)), strict=True)
+        for (possible, _, certain), text, spoken, stop in each:
             names = likely_names(
                 possible, list(islice(chances, len(possible))), certain, len(text), least
             )
             names = sorted([*names, *defined_abbreviations(names, text)], key=_FIRST)
+            bits = proposal.bits[stop - len(text) : stop]
             whole = with_dittoed(names, text, bits, self._backbone)
             found.append(mentions_of(whole, text, spoken) if names else [])
         return found
@@ -229,7 +230,7 @@ class PlantRecognizer:
         further = [n for n in further if not touching(extents, Tagged(n.first, n.stop, "", 0))]
         firsts, found = set(map(_FIRST, names)), sorted(names + further, key=_FIRST)
         if any(name.genus for name in found):
-            found = list(filter(Scope(names, further, tokens, bits, self._backbone).admits, found))
+            found = list(filter(Scope(names, tokens, bits, self._backbone).admits, found))
         return Candidates(found, [name.first in firsts for name in found], certain)
 
     def _spans(

@@ -3,9 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache, lru_cache
-
-import numpy as np
+from functools import lru_cache
 
 from kgbot.backbone.lookup import Backbone
 from kgbot.names.shapes import shape
@@ -21,6 +19,7 @@ from kgbot.recognize.features import (
 from kgbot.recognize.names import Name
 from kgbot.recognize.tagger import Bits
 from kgbot.text.tokens import Tokens
+from kgbot.text.word_types import nonzero
 from kgbot.text.wordlists import word_lists
 
 _LISTS = word_lists("kgbot.recognize", "scope")
@@ -36,15 +35,11 @@ class Scope:
     def __init__(
         self,
         names: Sequence[Name],
-        doubtful: Sequence[Name],
         tokens: Tokens,
         bits: Bits,
         backbone: Backbone,
     ) -> None:
-        """`admits` may be asked about the `doubtful` names too, but they are no evidence."""
-        genera = list({name.genus for name in (*names, *doubtful) if name.genus})
-        self._roles = dict(zip(genera, backbone.words_roles(genera, "en"), strict=True))
-        self._listed = cache(backbone.is_scientific)
+        self._listed = backbone.is_scientific
         self._backbone = backbone
         self._tokens = tokens
         self._plants: list[int] = []
@@ -53,7 +48,7 @@ class Scope:
             if name.genus and self._surely_a_plant(name):
                 self._plants.append(name.first)
                 self._plant_genera.add(name.genus.lower())
-        foreign = np.flatnonzero(
+        foreign = nonzero(
             (bits[:-1] & (FOREIGN | CAPITAL | BINOMIAL) == FOREIGN | CAPITAL)
             & (bits[1:] & LATIN > 0)
         )
@@ -79,7 +74,7 @@ class Scope:
             return True
         if name.genus.endswith("."):
             return self._admits_abbreviation(name, name.genus)
-        roles, word = self._roles[name.genus], name.genus.lower()
+        roles, word = self._backbone.scientific_roles(name.genus), name.genus.lower()
         # In "var. Cerasus", far from its species, the word is an epithet.
         before = self._tokens.words(max(name.first - 2, 0), name.first)
         if not name.epithet and before[1:] == ["."] and before[0] in ("var", "subsp", "ssp"):
@@ -104,7 +99,7 @@ class Scope:
         return not self._among_foreign(name)
 
     def _surely_a_plant(self, name: Name) -> bool:
-        roles = self._roles[name.genus or ""]
+        roles = self._backbone.scientific_roles(name.genus or "")
         if not roles & FOREIGN:
             return bool(roles & (GENUS | HIGHER_RANK))
         return bool(name.epithet) and self._listed(f"{name.genus} {name.epithet}")

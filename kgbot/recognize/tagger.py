@@ -17,7 +17,7 @@ from kgbot.recognize.encoder import VOTES, WordEncoder
 from kgbot.recognize.model import Model
 from kgbot.recognize.words import lookup_key
 from kgbot.text.tokens import Tokens
-from kgbot.text.word_types import Indices
+from kgbot.text.word_types import Indices, nonzero
 
 FEATURE_BITS = 32
 Bits = NDArray[np.uint32]
@@ -75,7 +75,7 @@ class Tagger:
         firsts, stops = self._stretches(words[rows, -VOTES:], tokens, bits)
         if not len(firsts):
             return []
-        order = np.argsort(firsts - stops, kind="stable")
+        order = (firsts - stops).argsort(kind="stable")
         found = []
         for batch in _batches((stops - firsts)[order], _CRF_TOKENS):
             lengths = stops[order[batch]] - firsts[order[batch]]
@@ -85,8 +85,12 @@ class Tagger:
             opens = np.zeros(len(read), np.bool_)
             opens[heads] = True
             doubtful, starts, marginals = self._chain.marginals(emissions, opens)
+            if not len(doubtful):
+                continue
             read = read[doubtful] if numbers is None else numbers[read[doubtful]]
             found.append(_spans(read, starts, marginals, _named(marginals, starts, least)))
+        if not found:
+            return []
         columns = [np.concatenate(column) for column in zip(*found, strict=True)]
         order = columns[0].argsort()
         columns[2] = self._labels[columns[2]]
@@ -109,7 +113,7 @@ class Tagger:
         octets = np.ascontiguousarray(bits, "<u4").view(np.uint8).reshape(-1, 4)
         for table, octet in zip(self._gate_of_octet, octets.T, strict=True):
             scores += table.take(octet)
-        return _within_reach(np.flatnonzero(scores > 0), self.card.gate, tokens)
+        return _within_reach(nonzero(scores > 0), self.card.gate, tokens)
 
     def _emissions(
         self, words: NDArray[np.float32], rows: Indices, bits: Bits, firsts: Indices, sizes: Indices
@@ -145,7 +149,9 @@ def _named(marginals: Probabilities, starts: Mask, least: float | None) -> Mask:
     if least is None:
         return named
     possible = marginals[:, 0] < 1 - least
-    run = (starts | ~possible | ~np.roll(possible, 1)).cumsum()
+    breaks = starts | ~possible
+    breaks[1:] |= ~possible[:-1]
+    run = breaks.cumsum()
     likeliest = np.zeros(len(run) + 1)
     np.maximum.at(likeliest, run, 1 - marginals[:, 0])
     peak = likeliest[run]
@@ -163,13 +169,13 @@ def _spans(
     begin, go_on = np.einsum("ij->i", begins), np.einsum("ij->i", continues)
     follows = named & (go_on > begin) & ~starts
     follows[1:] &= named[:-1]
-    inside = np.flatnonzero(named)
+    inside = nonzero(named)
     if not len(inside):
         return inside, inside, inside, np.empty(0)
-    heads = np.flatnonzero(~follows[inside])
-    lasts = inside[np.append(heads[1:], len(inside)) - 1]
+    heads = nonzero(~follows[inside])
+    lasts = inside[np.concatenate([heads[1:], [len(inside)]]) - 1]
     least = np.minimum.reduceat(np.where(follows, go_on, begin)[inside], heads)
-    ended = 1 - np.append(np.where(starts, 0, go_on), 0)[lasts + 1]
+    ended = 1 - np.concatenate([go_on * ~starts, [0]])[lasts + 1]
     labels = np.add.reduceat(begins[inside] + continues[inside], heads).argmax(axis=1)
     return positions[inside[heads]], positions[lasts] + 1, labels, np.minimum(least, ended).round(4)
 
@@ -178,12 +184,13 @@ def _within_reach(likely: Indices, reach: int, tokens: Tokens) -> tuple[Indices,
     """The first and stop of each stretch near these in their sentences. It ends only at a space."""
     if not len(likely):
         return likely, likely
-    spaced = np.append(tokens.gaps > 0, True)
+    spaced = np.concatenate([tokens.gaps > 0, [True]])
     spaced[0] = True
-    spaces, sentence = np.flatnonzero(spaced), tokens.sentence_of(likely)
+    spaces, sentence = nonzero(spaced), tokens.sentence_of(likely)
     firsts = spaces[spaces.searchsorted(np.maximum(likely - reach, 0), "right") - 1]
     stops = spaces[spaces.searchsorted(np.minimum(likely + reach + 1, len(tokens)))]
     firsts = np.maximum(firsts, tokens.sentences[sentence])
     stops = np.minimum(stops, tokens.sentences[sentence + 1])
-    apart = (firsts[1:] > stops[:-1]) | (sentence[1:] > sentence[:-1])
-    return firsts[np.append(True, apart)], stops[np.append(apart, True)]
+    apart = np.ones(len(likely) + 1, np.bool_)
+    apart[1:-1] = (firsts[1:] > stops[:-1]) | (sentence[1:] > sentence[:-1])
+    return firsts[apart[:-1]], stops[apart[1:]]

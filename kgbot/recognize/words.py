@@ -19,7 +19,10 @@ WINDOW = 4
 WIDTH = 16
 
 _HEAD = 4
-_ENDINGS = (3, 5)
+# A column for each length of ending, with the weights of a word's last characters.
+_ENDING_HASH = np.array(
+    [[*[0] * (WIDTH - n - 1), *331 ** np.arange(n), 0] for n in (3, 5)], np.int64
+).T
 _ACCENTS = re.compile("[\u0300-\u0307\u0309-\u036f]")
 _IS_GERMAN = re.compile("[a-zäöüß]+").fullmatch
 _DIGITS = re.compile(r"\d")
@@ -51,14 +54,12 @@ class Vocabulary(NamedTuple):
         stops = sizes.cumsum()[:, None] + 1
         starts, at = stops - sizes, stops + np.arange(-WIDTH, 0)
         at[:, : _HEAD + 1] -= np.maximum(sizes - WIDTH, 0)
-        characters = np.where(codes < 256, codes, 256 + codes % (ALPHABET - 256))[
-            at * (at >= starts)
-        ]
-        endings = [
-            characters[:, -n - 1 : -1] @ 331 ** np.arange(n) % (ENDING_ROWS - 1) for n in _ENDINGS
-        ]
+        wide = codes >= 256
+        codes[wide] = 256 + codes[wide] % (ALPHABET - 256)
+        characters = codes.take(at * (at >= starts))
+        endings = characters @ _ENDING_HASH % (ENDING_ROWS - 1)
         cases = np.fromiter(map(_case, forms), np.int64, len(forms))
-        return WordInputs(characters, np.stack(endings, axis=1), cases, rows[:, 0], rows[:, 1])
+        return WordInputs(characters, endings, cases, rows[:, 0], rows[:, 1])
 
 
 def lookup_key(form: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 # The soft hyphen, spaces and joiners of no width, and the marks of writing direction.
 INVISIBLE = (
@@ -45,6 +46,7 @@ _GREEK_OR_CYRILLIC = re.compile(r"[\u0370-\u052f]")
 _WORD_WITH_LATIN = re.compile(r"\b(?=\w*?[A-Za-z])\w+")
 # Text of these letters needs no cleaning, apart from its spaces.
 is_clean = re.compile(r"[ -~ÄÖÜäöüßéèàç×]*").fullmatch
+_LONGEST_NAME = 100
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
 _PUNCTUATION = re.compile(r"[-–—'’‘ʼ`´.,\"„“”()_*\ud800-\udfff]")
 
@@ -87,11 +89,22 @@ def without_accents(text: str) -> str:
 
 def name_words(name: str) -> list[str]:
     """Lower-case words without accents and punctuation; hyphenated words are closed up."""
-    if name.isascii() and name.isalpha():
-        return [name.lower()]
-    is_plain = name.isascii() and name.isprintable()
-    letters = name.lower() if is_plain else without_accents(clean(name).casefold())
-    return _PUNCTUATION.sub("", letters).split()
+    return _bare_name(name).split() if len(name) < _LONGEST_NAME else _bare(name).split()
+
+
+@lru_cache(maxsize=1 << 16)
+def name_letters(name: str) -> str:
+    """The `name_words` as one."""
+    return "".join(name_words(name))
+
+
+def _bare(text: str) -> str:
+    if text.isascii() and text.isprintable():
+        return text.lower() if text.isalpha() else _PUNCTUATION.sub("", text.lower())
+    return _PUNCTUATION.sub("", without_accents(clean(text).casefold()))
+
+
+_bare_name = lru_cache(maxsize=1 << 16)(_bare)
 
 
 def without_punctuation(text: str) -> str:

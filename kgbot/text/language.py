@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kgbot.text.tokens import Tokens
-from kgbot.text.word_types import Indices, initials_of, lengths_of, looked_up, lower_case
+from kgbot.text.word_types import Indices, initials_of, lengths_of, looked_up, lower_case, nonzero
 from kgbot.text.wordlists import word_lists
 
 # "und" is the standard code for an undetermined language: here, any other than these five.
@@ -42,11 +42,11 @@ def detected_languages(tokens: Tokens, texts: Indices) -> list[str]:
         return []
     own = _evidence(tokens)
     running = np.concatenate([np.zeros((1, len(LANGUAGES))), own.cumsum(axis=0)])
-    sizes = np.diff(texts)
+    sizes = texts[1:] - texts[:-1]
     index, first, stop = np.arange(len(own)), texts[:-1].repeat(sizes), texts[1:].repeat(sizes)
     near = running[np.minimum(index + _NEIGHBOURS + 1, stop)]
     near -= running[np.maximum(index - _NEIGHBOURS, first)]
-    whole = _shares(np.diff(running[texts], axis=0)).repeat(sizes, axis=0)
+    whole = _shares(running[texts[1:]] - running[texts[:-1]]).repeat(sizes, axis=0)
     scores = own / _WORD + _NEIGHBOUR_WEIGHT * _shares(near) + _DOCUMENT_WEIGHT * whole
     return [LANGUAGES[best] for best in (scores + _HEAD_START).argmax(axis=1).tolist()]
 
@@ -59,7 +59,7 @@ def _evidence(tokens: Tokens) -> NDArray[np.float64]:
     """For each sentence, the weight of its markers in each language."""
     _, _, weights = _markers()
     kind = _marker_kinds(tokens.forms).take(tokens.types)
-    sizes = np.diff(tokens.sentences)
+    sizes = tokens.sentences[1:] - tokens.sentences[:-1]
     kind += np.arange(0, len(sizes) * len(weights), len(weights)).repeat(sizes)
     counts = np.bincount(kind, minlength=len(sizes) * len(weights)).reshape(len(sizes), -1)
     return np.asarray(counts @ weights)
@@ -72,7 +72,7 @@ def _marker_kinds(forms: Sequence[str]) -> Indices:
     endings = looked_up(of_ending, map(itemgetter(slice(-3, None)), words))
     kinds += endings * ((kinds == 0) & (lengths > 4))
     accented = ~np.fromiter(map(str.isascii, words), np.bool_, len(words))
-    for at in np.flatnonzero(accented & (kinds == 0)).tolist():
+    for at in nonzero(accented & (kinds == 0)).tolist():
         if not _UMLAUTS.isdisjoint(word := words[at]):
             kinds[at] = of_ending["<umlaut>"]
         elif len(word) > 1 and word[0] >= "\u0370" and word.isalpha():

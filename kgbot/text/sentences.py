@@ -1,12 +1,11 @@
 """Where sentences start."""
 
 from collections.abc import Sequence
-from enum import IntEnum
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kgbot.text.word_types import initials_of, lengths_of, looked_up
+from kgbot.text.word_types import initials_of, lengths_of, looked_up, nonzero
 from kgbot.text.wordlists import word_lists
 
 MAX_SENTENCE_TOKENS = 200
@@ -25,8 +24,11 @@ _LISTED = {
 }
 
 
-class Gap(IntEnum):
-    """What parts a token from the one before it. A tab counts as a line break."""
+class Gap:
+    """What parts a token from the one before it. A tab counts as a line break.
+
+    These are plain numbers, since numpy is several times slower with the members of an enum.
+    """
 
     NONE = 0
     SPACE = 1
@@ -53,8 +55,8 @@ def sentence_starts(
     starts = (closed[1:] | quoted) & (kinds[3:] & _OPENS > 0) & (gaps > Gap.NONE)
     starts |= gaps == Gap.PARAGRAPH
     starts[:1] = True
-    bounds = np.append(np.flatnonzero(starts), len(types))
-    overlong = np.flatnonzero(np.diff(bounds) > MAX_SENTENCE_TOKENS)
+    bounds = nonzero(np.concatenate([starts, [True]]))
+    overlong = nonzero(bounds[1:] - bounds[:-1] > MAX_SENTENCE_TOKENS)
     if not len(overlong):
         return bounds
     ease = np.uint8(4) * ((kinds & _PAUSE > 0) | stops)[2:-1] + gaps

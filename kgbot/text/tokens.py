@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Set
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import compress
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from kgbot.records import Span
 from kgbot.text.folding import INVISIBLE, clean, with_line_feeds
 from kgbot.text.sentences import Gap, sentence_starts
-from kgbot.text.word_types import Codes, Indices, code_points, numbered, twins
+from kgbot.text.word_types import RARE, Indices, as_octets, code_points, nonzero, numbered, twins
 from kgbot.text.wordlists import word_lists
 
 _SPACE, _MARK, _LETTER, _DIGIT, _SIGN, _BREAK = range(6)
@@ -75,6 +76,13 @@ class Tokens:
         """The forms of a run of tokens."""
         return self.spelt[first:stop]
 
+    def places_of(self, forms: Set[str]) -> list[int]:
+        """The tokens that have one of these forms."""
+        if forms.isdisjoint(self.forms):
+            return []
+        wanted = np.fromiter(map(forms.__contains__, self.forms), np.bool_, len(self.forms))
+        return list(nonzero(wanted.take(self.types)).tolist())
+
     def span(self, first: int, stop: int) -> Span:
         """Where a run of tokens lies in the text."""
         return Span(self.starts.item(first), self.ends.item(stop - 1))
@@ -89,7 +97,7 @@ class Tokens:
         gaps = self.gaps[at]
         gaps[1:][at[1:] - at[:-1] > 1] = Gap.PARAGRAPH
         bounds = at.searchsorted(self.sentences)
-        bounds = bounds[np.append(True, bounds[1:] > bounds[:-1])]
+        bounds = bounds[np.concatenate([[True], bounds[1:] > bounds[:-1]])]
         types = self.types[at]
         used = np.bincount(types) > 0
         forms = list(compress(self.forms, used.tolist()))
@@ -109,15 +117,15 @@ def tokenize(text: str) -> Tokens:
     (['Achillea', 'millefolium', 'L', '.'], [0, 6, 10])
     """
     visible = INLINE_TAG.sub(lambda tag: "_" * len(tag[0]), with_line_feeds(text))
-    codes = code_points(f"{visible} ")
-    kinds, opens = _bounds(visible, codes)
+    octets, wide = as_octets(code_points(f"{visible} "))
+    kinds, opens = _bounds(visible, octets, wide)
     inside = (kinds >= _LETTER) & (kinds <= _SIGN)
-    starts = np.flatnonzero(opens & inside)
+    starts = nonzero(opens & inside)
     if not len(starts):
         return Tokens(text, starts, starts, starts, [], np.empty(0, np.uint8), np.zeros(1, np.intp))
-    ends = np.flatnonzero(opens[1:] & inside[:-1])
+    ends = nonzero(opens[1:] & inside[:-1])
     ends += 1
-    chosen, twin = twins(codes, starts, ends)
+    chosen, twin = twins(octets, starts, ends)
     runs = zip(starts[chosen].tolist(), ends[chosen].tolist(), strict=True)
     types, forms = numbered([s if _IS_CLEAN(s := visible[a:b]) else _form(s) for a, b in runs])
     types, gaps = types[twin], _gaps(visible, kinds, starts, ends)
@@ -136,12 +144,15 @@ def few_words(text: str) -> tuple[list[str], list[bool]]:
     return tokens.words(0, len(tokens)), (tokens.gaps == Gap.NONE).tolist()
 
 
-def _bounds(text: str, codes: Codes) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
+def _bounds(
+    text: str, octets: NDArray[np.uint8], wide: list[int]
+) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
     """The kind of each character, and whether it parts from the one before."""
-    kinds = _translated(codes.astype(np.uint8), _LATIN_KINDS)
-    if len(wide := np.flatnonzero(codes > 255)):
-        letters, distinct = numbered(map(chr, codes[wide].tolist()))
-        kinds[wide] = np.array(list(map(_kind, distinct)), np.uint8)[letters]
+    kinds = _translated(octets, (_ASCII_KINDS + bytes(map(_kind, map(chr, wide)))).ljust(256))
+    if 128 + len(wide) == RARE:
+        rare = nonzero(octets == RARE)
+        letters, distinct = numbered(map(text.__getitem__, rare.tolist()))
+        kinds[rare] = np.array(list(map(_kind, distinct)), np.uint8)[letters]
     own = []
     for joint in _JOINT.finditer(text):
         start, end = joint.span()
@@ -168,7 +179,7 @@ def _kind(character: str) -> int:
     return _DIGIT if character.isdecimal() else _SIGN
 
 
-_LATIN_KINDS = bytes(_kind(chr(code)) for code in range(256))
+_ASCII_KINDS = bytes(_kind(chr(code)) for code in range(128))
 
 
 def _translated(octets: NDArray[np.uint8], table: bytes) -> NDArray[np.uint8]:
@@ -188,8 +199,8 @@ def _gaps(text: str, kinds: NDArray[np.uint8], starts: Indices, ends: Indices) -
     # Most gaps are one character long, or none.
     gaps = partings.take(starts - 1)
     gaps[0] = Gap.NONE
-    wide = np.flatnonzero(starts[1:] - ends[:-1] > 1)
+    wide = nonzero(starts[1:] - ends[:-1] > 1)
     if len(wide):
-        edges = np.stack([ends[wide], starts[wide + 1]], axis=1).ravel()
+        edges = np.array([ends[wide], starts[wide + 1]]).ravel("F")
         gaps[wide + 1] = np.maximum.reduceat(partings, edges)[::2]
     return gaps
