@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kgbot.errors import UsageError
-from kgbot.pipeline import Settings, load_pipeline, parse_stages
+from kgbot.linking.lists import load_list_linker
 from kgbot.read.fields import language_code
 from kgbot.records import Analysis, Document, Link, Mention, StrPath
 
 if TYPE_CHECKING:
     from kgbot.graph.knowledge import KnowledgeGraph
+    from kgbot.pipeline import Pipeline, Settings
 
 
 def tag(
@@ -48,7 +49,7 @@ def tag_all(
         raise UsageError("tag_all takes several texts; for one, call tag.")
     language = stated_language(lang)
     documents = [_document("" if _is_missing(text) else text, language) for text in texts]
-    analyses = load_pipeline(settings(workspace, model)).analyse_all(documents)
+    analyses = _pipeline(workspace, model).analyse_all(documents)
     return [list(analysis.mentions) for analysis in analyses]
 
 
@@ -66,7 +67,15 @@ def analyse(
     'Heer'
     """
     document = _document(text, stated_language(lang))
-    return load_pipeline(settings(workspace, model, stages)).analyse(document)
+    return _pipeline(workspace, model, stages).analyse(document)
+
+
+def _pipeline(
+    workspace: StrPath | None, model: StrPath | None, stages: str | Iterable[str] = ()
+) -> "Pipeline":
+    from kgbot.pipeline import load_pipeline  # Linking needs none of its slow imports.
+
+    return load_pipeline(settings(workspace, model, stages))
 
 
 def _document(text: object, language: str | None) -> Document:
@@ -107,7 +116,7 @@ def link_all(
     """
     if isinstance(names, str):
         raise UsageError("link_all takes several names; for one, call link.")
-    linker = load_pipeline(settings(workspace, online=online)).for_document(None).linker
+    linker = load_list_linker(_checked(workspace), online)
     return linker.link_names(
         (n if isinstance(n, str) else "" for n in names), stated_language(lang)
     )
@@ -125,13 +134,21 @@ def settings(
     model: StrPath | None = None,
     stages: str | Iterable[str] | None = None,
     online: bool = False,
-) -> Settings:
-    """Check a caller's options. A mistyped workspace must not pass for one without checklists."""
-    if workspace is not None:
-        from kgbot.workspace.workspace import Workspace
+) -> "Settings":
+    """Check a caller's options."""
+    from kgbot.pipeline import Settings, parse_stages
 
-        workspace = Workspace.open(workspace).folder
-    return Settings(workspace, None if model is None else Path(model), parse_stages(stages), online)
+    path = None if model is None else Path(model)
+    return Settings(_checked(workspace), path, parse_stages(stages), online)
+
+
+def _checked(workspace: StrPath | None) -> Path | None:
+    """A mistyped workspace must not pass for one without checklists."""
+    if workspace is None:
+        return None
+    from kgbot.workspace.workspace import Workspace
+
+    return Workspace.open(workspace).folder
 
 
 def stated_language(lang: str | None) -> str | None:

@@ -88,7 +88,7 @@ class Without(Backbone):
     """The shipped backbone as if it lacked some names, or whole genera."""
 
     def __init__(self, hidden: Sequence[str]) -> None:
-        super().__init__(load_precedence(None))
+        super().__init__(load_precedence(None), prepared=False)
         self._hidden = set(map(scientific_key, hidden))
 
     def _lacks(self, genus: str, epithet: str = "") -> bool:

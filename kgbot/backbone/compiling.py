@@ -4,9 +4,10 @@ import hashlib
 import shutil
 import sqlite3
 import tempfile
+import zlib
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, groupby
 from operator import itemgetter
@@ -14,11 +15,12 @@ from pathlib import Path
 from typing import Any
 
 import marisa_trie
+from msgspec import Raw
 from msgspec.msgpack import encode
 
 from kgbot.backbone.checklist_entry import UNDETERMINED, UNDETERMINED_MAY_BE, Entry
 from kgbot.backbone.roles import FOREIGN, Role, scientific_roles, vernacular_roles
-from kgbot.backbone.table import SIGNATURE, Header, Kind, Row, padded
+from kgbot.backbone.table import SIGNATURE, SLOTS, Header, Kind, Row, genus_in, padded
 from kgbot.names.scientific import scientific_key
 from kgbot.names.vernacular import modifier_key, spelling_skeletons, vernacular_key
 from kgbot.records import Source
@@ -26,6 +28,7 @@ from kgbot.sqlite import scratch_database
 
 _BATCH = 20_000
 _RECENT_WORDS = 100_000
+_BLOCK_BYTES = 3000
 
 # A section's name, and its bytes in pieces.
 Section = tuple[str, Iterable[bytes]]
@@ -37,35 +40,65 @@ def compile_table(
     path: Path,
     foreign_genera: Iterable[str] = (),
     skeletons: bool = False,
+    packed: Container[str] = (),
 ) -> dict[str, int]:
     """Write the table in one step, and count its entries by status or language.
 
-    With `skeletons`, its vernacular names can also be found from their old spellings.
+    With `skeletons`, its vernacular names can also be found from their old spellings. The indexes
+    named in `packed` are compressed.
     """
-    with scratch_database() as database, tempfile.TemporaryFile(dir=path.parent) as body:
+    with scratch_database() as database:
         compiler = _Compiler(_Lists(database), sources[0].key, skeletons)
         for entry in entries:
             compiler.add(entry)
         for genus in foreign_genera:
             compiler.add_word("name parts", scientific_key(genus), FOREIGN)
-        digest, extents = hashlib.sha256(encode([sources, list(compiler.kinds)])), {}
-        for name, pieces in compiler.sections():
+        header = Header(tuple(sources), "", dict(compiler.counts), tuple(compiler.kinds), {})
+        write_table(path, header, compiler.sections(packed))
+    return header.counts
+
+
+def write_table(path: Path, header: Header, sections: Iterable[Section]) -> None:
+    """The header is given the extents of the sections, and a fingerprint if it has none."""
+    digest = hashlib.sha256(encode([header.sources, header.kinds]))
+    with tempfile.TemporaryFile(dir=path.parent) as body:
+        for name, pieces in sections:
             start = body.tell()
             for piece in pieces:
                 digest.update(piece)
                 body.write(piece)
-            extents[name] = start, body.tell()
+            header.sections[name] = start, body.tell()
             body.write(bytes(padded(body.tell()) - body.tell()))
-        counts, fingerprint = dict(compiler.counts), digest.hexdigest()[:16]
-        header = encode(Header(tuple(sources), fingerprint, counts, tuple(compiler.kinds), extents))
-        unfinished = path.with_name(path.name + ".part")
+        header.fingerprint = header.fingerprint or digest.hexdigest()[:16]
+        head, unfinished = encode(header), path.with_name(path.name + ".part")
         with unfinished.open("wb") as file:
-            file.write(SIGNATURE + len(header).to_bytes(8, "little"))
-            file.write(header.ljust(padded(len(header)), b"\0"))
+            file.write(SIGNATURE + len(head).to_bytes(8, "little"))
+            file.write(head.ljust(padded(len(head)), b"\0"))
             body.seek(0)
             shutil.copyfileobj(body, file)
     unfinished.replace(path)
-    return counts
+
+
+def packed_index(name: str, values: dict[str, bytes]) -> Iterator[Section]:
+    """`values` are MessagePack. They take the least room if like ones follow each other."""
+    trie, blocks = _trie(values), list[list[bytes]]()
+    offsets, size = array("I", [0]) * len(trie), 0
+    for key, value in values.items():
+        if not blocks or size + len(value) > _BLOCK_BYTES or len(blocks[-1]) == SLOTS:
+            blocks.append([])
+            size = 0
+        offsets[trie[key]] = len(blocks) * SLOTS + len(blocks[-1])
+        blocks[-1].append(value)
+        size += len(value)
+    middles = (block[len(block) // 2] for block in blocks[:: len(blocks) // 12 + 1])
+    packed = [sample := b"".join(middles)[-_BLOCK_BYTES:]]
+    for block in blocks:
+        packer = zlib.compressobj(9, wbits=-zlib.MAX_WBITS, zdict=sample)
+        packed.append(packer.compress(encode(list(map(Raw, block)))) + packer.flush())
+    yield f"{name} keys", [trie.tobytes()]
+    yield f"{name} offsets", [offsets.tobytes()]
+    yield f"{name} values", packed
+    yield f"{name} blocks", [array("I", accumulate(map(len, packed), initial=0)).tobytes()]
 
 
 def _trie(keys: Iterable[str]) -> marisa_trie.Trie:
@@ -106,6 +139,10 @@ class _Lists:
 
     def trie(self, name: str) -> marisa_trie.Trie:
         return _trie(map(itemgetter(0), self._select(name, "key", "GROUP BY key")))
+
+    def packed_index(self, name: str) -> Iterator[Section]:
+        groups = groupby(self._select(name, "key, item", "ORDER BY key, rowid"), itemgetter(0))
+        return packed_index(name, {key: _array([item for _, item in own]) for key, own in groups})
 
     def index(self, name: str) -> Iterator[Section]:
         trie, offsets = self.trie(name), array("I", [0])
@@ -175,10 +212,11 @@ class _Compiler:
             entry.homonym,
             entry.source or self._default_source,
         )
+        is_in_own_genus = entry.status == "accepted" and entry.target == genus_in(key)
         return Row(
             self.kinds.setdefault(kind, len(self.kinds)),
             None if entry.name == key.capitalize() else entry.name,
-            entry.target,
+            "" if is_in_own_genus else entry.target or None,
             ids or (),
             entry.observations,
             entry.authorship,
@@ -200,10 +238,10 @@ class _Compiler:
         for beginning in accumulate(modifiers, "{} {}".format):
             self.add_word(f"beginnings {language}", beginning, 0)
 
-    def sections(self) -> Iterator[Section]:
+    def sections(self, packed: Container[str]) -> Iterator[Section]:
         yield from self._word_sections()
         for name in self._indexes:
-            yield from self._lists.index(name)
+            yield from self._lists.packed_index(name) if name in packed else self._lists.index(name)
         for language in self._languages:
             words: dict[str, int] = defaultdict(int)
             for word, roles in self._lists.items(f"words {language}"):

@@ -1,9 +1,8 @@
 """How unlike the words of scientific names a word is, by its runs of four letters."""
 
-from functools import cache
-
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from math import log
 
 from kgbot.backbone.precedence import TAXONOMIES, shipped_table
 from kgbot.shipped import shipped
@@ -17,46 +16,56 @@ _GAP = " " * (_RUN - 1)
 _SMOOTHING = 4
 
 
+_SYMBOL_OF = bytes(
+    found if (found := b" abcdefghijklmnopqrstuvwxyz".find(code)) >= 0 else _SYMBOLS - 1
+    for code in range(256)
+)
+
+
+@lru_cache(maxsize=1 << 14)
 def surprise(word: str) -> float:
     """The negative logarithm of the chance that a new genus or epithet is this lower-case word.
 
     >>> surprise("rnacrantha") > surprise("macrantha") + 5
     True
     """
-    return float(-np.log(_chances()[_runs(word)]).sum())
+    return -sum(map(log, map(_chances().__getitem__, _runs(word))))
 
 
-def _runs(text: str) -> NDArray[np.int32]:
+def _runs(text: str) -> Iterator[int]:
     """A number for each letter and each word's end, with the three symbols before it."""
-    letters = np.frombuffer(f"{_GAP}{text} ".encode("ascii", "replace"), np.uint8)
-    symbols = _SYMBOL_OF[letters]
-    runs = np.zeros(len(symbols) - len(_GAP), np.int32)
-    for at in range(_RUN):
-        runs = runs * _SYMBOLS + symbols[at : at + len(runs)]
-    return runs[runs % _SYMBOLS**2 > 0]
-
-
-_SYMBOL_OF = np.full(256, _SYMBOLS - 1, np.int32)
-_SYMBOL_OF[list(b" abcdefghijklmnopqrstuvwxyz")] = range(_SYMBOLS - 1)
+    run = 0
+    for symbol in f"{text} ".encode("ascii", "replace").translate(_SYMBOL_OF):
+        run = (run * _SYMBOLS + symbol) % _SYMBOLS**_RUN
+        if run % _SYMBOLS**2:
+            yield run
 
 
 def write_letter_runs() -> None:
     """Count the runs in the shipped table's words, so that no later process has to."""
+    import numpy as np
+
     table = shipped_table(TAXONOMIES[0])
     words = table.trie("name parts")
     assert words is not None
-    runs, counts = np.unique(_runs(_GAP.join(words.keys())), return_counts=True)
+    runs, counts = np.unique(
+        np.fromiter(_runs(_GAP.join(words.keys())), np.int32), return_counts=True
+    )
     np.savez_compressed(_COUNTED, steps=np.diff(runs, prepend=0), counts=counts.astype(np.int32))
 
 
 @cache
-def _chances() -> NDArray[np.float64]:
+def _chances() -> "memoryview[float]":
+    import numpy as np  # Slow to import, and most lists have no misspelt name.
+
     seen = np.zeros(_SYMBOLS**_RUN)
     with np.load(_COUNTED) as counted:
         seen[counted["steps"].cumsum()] = counted["counts"]
     chances = np.full(_SYMBOLS, 1 / _SYMBOLS)
-    for length in range(1, _RUN + 1):
-        counts = seen.reshape(-1, *[_SYMBOLS] * length).sum(axis=0)
+    longest_first = [seen.reshape([_SYMBOLS] * _RUN)]
+    for _ in range(_RUN - 1):
+        longest_first.append(longest_first[-1].sum(axis=0))
+    for counts in reversed(longest_first):
         totals = counts.sum(axis=-1, keepdims=True)
         chances = (counts + _SMOOTHING * chances) / (totals + _SMOOTHING)
-    return chances.ravel()
+    return chances.ravel().data.cast("B").cast("d")

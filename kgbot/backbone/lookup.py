@@ -1,19 +1,18 @@
 """Look up taxa and names."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, compress, count, groupby, islice, repeat
 from operator import is_not, itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec.structs import replace
-from rapidfuzz import fuzz, process
 
 from kgbot.backbone.checklist_entry import Entry, name_in_key, taxon_key
-from kgbot.backbone.precedence import Precedence, load_precedence
+from kgbot.backbone.precedence import EVERYDAY, Precedence, load_precedence, shipped_table
 from kgbot.backbone.roles import FOREIGN, VernacularWords
 from kgbot.backbone.synonymy import Hit, Synonymy
 from kgbot.backbone.table import Index, Table
@@ -29,6 +28,8 @@ from kgbot.names.vernacular import (
 )
 from kgbot.records import Source, Taxon, Usage
 from kgbot.text.folding import clean
+
+T = TypeVar("T")
 
 # How many names of one table `complete` weighs, however short the prefix.
 _COMPLETIONS_WEIGHED = 2000
@@ -54,9 +55,10 @@ class Backbone:
     """Several checklists seen as one. Genera and epithets are given as scientific keys.
 
     `own_sources` are the keys of the user's own name tables, `own_languages` their languages.
+    Without `prepared`, no answer is taken as it was worked out ahead.
     """
 
-    def __init__(self, precedence: Precedence) -> None:
+    def __init__(self, precedence: Precedence, prepared: bool = True) -> None:
         self._tables = tables = precedence.taxonomic
         self._precedence, self.has_checklists = precedence, precedence.installed > 0
         self._synonymy = Synonymy(tables, precedence.installed)
@@ -82,6 +84,17 @@ class Backbone:
         self.own_languages = frozenset(code for t in precedence.own for code in t.languages)
         fingerprints = " ".join(table.header.fingerprint for table in tables)
         self.fingerprint = hashlib.sha256(fingerprints.encode()).hexdigest()[:16]
+        self._prepared = shipped_table(EVERYDAY) if prepared else None
+
+    def prepared(self, question: str, kind: type[T]) -> Callable[[str], T | None]:
+        """Gives a key's answer if `kgbot.building.everyday` has worked it out for these tables."""
+        table, decode = self._prepared, msgspec.msgpack.Decoder(kind).decode
+        if not table or table.header.fingerprint != self.fingerprint:
+            return lambda key: None
+        index = table.index(question)
+        assert index is not None
+        find, value = index.keys.get, index.value
+        return lambda key: None if (position := find(key)) is None else decode(value(position))
 
     def without_checklists(self) -> "Backbone | None":
         """The same without the workspace's checklists; None if it has none."""
@@ -191,6 +204,8 @@ class Backbone:
 
     def spelt_alike(self, name: str) -> list[tuple[str, str]]:
         """The language and name of each everyday name that this may be an old spelling of."""
+        from rapidfuzz import fuzz, process  # `kgbot link` mostly does without.
+
         (key,) = spelling_skeletons([name])
         if key and key not in (keys := self._skeletons_starting(key[:3])):
             key, *_ = process.extractOne(key, keys, scorer=fuzz.ratio, score_cutoff=_ALIKE) or ("",)
@@ -333,18 +348,20 @@ class Backbone:
 
     def epithets(self, genus: str) -> Sequence[str]:
         prefix = scientific_key(genus) + " "
-        keys = chain.from_iterable(
-            index.keys.keys(prefix) for _, _, index in self._synonymy.indexes
-        )
         cut = len(prefix)
-        return list({rest: None for key in keys if " " not in (rest := key[cut:])})
+        lists = [
+            [rest for key in keys if " " not in (rest := key[cut:])]
+            for _, _, index in self._synonymy.indexes
+            if (keys := index.keys.keys(prefix))
+        ]
+        return _united(lists)
 
     def genera_with(self, epithet: str) -> Sequence[str]:
         return self._genera_with(scientific_key(epithet))
 
     def _read_genera_with(self, key: str) -> Sequence[str]:
         lists = [genera for index in self._epithet_indexes if (genera := index.words(key))]
-        return lists[0] if len(lists) == 1 else list(dict.fromkeys(chain.from_iterable(lists)))
+        return _united(lists)
 
     def foreign(self, genus: str) -> bool:
         """An animal, bacterial, protozoan or virus genus. It may be a plant genus too."""
@@ -409,6 +426,10 @@ class Backbone:
             distinct.values(),
             key=lambda u: (u.name.lower() != typed, -self.prior(u.taxon), len(u.name), u.name),
         )[:limit]
+
+
+def _united(lists: Sequence[list[str]]) -> list[str]:
+    return lists[0] if len(lists) == 1 else list(dict.fromkeys(chain.from_iterable(lists)))
 
 
 def _usage_for(taxon: Taxon, entry: Entry) -> Usage:

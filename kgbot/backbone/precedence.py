@@ -19,6 +19,8 @@ RECALLED, RECALLED_FURTHER = "recalled", "recalled-further"
 UNVETTED = "naturtag-further"
 
 DICTIONARIES = ("ding", "wordnet", "wolf", "multiwordnet", "littre")
+# No checklist, but answers that were worked out from the others.
+EVERYDAY = "everyday"
 
 
 class Precedence(NamedTuple):

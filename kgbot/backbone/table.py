@@ -2,7 +2,8 @@
 
 The file is a signature, the length of a MessagePack `Header`, the header, and the sections that
 it lists. An index is three sections: a MARISA trie of its keys, the offset of each key's value,
-and the values.
+and the values. A packed index has its values in compressed blocks, and a fourth section with the
+offsets of those. The first block is a plain sample of the values, on which the others draw.
 """
 
 import mmap
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import marisa_trie
 import msgspec
+from isal import isal_zlib
 from msgspec import Struct
 
 from kgbot.backbone.checklist_entry import Entry, EntryStatus
@@ -20,6 +22,8 @@ from kgbot.records import Source
 KEY_VERSION = 1
 SIGNATURE = f"kgbot names 1.{KEY_VERSION}".encode().ljust(24)
 HEADER_START = len(SIGNATURE) + 8
+# The most values in a block of a packed index.
+SLOTS = 256
 
 
 class Kind(Struct, frozen=True, array_like=True, gc=False):
@@ -36,7 +40,10 @@ class Kind(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Row(Struct, array_like=True, omit_defaults=True, gc=False):
-    """The rest of an entry. `name` is None where it is the capitalised key."""
+    """The rest of an entry. `name` is None where it is the capitalised key.
+
+    `target` is empty where it is an accepted name's own genus.
+    """
 
     kind: int
     name: str | None = None
@@ -62,6 +69,10 @@ def padded(length: int) -> int:
     return length + -length % 8
 
 
+def genus_in(key: str) -> str:
+    return key.partition(" ")[0].capitalize()
+
+
 def is_current(path: Path) -> bool:
     """Whether the file exists and was compiled with today's format and keys."""
     if not path.is_file():
@@ -72,6 +83,7 @@ def is_current(path: Path) -> bool:
 
 _decode_rows = msgspec.msgpack.Decoder(list[Row]).decode
 _decode_words = msgspec.msgpack.Decoder(list[str]).decode
+_decode_block = msgspec.msgpack.Decoder(list[msgspec.Raw]).decode
 
 
 class Index:
@@ -80,12 +92,29 @@ class Index:
         self._offsets = offsets.cast("I")
         self._values = values
 
-    def value(self, position: int) -> memoryview:
+    def value(self, position: int) -> memoryview | msgspec.Raw:
         return self._values[self._offsets[position] : self._offsets[position + 1]]
 
     def words(self, key: str) -> list[str]:
         position = self.keys.get(key)
         return [] if position is None else _decode_words(self.value(position))
+
+
+class PackedIndex(Index):
+    """A third as large, and a few microseconds slower. An offset is that of a block and a slot."""
+
+    def __init__(
+        self, keys: memoryview, offsets: memoryview, values: memoryview, blocks: memoryview
+    ) -> None:
+        super().__init__(keys, offsets, values)
+        self._blocks = blocks.cast("I")
+        self._sample = bytes(values[: self._blocks[1]])
+
+    def value(self, position: int) -> msgspec.Raw:
+        block, slot = divmod(self._offsets[position], SLOTS)
+        packed = self._values[self._blocks[block] : self._blocks[block + 1]]
+        unpacker = isal_zlib.decompressobj(-isal_zlib.MAX_WBITS, self._sample)
+        return _decode_block(unpacker.decompress(packed))[slot]
 
 
 class Table:
@@ -105,9 +134,10 @@ class Table:
     def index(self, name: str) -> Index | None:
         """One of "scientific", "vernacular LANGUAGE", "referring", "epithets" and "skeletons"."""
         if name not in self._indexes:
-            parts = [self.section(f"{name} {part}") for part in ("keys", "offsets", "values")]
+            parts = (self.section(f"{name} {p}") for p in ("keys", "offsets", "values", "blocks"))
             found = [part for part in parts if part is not None]
-            self._indexes[name] = Index(*found) if found else None
+            kind = PackedIndex if len(found) == 4 else Index
+            self._indexes[name] = kind(*found) if found else None
         return self._indexes[name]
 
     def trie(self, name: str) -> marisa_trie.Trie | None:
@@ -143,7 +173,7 @@ class Table:
                     kind.kingdom,
                     row.authorship,
                     kind.language,
-                    row.target,
+                    genus_in(key) if row.target == "" else row.target,
                     kind.target_rank,
                     row.target_authorship,
                     schemed,

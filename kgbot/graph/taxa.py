@@ -13,6 +13,8 @@ from kgbot.linking.linker import Linker
 from kgbot.records import Taxon
 
 Pair = tuple[str, str]
+# A name, its language, and whether a search for it is to find the taxon.
+Label = tuple[str, str | None, bool]
 # A taxon, and the keys of its ancestors.
 Lineage = tuple[Taxon, tuple[str, ...]]
 
@@ -29,11 +31,14 @@ class TaxonEmitter:
         self._linker = linker or Linker(backbone)
         copyleft = (source.key for source in backbone.sources if source.copyleft)
         self._left_out = {UNVETTED, RECALLED, RECALLED_FURTHER, *copyleft}
+        self._prepared = backbone.prepared("labels", list[Label])
 
     def describe(self, taxon: Taxon, ancestors: Sequence[str]) -> Statements:
         """`ancestors` are keys, the parent's first."""
         iris, out, name = self._iris, Statements(), literal(taxon.name)
         broader = [node(iris.taxon(key)) for key in ancestors]
+        if (labels := self._prepared(taxon.key)) is None:
+            labels = self.labels(taxon, ancestors)
         out.say(
             node(iris.taxon(taxon.key)),
             ("a", term("skos:Concept")),
@@ -49,23 +54,24 @@ class TaxonEmitter:
             ("skos:broader", broader[0]) if broader else ("skos:topConceptOf", node(iris.scheme)),
             *(("skos:broaderTransitive", ancestor) for ancestor in broader),
             *outside_matches(taxon),
-            *dict.fromkeys(self._listed_names(taxon, ancestors)),
+            *dict.fromkeys(pair for label in labels for pair in alternative_name(taxon, *label)),
         )
         return out
 
-    def _listed_names(self, taxon: Taxon, ancestors: Sequence[str]) -> Iterator[Pair]:
+    def labels(self, taxon: Taxon, ancestors: Sequence[str]) -> list[Label]:
         """A table may list "arrowroot" for the yarrow, but a search for it must not lead there."""
         names = dict.fromkeys(
             (usage.name, usage.language)
             for usage in self._backbone.names(taxon, but=self._left_out)
             if usage.status != "misapplied"
         )
-        found = set()
+        found, labels = set(), []
         for name, language in names:
             form = lookup_form(name)
             if finds := form not in found and self._finds(name, language, taxon, ancestors):
                 found.add(form)
-            yield from alternative_name(taxon, name, language, finds)
+            labels.append((name, language, finds))
+        return labels
 
     def _finds(self, name: str, language: str | None, taxon: Taxon, above: Sequence[str]) -> bool:
         meant = self._linker.link_offline(name, language).taxon if language else taxon

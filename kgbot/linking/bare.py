@@ -82,9 +82,14 @@ class BareNames:
         self._senses = senses
         self._lineages = lineages
         self._languages = list(dict.fromkeys([*sorted(backbone.own_languages), *LANGUAGES]))
+        # A listed name's link, and the languages that do not change it.
+        self._prepared = backbone.prepared("links", tuple[Link, list[str]])
 
     def link(self, name: str, language: str | None) -> Link:
         """Try the entry as it is, then without its notes, then as two names."""
+        prepared = self._prepared(name) if name.isprintable() else None
+        if prepared and (not language or language in prepared[1]):
+            return prepared[0]
         if _TWO_WORDS(name) and (link := self._scientific.listed(name)):
             return link
         name = clean(name)

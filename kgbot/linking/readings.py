@@ -132,8 +132,7 @@ class NameReadings:
         self._titles = {source.key: source.title for source in backbone.sources}
         self._of_vernacular = lru_cache(_CACHED)(self._gather)
         self._shares = lru_cache(_CACHED)(self._books_shares)
-        self._taxon = lru_cache(_CACHED)(self._accepted)
-        self._family = lru_cache(_CACHED)(self._family_key)
+        self._taxon = scientific.taxon
 
     def of_vernacular(self, name: str, language: str, setting: Setting) -> Readings:
         regional = regional_sense(vernacular_key(name, language), language, setting)
@@ -262,8 +261,8 @@ class NameReadings:
         moved = distinct(
             taxon
             for form in derivation.genders(epithet)
-            for other in self._backbone.genera_with(form)
-            if self._family(other) == family.key and (taxon := self._taxon(f"{other} {form}"))
+            for other in self._scientific.in_family(self._backbone.genera_with(form), family)
+            if (taxon := self._taxon(f"{other} {form}"))
         )
         for taxon in moved if len(moved) <= 2 else ():
             reason = f"kgbot guesses that it is now {taxon.name}, of the same family and epithet."
@@ -279,11 +278,6 @@ class NameReadings:
                 if taxon := self._taxon(f"{genus} {near}"):
                     reason = f"It is taken as a slip for {genus.capitalize()} {near}."
                     found.add(taxon, Origin.RESPELT, reason, listed=f"{genus} {near}")
-
-    def _family_key(self, genus: str) -> str | None:
-        taxon = self._taxon(genus)
-        family = taxon and self._lineages.at_rank(taxon, "family")
-        return family.key if family else None
 
     def _weighed(
         self,
@@ -328,7 +322,3 @@ class NameReadings:
         """The labelled books' taxa under the names that a workspace's checklists give them."""
         rising = sorted(shares.items(), key=itemgetter(1))
         return {taxon.name: share for name, share in rising if (taxon := self._taxon(name))}
-
-    def _accepted(self, name: str) -> Taxon | None:
-        link = self._scientific.listed(name) if name else None
-        return link.taxon if link else None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from msgspec.structs import replace
 
@@ -31,6 +31,7 @@ _DOMINANCE, _FEW_OBSERVATIONS = 10, 10
 _AMONG_HOMONYMS = 0.88
 # A respelt name scores this much if only variant spellings were changed.
 _VARIANT_SCORE = 0.88
+_CACHED = 1 << 16
 _ONLY_NEAR = "No checklist has this name, though one is near to it."
 _UNKNOWN = Link(reasons=("No checklist has this name.",))
 
@@ -42,6 +43,25 @@ class ScientificNames:
         self._titles = {source.key: source.title for source in backbone.sources}
         self._accepted_in = {key: (f"Accepted in {title}.",) for key, title in self._titles.items()}
         self._speller = Speller(backbone)
+        self.taxon = lru_cache(_CACHED)(self._taxon)
+        self.family_key = lru_cache(_CACHED)(self._family_key)
+        self._genera_of = lru_cache(None)(backbone.prepared("genera of families", frozenset[str]))
+
+    def _taxon(self, name: str) -> Taxon | None:
+        """That of a listed name."""
+        link = self.listed(name) if name else None
+        return link.taxon if link else None
+
+    def _family_key(self, genus: str) -> str | None:
+        taxon = self.taxon(genus)
+        family = taxon and self._lineages.at_rank(taxon, "family")
+        return family.key if family else None
+
+    def in_family(self, genera: Sequence[str], family: Taxon) -> list[str]:
+        """Those of the genera, given as keys, that belong to the family."""
+        if members := self._genera_of(family.key):
+            return list(filter(members.__contains__, genera))
+        return [genus for genus in genera if self.family_key(genus) == family.key]
 
     def link(self, name: str, authorship: str | None = None, new: bool = False) -> Link:
         """The listed name, or else the one that it stands for.

@@ -8,13 +8,11 @@ correction must be likelier than that the name is a real one which the checklist
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import chain, groupby, permutations
+from functools import cache, cached_property, lru_cache
+from itertools import groupby, islice, permutations
 from math import log1p
 from operator import itemgetter
-
-from rapidfuzz.distance import OSA
-from rapidfuzz.process import extract
+from typing import Any
 
 from kgbot.backbone.letters import surprise
 from kgbot.backbone.lookup import Backbone
@@ -28,6 +26,7 @@ _BUDGETS = (0, 0, 0, SLIP, SLIP, *[CONFUSION + SLIP] * 4)
 _TOO_FAR = 9.0
 _LONGEST_WORD = 40
 _FEW_SPECIES = 20
+_CACHED = 1 << 16
 
 _LISTS = word_lists("kgbot.linking", "spelling")
 
@@ -46,6 +45,7 @@ def _cheap_edits() -> dict[str, list[tuple[str, str, float]]]:
 
 _CHEAP_EDITS = _cheap_edits()
 _ENDINGS = _swaps("endings")
+_ENDINGS_BY_LETTER = {old[-1]: [e for e in _ENDINGS if e[0][-1] == old[-1]] for old, _ in _ENDINGS}
 _ENDING_PAIRS = frozenset(_ENDINGS)
 
 
@@ -86,7 +86,8 @@ def _edits(seen: str, meant: str, at: int) -> Iterator[tuple[int, int, float]]:
 
 
 def _other_endings(epithet: str) -> list[str]:
-    return [epithet[: -len(old)] + new for old, new in _ENDINGS if epithet.endswith(old)]
+    endings = _ENDINGS_BY_LETTER.get(epithet[-1:], ())
+    return [epithet[: -len(old)] + new for old, new in endings if epithet.endswith(old)]
 
 
 def _budget(word: str) -> float:
@@ -97,12 +98,14 @@ def _budget(word: str) -> float:
 
 
 def _near(word: str, choices: Sequence[str], budget: float) -> list[tuple[float, str]]:
+    """Of the five nearest `choices`, each of which may be given twice, those within the budget."""
+    if not choices:
+        return []
+    extract, scorer = _fuzzy_search()
     # A confusion such as "rn" for "m" counts as two edits here.
-    close = extract(
-        word, choices, scorer=OSA.distance, score_cutoff=2 if budget < SLIP else 4, limit=5
-    )
+    close = extract(word, choices, scorer=scorer, score_cutoff=2 if budget < SLIP else 4, limit=10)
     found: list[tuple[float, str]] = []
-    for choice, edits, _ in close:
+    for choice, edits in islice({choice: edits for choice, edits, _ in close}.items(), 5):
         if edits > close[0][1] + 1 and found:
             break
         if (cost := distance(word, choice, budget)) <= budget:
@@ -110,17 +113,20 @@ def _near(word: str, choices: Sequence[str], budget: float) -> list[tuple[float,
     return found
 
 
+@cache
+def _fuzzy_search() -> tuple[Any, Any]:
+    """Imported late, since a list of well-spelt names does without."""
+    from rapidfuzz import distance, process
+
+    return process.extract, distance.OSA.distance
+
+
 class Speller:
     """Works on scientific keys, and proposes (cost, key) for listed names, cheapest first."""
 
     def __init__(self, backbone: Backbone) -> None:
         self._backbone = backbone
-        self._epithets: dict[str, Sequence[str]] = {}
-
-    def epithets(self, genus: str) -> Sequence[str]:
-        if genus not in self._epithets:
-            self._epithets[genus] = self._backbone.epithets(genus)
-        return self._epithets[genus]
+        self.epithets = lru_cache(_CACHED)(backbone.epithets)
 
     def binomials(self, genus: str, epithet: str) -> list[tuple[float, str]]:
         if max(len(genus), len(epithet)) > _LONGEST_WORD:
@@ -196,7 +202,7 @@ class Speller:
     def _genera_like(self, genus: str) -> list[str]:
         """One slip leaves either the start or the end of a word as it was."""
         starts, ends = self._genera_by_ends
-        return list(dict.fromkeys(chain(starts.get(genus[:2], ()), ends.get(genus[-3:], ()))))
+        return starts.get(genus[:2], []) + ends.get(genus[-3:], [])
 
     @cached_property
     def _genera_by_ends(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from kgbot.names.authors import ACT, authors_follow, authorship_end, disclaimer_end
 from kgbot.names.ranks import is_family, standard_marker
 from kgbot.names.shapes import DOT, looks_latin, shapes
-from kgbot.text.tokens import few_words
+from kgbot.text.joints import few_words
 from kgbot.text.wordlists import word_lists
 
 # No name with its authors and act is longer than this many tokens.

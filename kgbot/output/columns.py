@@ -2,11 +2,13 @@
 
 import csv
 import re
+import string
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from typing import TextIO
 
 _FORMULA = re.compile(r"(?![+-]?\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?$|[+-]+$)(?:\s*[=+\-@]|[\t\r])")
+_SAFE = frozenset(["", *string.ascii_letters, *string.digits])
 _CONTROLS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _ROWS_MEASURED = 1000
 _WIDEST_COLUMN = 60
@@ -19,7 +21,11 @@ def spreadsheet_cell(value: object) -> object:
 
 def write_csv(rows: Iterable[Iterable[object]], stream: TextIO, delimiter: str = ",") -> None:
     writer = csv.writer(stream, delimiter=delimiter, lineterminator="\r\n")
-    writer.writerows(map(spreadsheet_cell, row) for row in rows)
+    writer.writerows(
+        # Most cells open with a letter or a digit, and need no closer look.
+        [spreadsheet_cell(v) if isinstance(v, str) and v[:1] not in _SAFE else v for v in row]
+        for row in rows
+    )
 
 
 def one_line(value: object) -> str:

@@ -7,7 +7,6 @@ from typing import TextIO
 from msgspec import json
 
 from kgbot.errors import UsageError
-from kgbot.output.annotations import brat_lines, iob_lines
 from kgbot.output.columns import write_columns, write_csv
 from kgbot.output.rows import MENTION_COLUMNS, STAGE_COLUMNS, Row, flatten, mention_rows
 from kgbot.records import Analysis, Document
@@ -33,9 +32,13 @@ def write_mentions(
         columns += ("reasons",) if explain else ()
         write_csv(chain([columns], (flatten(row, columns) for row in rows)), stream)
     elif form == "iob":
+        from kgbot.output.annotations import iob_lines  # `kgbot link` does without its imports.
+
         for document, analysis in results:
             stream.writelines(iob_lines(document, mention_rows(document, analysis)))
     elif form == "brat":
+        from kgbot.output.annotations import brat_lines
+
         only = list(islice(results, 2))
         if len(only) > 1:
             raise UsageError("A brat file annotates one document; tag them one at a time.")

@@ -94,9 +94,8 @@ def mention_rows(document: Document, analysis: Analysis, explain: bool = False) 
 
 def flatten(row: Row, columns: tuple[str, ...]) -> list[object]:
     """A row's values in the given columns, with ids spread out and lists joined."""
-    fields = {**row, **row["ids"]}
-    values = map(fields.get, columns)
-    return ["; ".join(value) if isinstance(value, list) else value for value in values]
+    values = map((row | row["ids"]).get, columns)
+    return ["; ".join(value) if type(value) is list else value for value in values]
 
 
 def _row(key: str, span: Span, text: str, label: str, confidence: float | None, link: Row) -> Row:

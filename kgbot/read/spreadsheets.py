@@ -161,7 +161,7 @@ def _delimited(text: str, keys: frozenset[str]) -> list[_Line]:
 
 def _split(text: str, delimiter: str, strict: bool = False, quoted: bool = True) -> Iterator[_Line]:
     csv.field_size_limit(limits.FILE_BYTES)
-    if strict:
+    if strict and '" ' in text:
         # csv accepts blanks before an opening quote, but not after a closing one.
         text = re.sub(rf'(?<=[^"{re.escape(delimiter)}\n])" +(?=\r?$)', '"', text, flags=re.M)
     reader = csv.reader(

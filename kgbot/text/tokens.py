@@ -12,37 +12,20 @@ from numpy.typing import NDArray
 
 from kgbot.records import Span
 from kgbot.text.folding import INVISIBLE, clean, with_line_feeds
+from kgbot.text.joints import JOINT, NO_PART_OF_WORD
+from kgbot.text.joints import MARKS as MARKS
 from kgbot.text.sentences import Gap, sentence_starts
 from kgbot.text.word_types import RARE, Indices, as_octets, code_points, nonzero, numbered, twins
-from kgbot.text.wordlists import word_lists
 
 _SPACE, _MARK, _LETTER, _DIGIT, _SIGN, _BREAK = range(6)
 _PARTINGS = bytes([Gap.SPACE, *[Gap.NONE] * 4, Gap.LINE]).ljust(256)
-MARKS = "_*~+=#$"
-_CONJUNCTIONS = "|".join(sorted(word_lists("kgbot.text", "sentences")["conjunctions"]))
-_A = r"[^\W\d_¹²³⁰-⁹¼-¾]"
-_HYPHEN = "[-‐\u00ad¬⸗]"
-_NEXT_LINE = rf"[ \t{MARKS}]{{0,9}}+[\r\n\f][\s{MARKS}]{{0,400}}+"
-# Runs that are one token, or belong to the word around them. Each starts at one of a few
-# characters and looks behind from there, which lets the search skip the letters.
-_JOINT = re.compile(
-    rf"[-‐¬⸗{INVISIBLE}´'’.,+=0-9](?!(?<=[.,])\s)(?:"
-    rf"(?P<word>(?<={_A}{_HYPHEN}){_NEXT_LINE}(?!(?:{_CONJUNCTIONS})\s)(?=[a-zß-ÿſœ])"
-    rf"|(?<=[A-Z]{{2}}{_HYPHEN}){_NEXT_LINE}(?=[A-Z]{{2}})"
-    rf"|(?<={_A}[{INVISIBLE}´0-9])[{INVISIBLE}]*+(?={_A}))"
-    r"|(?P<own>(?<=['’])s\b|(?<=-)-++|(?<=\.)\.++|(?<= [+=])(?= ))"
-    r"|(?P<number>(?<=\d[.,])(?=\d)))"
-)
 INLINE_TAG = re.compile(
     r"</?(?:i|b|u|a|em|strong|span|su[bp]|sc|small|font|italic|bold)(?: [^<>\n]{0,300})?>",
     re.IGNORECASE,
 )
-_NO_PART_OF_WORD = re.compile(rf"{_HYPHEN}{_NEXT_LINE}|[{INVISIBLE}´]")
 _BLANK_LINE = re.compile(r"\n[ \t\r]*+\n")
 _PLAIN_SIGNS = str.maketrans("‐‑⸗’", "---'")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_IS_ORDINARY = re.compile("[A-Za-zÄÖÜäöüßéè0-9(),.&'× -]+").fullmatch
-_ORDINARY_TOKEN = re.compile("( *)([A-Za-zÄÖÜäöüßéè]+|[0-9]+|[^ ])")
 _IS_CLEAN = re.compile("[A-Za-z0-9ÄÖÜäöüß]+").fullmatch
 
 
@@ -132,18 +115,6 @@ def tokenize(text: str) -> Tokens:
     return Tokens(text, starts, ends, types, forms, gaps, sentence_starts(types, forms, gaps))
 
 
-def few_words(text: str) -> tuple[list[str], list[bool]]:
-    """The forms of `tokenize`, and whether each is glued to the one before it.
-
-    For a lone name, setting up the arrays would take twenty times as long as this.
-    """
-    if _IS_ORDINARY(text) and not _JOINT.search(text):
-        found = _ORDINARY_TOKEN.findall(text.strip())
-        return [word for _, word in found], [not space for space, _ in found]
-    tokens = tokenize(text)
-    return tokens.words(0, len(tokens)), (tokens.gaps == Gap.NONE).tolist()
-
-
 def _bounds(
     text: str, octets: NDArray[np.uint8], wide: list[int]
 ) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
@@ -154,7 +125,7 @@ def _bounds(
         letters, distinct = numbered(map(text.__getitem__, rare.tolist()))
         kinds[rare] = np.array(list(map(_kind, distinct)), np.uint8)[letters]
     own = []
-    for joint in _JOINT.finditer(text):
+    for joint in JOINT.finditer(text):
         start, end = joint.span()
         if joint.lastgroup == "own":
             kinds[start:end] = _SIGN
@@ -190,7 +161,7 @@ def _translated(octets: NDArray[np.uint8], table: bytes) -> NDArray[np.uint8]:
 @lru_cache(maxsize=1 << 14)
 def _form(spelling: str) -> str:
     spelling = _SURROGATE.sub("\ufffd", spelling)
-    return clean(_NO_PART_OF_WORD.sub("", spelling).translate(_PLAIN_SIGNS)) or spelling
+    return clean(NO_PART_OF_WORD.sub("", spelling).translate(_PLAIN_SIGNS)) or spelling
 
 
 def _gaps(text: str, kinds: NDArray[np.uint8], starts: Indices, ends: Indices) -> NDArray[np.uint8]:

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kgbot.names.parser import ParsedName, parse_name, read_name
-from kgbot.text.tokens import few_words
+from kgbot.text.joints import few_words
 
 
 @pytest.mark.parametrize(

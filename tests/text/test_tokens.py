@@ -4,9 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kgbot.text.batch import Batch
+from kgbot.text.joints import few_words
 from kgbot.text.language import sentence_languages
 from kgbot.text.sentences import MAX_SENTENCE_TOKENS
-from kgbot.text.tokens import few_words, tokenize
+from kgbot.text.tokens import tokenize
 
 
 def words(text):

@@ -23,18 +23,19 @@ from kgbot.records import Source
 from kgbot.text.wordlists import data_table
 
 _SPINE = ("inaturalist", "naturtag", "naturtag-further", "ncbi")
+# The large indexes that tagging seldom reads.
+_PACKED = {
+    "inaturalist-ncbi": ("referring", "epithets"),
+    "genomeinfodb": ("referring", "epithets", "scientific"),
+}
 
 
 def _write(
     table: str, keys: Iterable[str], entries: Iterable[Entry], foreign: Iterable[str] = ()
 ) -> None:
     sources = [Source(key, **data_table("kgbot.backbone", "sources")[key]) for key in keys]
-    print(
-        table,
-        compile_table(
-            entries, sources, shipped_table_path(table), foreign, table in labelled.TEXT_FILES
-        ),
-    )
+    path, skeletons = shipped_table_path(table), table in labelled.TEXT_FILES
+    print(table, compile_table(entries, sources, path, foreign, skeletons, _PACKED.get(table, ())))
 
 
 def _build_from_packages(folder: Path) -> None:
