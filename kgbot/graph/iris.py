@@ -8,6 +8,7 @@ from kgbot.errors import UsageError
 from kgbot.records import PersonMention, Place, Span
 
 _BASE = re.compile(r"https?://[A-Za-z0-9.-]+(:\d+)?(/([\w.~!$&'()*+,;=:@/-]|%[0-9A-Fa-f]{2})*)?")
+_IS_SAFE = re.compile(r"[\w.~/-]*", re.ASCII).fullmatch
 _PASSAGE = re.compile(r"(?!document/|authors/|name/)[a-z-]+/(.+)/(\d{1,12})-(\d{1,12})(?:\.\d+)?")
 
 
@@ -103,7 +104,7 @@ class Iris:
 def _path(key: str) -> str:
     """Slashes stay, unless clients would then shorten the path."""
     plain = {"", ".", ".."}.isdisjoint(key.split("/"))
-    return _undotted(quote(key, safe="/" if plain else ""))
+    return _undotted(key if plain and _IS_SAFE(key) else quote(key, safe="/" if plain else ""))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -1,12 +1,17 @@
 """The names that texts use, as triples. A name is one spelling in one sense, linked or not."""
 
+from functools import lru_cache
+
 from kgbot.backbone.lookup import Backbone
 from kgbot.extract.folk_names import is_description
 from kgbot.graph.emission import Emission
-from kgbot.graph.ntriples import literal, node, optional, term
+from kgbot.graph.iris import Iris
+from kgbot.graph.ntriples import Statements, literal, node, optional, term
 from kgbot.graph.taxa import alternative_name
 from kgbot.records import Mention, Taxon, Usage
 from kgbot.workspace.curation import Curated
+
+_CACHED = 1 << 12
 
 
 class NameEmitter:
@@ -24,12 +29,17 @@ class NameEmitter:
         language = None if mention.scientific else mention.name_language
         label = taxon and language and _label(mention, taxon)
         form = name_form(mention)
-        name = node(out.iris.name(form, language, taxon.key if taxon else None))
+        is_unauthored = form in self._unauthored
+        name, lines = _described(
+            self._backbone, out.iris.base, form, language, taxon, is_unauthored
+        )
         if out.count(name, "kg:attestedIn", times=0):
-            self._describe(name, form, language, taxon)
+            out.shared += lines
         if label and taxon and name not in self._labels:
             self._labels.add(name)
-            self._describe_label(name, label, language, taxon)
+            out.shared += _as_label(out.iris.base, name, label, language, taxon)
+            for author in out.authors:
+                out.shared.say(author, ("kg:usesVernacularName", name))
         return name, bool(label)
 
     def cite(self, name: str, mention: Mention) -> None:
@@ -39,40 +49,50 @@ class NameEmitter:
         if act and is_of_act(mention):
             out.shared.say(name, ("kg:nomenclaturalAct", literal(act)), ("kg:actIn", out.node))
 
-    def _describe(self, name: str, form: str, language: str | None, taxon: Taxon | None) -> None:
-        out, backbone = self._out, self._backbone
-        usages = backbone.vernacular(form, language) if language else backbone.scientific(form)
-        usage = next((each for each in usages if taxon and each.taxon.key == taxon.key), None)
-        if not usage and taxon and not language and form == taxon.name:  # It was matched online.
-            usage = Usage(form, taxon, "accepted", "")
-        status = usage.status if usage else "unresolved" if usages and not taxon else "unlisted"
-        source, author = (usage.source, usage.authorship) if usage else (None, None)
-        out.shared.say(
-            name,
-            ("a", term("kg:Name")),
-            ("rdfs:label", literal(form, language)),
-            ("dwc:scientificName", None if language else literal(form)),
-            ("kg:taxon", node(out.iris.taxon(taxon.key)) if taxon else None),
-            ("dwc:taxonomicStatus", f'"{status}"'),
-            ("dcterms:source", node(out.iris.source(source)) if source else None),
-            (
-                "dwc:scientificNameAuthorship",
-                None if form in self._unauthored else optional(author),
-            ),
-        )
 
-    def _describe_label(self, name: str, form: str, language: str | None, taxon: Taxon) -> None:
-        out = self._out
-        out.shared.say(
-            name,
-            ("a", term("skosxl:Label")),
-            ("skosxl:literalForm", literal(form, language)),
-            ("kg:hasScientificName", literal(taxon.name)),
-        )
-        concept = node(out.iris.taxon(taxon.key))
-        out.shared.say(concept, ("skosxl:altLabel", name), *alternative_name(taxon, form, language))
-        for author in out.authors:
-            out.shared.say(author, ("kg:usesVernacularName", name))
+@lru_cache(_CACHED)
+def _described(
+    backbone: Backbone,
+    base: str,
+    form: str,
+    language: str | None,
+    taxon: Taxon | None,
+    is_unauthored: bool,
+) -> tuple[str, Statements]:
+    """The node of a name and its triples, which every block that uses it states."""
+    iris, out = Iris(base), Statements()
+    name = node(iris.name(form, language, taxon.key if taxon else None))
+    usages = backbone.vernacular(form, language) if language else backbone.scientific(form)
+    usage = next((each for each in usages if taxon and each.taxon.key == taxon.key), None)
+    if not usage and taxon and not language and form == taxon.name:  # It was matched online.
+        usage = Usage(form, taxon, "accepted", "")
+    status = usage.status if usage else "unresolved" if usages and not taxon else "unlisted"
+    source, author = (usage.source, usage.authorship) if usage else (None, None)
+    out.say(
+        name,
+        ("a", term("kg:Name")),
+        ("rdfs:label", literal(form, language)),
+        ("dwc:scientificName", None if language else literal(form)),
+        ("kg:taxon", node(iris.taxon(taxon.key)) if taxon else None),
+        ("dwc:taxonomicStatus", f'"{status}"'),
+        ("dcterms:source", node(iris.source(source)) if source else None),
+        ("dwc:scientificNameAuthorship", None if is_unauthored else optional(author)),
+    )
+    return name, out
+
+
+@lru_cache(_CACHED)
+def _as_label(base: str, name: str, form: str, language: str | None, taxon: Taxon) -> Statements:
+    out = Statements()
+    out.say(
+        name,
+        ("a", term("skosxl:Label")),
+        ("skosxl:literalForm", literal(form, language)),
+        ("kg:hasScientificName", literal(taxon.name)),
+    )
+    concept = node(Iris(base).taxon(taxon.key))
+    out.say(concept, ("skosxl:altLabel", name), *alternative_name(taxon, form, language))
+    return out
 
 
 def name_form(mention: Mention) -> str:

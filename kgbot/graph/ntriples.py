@@ -78,7 +78,9 @@ class Statements(list[str]):
 
     def say(self, subject: str, *pairs: tuple[str, str | None]) -> None:
         """State each (property, value) whose value is not None."""
-        self += [f"{subject} {term(name)} {value} ." for name, value in pairs if value]
+        for name, value in pairs:
+            if value:
+                self.append(f"{subject} {term(name)} {value} .")
 
     def encoded(self) -> bytes:
         return "\n".join([*self, ""]).encode()

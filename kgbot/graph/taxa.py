@@ -118,7 +118,7 @@ def without_labels(description: bytes, labels: Collection[str], taxon: Taxon) ->
 def outside_matches(taxon: Taxon, only: str | None = None) -> Iterator[Pair]:
     """The checklist that defines a taxon matches exactly; other ids were joined by name."""
     defining = (taxon.source or "").partition("-")[0]
-    for scheme, url in id_addresses(taxon):
+    for scheme, url in id_addresses(taxon) if not only or only in dict(taxon.ids) else ():
         if only in (None, scheme):
             exact = scheme == defining and scheme in ("col", "wfo")
             yield "skos:exactMatch" if exact else "skos:closeMatch", node(url)

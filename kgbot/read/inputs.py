@@ -62,8 +62,12 @@ def find_inputs(
 
 def file_digest(path: str) -> str:
     try:
-        with Path(path).open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        digest = hashlib.sha256()
+        # `hashlib.file_digest` takes four times as long for a short file.
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+            while piece := file.read(1 << 16):
+                digest.update(piece)
+        return digest.hexdigest()
     except OSError:
         return ""
 

@@ -13,20 +13,37 @@ from kgbot.errors import WorkspaceError
 from kgbot.sqlite import sqlite_uri
 
 _BUSY_SECONDS = 30
+_OUR_MISTAKES = (sqlite3.IntegrityError, sqlite3.ProgrammingError)
+
+
+class _Explained:
+    """Turns a database's failures into sentences. As a class, it costs each statement little."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, sqlite3.DatabaseError) and not isinstance(error, _OUR_MISTAKES):
+            raise WorkspaceError(f"Cannot use {self._path}: {error}.") from error
 
 
 class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._explained = _Explained(path)
         self._local = threading.local()
         self._committed = time.monotonic()
 
     def rows(self, sql: str, *values: object) -> Iterator[Any]:
-        with self._explained():
+        with self._explained:
             yield from self._connection.execute(sql, values)
 
     def all(self, sql: str, *values: object) -> list[Any]:
-        return list(self.rows(sql, *values))
+        with self._explained:
+            return self._connection.execute(sql, values).fetchall()
 
     def value(self, sql: str, *values: object) -> Any:
         """The first column of the first row, or None."""
@@ -35,11 +52,11 @@ class Database:
 
     def run(self, sql: str, *values: object) -> int:
         """Run a statement, and return the id of the row that it inserted."""
-        with self._explained():
+        with self._explained:
             return self._connection.execute(sql, values).lastrowid or 0
 
     def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        with self._explained():
+        with self._explained:
             self._connection.executemany(sql, rows)
 
     def set_up(self, schema: str, version: int) -> None:
@@ -62,7 +79,7 @@ class Database:
         return int(self.value("PRAGMA user_version"))
 
     def give_back_space(self) -> None:
-        with self._explained():
+        with self._explained:
             self._connection.executescript("PRAGMA incremental_vacuum")
 
     @contextmanager
@@ -86,7 +103,7 @@ class Database:
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:
-        with self._explained():
+        with self._explained:
             connection = self._connection
             if connection.in_transaction:
                 yield
@@ -119,12 +136,3 @@ class Database:
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA journal_size_limit = 16000000")
         return connection, False
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
-            raise
-        except sqlite3.DatabaseError as error:
-            raise WorkspaceError(f"Cannot use {self.path}: {error}.") from error

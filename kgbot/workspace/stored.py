@@ -134,6 +134,8 @@ def pack(data: bytes) -> bytes:
 
 def pack_lines(lines: Sequence[str]) -> bytes:
     """A few at a time: as one string, a book's triples would take hundreds of megabytes."""
+    if len(lines) <= _LINES_AT_ONCE:
+        return pack("\n".join([*lines, ""]).encode())
     packer, packed = zlib.compressobj(1), []
     for start in range(0, len(lines), _LINES_AT_ONCE):
         packed.append(
