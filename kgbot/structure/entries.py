@@ -18,7 +18,7 @@ from kgbot.text.sentences import Gap
 ENTRY_FOREST = shipped("models") / "entry-headings.onnx"
 OTHER_FOREST = shipped("models") / "other-headings.onnx"
 
-_LIKELY = 0.38
+_LIKELY = 0.45
 _SHORT_PARAGRAPH = 30
 # A heading's names follow one another with at most so many tokens between, authors included.
 _BETWEEN_NAMES = 12
@@ -48,19 +48,13 @@ def find_entries(
     No heading stands in the `captions`. `forests` replace the two shipped ones in training.
     """
     tokens = wording.tokens
-    if not wording.mentions:
-        return []
-    formal = find_treatments(wording)
-    if not formal.headings and tokens.gaps.max() < Gap.LINE:
+    if not wording.mentions or (tokens.gaps.max() < Gap.LINE and not find_treatments(wording).headings):
         return []
     lines, evidence = possible_headings(wording)
     opens, closes = (
         forest.probabilities(evidence, len(lines.firsts))
         for forest in forests or map(load_forest, (ENTRY_FOREST, OTHER_FOREST))
     )
-    is_formal = np.isin(lines.firsts, formal.headings)
-    is_open = ~is_formal & ~np.isin(lines.firsts, formal.within)
-    opens, closes = opens * is_open + is_formal, closes * is_open
     marks = [at for caption in captions for at in (caption.start, caption.end)]
     in_text = np.searchsorted(marks, tokens.starts[lines.firsts], "right") % 2 == 0
     headings = np.flatnonzero((opens + closes >= _LIKELY) & wording.in_body(lines.firsts) & in_text)

@@ -3,12 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
 
-from kgbot.inference import Columns
+from kgbot.inference import Arrays, Columns
+from kgbot.structure.treatments import find_treatments
 from kgbot.structure.wording import Count, Kind, Wording
 from kgbot.text.sentences import Gap
-from kgbot.text.word_types import Indices
+from kgbot.text.word_types import Indices, numbered
+from kgbot.text.wordlists import word_lists
 
 # A heading's first name stands within so many tokens of its start.
 NAME_REACH = 14
@@ -17,6 +19,13 @@ _SHORT_LINE = 8
 # So many tokens before and after a heading show whether its plant is the subject there.
 _SUBJECT_REACH = 400
 _FAR = 5000
+_TYPEFACE_MARKS = frozenset("_*=~+#$")
+_WORDS = word_lists("kgbot.structure", "treatments")
+_WORD_KINDS = dict.fromkeys(_WORDS["figures"], 1) | dict.fromkeys(_WORDS["chapters"], 2)
+_OF_NEIGHBOURS = (
+    *("to_name", "rank", "extent", "plain_words", "capitals"),
+    *("kind_1", "marked", "more_space", "figure", "chapter", "formal"),
+)
 
 
 class Lines(NamedTuple):
@@ -48,15 +57,15 @@ def possible_headings(wording: Wording) -> tuple[Lines, Columns]:
     before, after = paragraphs[np.maximum(own - 2, 0)], paragraphs[own + 1]
     opening = np.minimum(firsts + NAME_REACH, lines.paragraph_stops)
     capitals = Count(wording.kinds == Kind.CAPITALS)
-    columns: dict[str, ArrayLike] = {
+    formal = find_treatments(wording)
+    columns: Arrays = {
         "opens_paragraph": opens[chosen],
-        "space_before": np.where(firsts, tokens.starts[firsts] - tokens.ends[firsts - 1], 2),
-        "marked": [
-            tokens.text[at - 1 : at] in "_*=~+#$" and at > 0
-            for at in tokens.starts[firsts].tolist()
-        ],
+        "formal": np.isin(firsts, formal.headings),
+        "within_treatment": np.isin(firsts, formal.within),
+        **_spacing(wording, firsts, opens[chosen]),
         "line": lengths,
         "line_named": wording.named(firsts, firsts + lengths) / lengths,
+        "extent": np.diff(firsts, append=size),
         "paragraph": lines.paragraph_stops - firsts,
         "ends_with": wording.kind_at(lines.paragraph_stops - 1),
         "paragraph_before": firsts - before,
@@ -69,9 +78,37 @@ def possible_headings(wording: Wording) -> tuple[Lines, Columns]:
         **{f"kind_{n}": wording.kind_at(firsts + n - 1) for n in range(4)},
         "next_opens_with": wording.kind_at(lines.paragraph_stops),
         "counts_on": _counts_on(wording, firsts),
+        **_opening_words(wording, firsts),
         **_first_name(wording, lines, names),
     }
-    return lines, {**columns, **_lines_alike(wording, lines, names[mentions] < opening)}
+    named = names[mentions] < opening
+    columns |= _same_name(wording, lines, named)
+    return lines, {**columns, **_lines_alike(wording, lines, named, columns), **_around(columns)}
+
+
+def _spacing(wording: Wording, firsts: Indices, opens: NDArray[np.bool_]) -> Arrays:
+    """The blank lines above each line, against those that part the book's paragraphs."""
+    tokens = wording.tokens
+    ends = np.where(firsts, tokens.ends[firsts - 1], 0).tolist()
+    gaps = list(map(tokens.text.__getitem__, map(slice, ends, tokens.starts[firsts].tolist())))
+    kind, kinds = numbered(gaps)
+    breaks, indent, marked = np.array(
+        [
+            (len(above), len(own) - len(own.lstrip()), own[-1:] in _TYPEFACE_MARKS)
+            for *above, own in (f"{gap} ".splitlines() for gap in kinds)
+            for own in [own[:-1]]
+        ]
+    ).T[:, kind]
+    usual = np.median(breaks[opens])
+    return {"more_space": np.where(firsts, breaks - usual, 0), "indent": indent, "marked": marked}
+
+
+def _opening_words(wording: Wording, firsts: Indices) -> Arrays:
+    """Whether a word such as "Fig." or "Chapter" stands at the start of each line."""
+    types = wording.tokens.types.take(firsts + np.arange(3)[:, None], mode="clip")
+    forms, at = np.unique(types, return_inverse=True)
+    kinds = np.array([_WORD_KINDS.get(wording.lower[form], 0) for form in forms.tolist()])[at]
+    return {"figure": (kinds[:2] == 1).any(axis=0), "chapter": (kinds == 2).any(axis=0)}
 
 
 def _counts_on(wording: Wording, firsts: Indices) -> Indices:
@@ -86,7 +123,7 @@ def _counts_on(wording: Wording, firsts: Indices) -> Indices:
     return fitting
 
 
-def _first_name(wording: Wording, lines: Lines, names: Indices) -> Columns:
+def _first_name(wording: Wording, lines: Lines, names: Indices) -> Arrays:
     last = len(wording.firsts) - 1
     at, second = np.minimum(lines.mentions, last), np.minimum(lines.mentions + 1, last)
     first, stop = names[lines.mentions], wording.stops[at]
@@ -107,6 +144,7 @@ def _first_name(wording: Wording, lines: Lines, names: Indices) -> Columns:
         "second_after_name": wording.kind_at(stop + 1),
         "gap_after_name": wording.tokens.gaps.take(stop, mode="clip"),
         "author": np.array([bool(mention.authorship) for mention in wording.mentions])[at],
+        "confidence": np.array([mention.confidence for mention in wording.mentions])[at],
         "to_second": np.minimum(names[lines.mentions + 1] - stop, 100),
         "plain_to_second": wording.plain(stop, wording.firsts[second]),
         "second_rank": wording.ranks[second],
@@ -117,16 +155,50 @@ def _first_name(wording: Wording, lines: Lines, names: Indices) -> Columns:
     }
 
 
-def _lines_alike(wording: Wording, lines: Lines, named: "np.ndarray") -> Columns:
-    """A book sets its headings alike, and those of its entries mostly have a name."""
-    short = np.digitize(lines.paragraph_stops - lines.firsts, (NAME_REACH, 3 * NAME_REACH))
-    shape = short * len(Kind) + wording.kind_at(lines.firsts)
-    shape = shape * len(Kind) + np.minimum(wording.kind_at(lines.firsts + 1), Kind.NAMING)
-    columns: dict[str, ArrayLike] = {}
-    for name, groups in (("shape", shape), ("word", wording.words[lines.firsts])):
-        others = np.bincount(groups)[groups] - 1
-        columns[f"same_{name}"] = others / len(groups)
-        columns[f"same_{name}_named"] = (np.bincount(groups, named)[groups] - named + 0.5) / (
-            others + 1
-        )
+def _same_name(wording: Wording, lines: Lines, named: NDArray[np.bool_]) -> Arrays:
+    """How many lines up and down the same name opens one again, as a caption or a synonym does."""
+    mention = np.minimum(lines.mentions, len(wording.firsts) - 1)
+    first, last = wording.words[wording.firsts[mention]], wording.words[wording.stops[mention] - 1]
+    numbers, columns = np.arange(len(named)), {}
+    for name, key in (("name", first * len(wording.lower) + last), ("first_word", first)):
+        key = np.where(named, key, -1 - numbers)
+        order = key.argsort(kind="stable")
+        apart = np.where(np.diff(key[order]), _FAR, np.diff(order))
+        above, below = np.full((2, len(named)), _FAR)
+        above[order[1:]] = below[order[:-1]] = apart
+        columns |= {f"{name}_above": above, f"{name}_below": below}
     return columns
+
+
+def _lines_alike(
+    wording: Wording, lines: Lines, named: NDArray[np.bool_], columns: Arrays
+) -> Arrays:
+    """A book sets its headings alike, and those of its entries mostly name what follows them."""
+    short = np.digitize(lines.paragraph_stops - lines.firsts, (NAME_REACH, 3 * NAME_REACH))
+    shape = short * len(Kind) + columns["kind_1"]
+    shape = shape * len(Kind) + np.minimum(columns["kind_2"], Kind.NAMING)
+    style = np.where(named, columns["after_name"], 0) * len(Kind) + columns["kind_1"].astype(np.intp)
+    for mark in (columns["marked"], columns["more_space"] > 0, columns["opens_paragraph"]):
+        style = style * 2 + mark
+    signs = {
+        "named": named,
+        "subject": named & (columns["named_after"] > columns["named_earlier"]),
+        "new": named & (columns["named_earlier"] == 0),
+    }
+    found: Arrays = {}
+    for name, groups in (("shape", shape), ("style", style), ("word", wording.words[lines.firsts])):
+        others = np.bincount(groups)[groups] - 1
+        found[f"same_{name}"] = others / len(groups)
+        for sign, shown in signs.items():
+            share = (np.bincount(groups, shown)[groups] - shown + 0.5) / (others + 1)
+            found[f"same_{name}_{sign}"] = share
+    return found
+
+
+def _around(columns: Arrays) -> Arrays:
+    """What the lines above and below are like."""
+    found = {}
+    for name in _OF_NEIGHBOURS:
+        padded = np.concatenate([[-1], columns[name], [-1]])
+        found[f"{name}_of_previous"], found[f"{name}_of_next"] = padded[:-2], padded[2:]
+    return found

@@ -69,6 +69,14 @@ class Indexes:
             return lines.section(first, entries[-1], "contents")
         return self._without_pages(first, appendix if says_index else stop, says_index)
 
+    def captions(self, first: int, stop: int) -> Section | None:
+        """A list of plates without page numbers, under the heading in line `first`."""
+        count = len(self._short_lines(first, stop))
+        # The last lines may be the heading of what follows.
+        breaks = np.flatnonzero(self._lines.blanks[first + 2 : first + count + 1] > 1)
+        count = int(breaks[-1]) + 1 if len(breaks) and breaks[-1] >= count - 4 else count
+        return self._lines.section(first, first + count, "contents") if count >= 5 else None
+
     def unheaded(self, known: Sequence[Section]) -> Iterator[Section]:
         """Those with no heading, or with one that a catalogue could have too."""
         lines = self._lines

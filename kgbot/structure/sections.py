@@ -69,6 +69,9 @@ def _headed(lines: Lines, indexes: Indexes, headings: list[tuple[int, str]]) -> 
         found = None
         if kind in ("index", "contents"):
             found = indexes.headed(first, following[first], stop, kind == "index")
+        elif kind == "plates":
+            found = indexes.headed(first, following[first], stop, says_index=False)
+            found = found or indexes.captions(first, stop)
         elif kind == "bibliography":
             found = _bibliography(lines, first, following[first])
         elif kind == "transcription":

@@ -40,7 +40,7 @@ from kgbot.training.written.templates import written_sentences
 
 _FORESTS = SETTINGS["forests"]
 _LINK_FOLDS = 3
-_WRITTEN_WEIGHT = 1.5
+_WRITTEN_WEIGHT, _PASSAGE_HEADINGS = 1.5, 0.3
 # For each book or file of pages, its texts and then their pieces, each with its network's fold.
 Tagged = list[list[tuple[Text, int]]]
 # The same, with the names found in each.
@@ -55,7 +55,7 @@ def train_forests(material: Material) -> None:
     recognizers, libraries = material.recognizers(forest), material.libraries(material.passages)
     found = [[worded(text, recognizers[fold]) for text, fold in book] for book in books]
     made_up = made_up_books(libraries, recognizers[0])
-    headings = train_heading_forests([*found, *made_up])
+    headings = train_heading_forests(material, [*found, *made_up])
     _write((ENTRY_FOREST, OTHER_FOREST), headings)
     cases = link_cases(found, made_up, headings, libraries)
     _write(choice.FOREST_FILES, train_link_forests(cases))
@@ -86,6 +86,11 @@ def tagged_books(material: Material) -> Tagged:
 def train_name_forest(material: Material, books: Tagged) -> Forest:
     recognizers, guard = material.recognizers(), held_out(material.data)
     texts = [(text, recognizers[fold]) for book in books for text, fold in book]
+    texts += [
+        (text._replace(passages=material.words[text.book]), recognizer)
+        for text, recognizer in texts
+        if not text.is_piece and text.book in material.words
+    ]
     for fold, recognizer in enumerate(recognizers):
         modern = chain.from_iterable(map(material.corpora.load, _FORESTS["modern"]))
         written = guard.cleared(
@@ -128,8 +133,14 @@ def link_cases(
     return cases
 
 
-def train_heading_forests(books: Worded) -> list[Forest]:
-    lines = [heading_examples(*pair) for pair in chain(*books) if pair[1].mentions]
+def train_heading_forests(material: Material, books: Worded) -> list[Forest]:
+    """The stretches count most: in the passages, headings were labelled by the way."""
+    lines = []
+    for text, wording in (pair for pair in chain(*books) if pair[1].mentions):
+        weight = _PASSAGE_HEADINGS if text.passages[0].sha256 else _WRITTEN_WEIGHT
+        lines.append(heading_examples(text._replace(weight=text.weight * weight), wording))
+        if not text.is_piece and (stretches := material.stretches.get(text.book)):
+            lines.append(heading_examples(text._replace(passages=stretches), wording))
     return [train_forest(joined(e), _FORESTS["headings"]) for e in zip(*lines, strict=True)]
 
 

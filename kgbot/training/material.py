@@ -5,8 +5,8 @@ tagged by a network that was trained without it.
 """
 
 import tomllib
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -23,6 +23,7 @@ from kgbot.training.corpora.catalogue import Corpora
 from kgbot.training.corpora.documents import HALVED_BOOKS, halves
 from kgbot.training.corpora.held_out import held_out
 from kgbot.training.passages import Books, Passage, read_passages
+from kgbot.training.word_labels import context, read_words
 from kgbot.training.written.layouts import Library, prose_of
 from kgbot.training.written.pages import written_pages
 
@@ -57,6 +58,20 @@ class Material:
             [(text, passage.without(guard.spans(text))) for text, passage in written_pages(file)]
             for file in sorted((self.labels / "written").glob("*.txt"))
         ]
+
+    @cached_property
+    def stretches(self) -> dict[str, list[Passage]]:
+        """For each book, the long passages in which only the headings are labelled."""
+        return _by_book(read_passages(self.labels / "single" / "headings.jsonl"))
+
+    @cached_property
+    def words(self) -> dict[str, list[Passage]]:
+        """For each book, its singly labelled words, but for those in held-out sentences."""
+        guard, kept = held_out(self.data), []
+        for word in read_words(self.labels / "single" / "words.jsonl"):
+            text = self.books.document(word).text
+            kept += [] if guard.spans(text[slice(*context(text, word))]) else [word]
+        return _by_book(kept)
 
     def fold(self, book: str) -> int:
         """Each language's books are dealt out in turn, those with the most names first."""
@@ -103,3 +118,10 @@ class Material:
             passages = list(own)
             text = self.books.document(passages[0]).text
             yield halves(text)[0] if book in HALVED_BOOKS else text, passages
+
+
+def _by_book(passages: Iterable[Passage]) -> dict[str, list[Passage]]:
+    books = defaultdict(list)
+    for passage in passages:
+        books[passage.book].append(passage)
+    return books

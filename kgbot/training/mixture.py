@@ -14,6 +14,7 @@ from kgbot.training.augmentation import Augmenter, NamePool
 from kgbot.training.sentences import OUTSIDE, Sentence
 
 _ABOVE_GENUS = ("ae", "ales", "phyta", "opsida", "cota", "Fungi")
+_WITH_SECOND_SENSES = ("/written", "/words", "/pages")
 _PREFIXES = tuple(f"{language}_" for language in LANGUAGES)
 
 
@@ -80,9 +81,9 @@ def table_names(language: str) -> list[str]:
 
 
 def _interest(sentence: Sentence, corpus: str) -> int:
-    """A sentence with a name is drawn more often. A written one without is there on purpose."""
+    """A sentence with a name is drawn more often. In some corpora the others are as telling."""
     has_name = any(tag not in (None, OUTSIDE) for tag in sentence.tags)
-    return 3 if has_name or corpus.endswith("/written") else 1
+    return 3 if has_name or corpus.endswith(_WITH_SECOND_SENSES) else 1
 
 
 def _neutral(sentence: Sentence) -> Sentence:

@@ -28,6 +28,7 @@ from kgbot.training.silver import agreed_sentences
 from kgbot.training.spacy_vectors import multilingual_vectors
 from kgbot.training.trainer import Options, train
 from kgbot.training.vectors import Vectors
+from kgbot.training.word_labels import word_sentences
 from kgbot.training.written.layouts import made_up_sentences
 from kgbot.training.written.templates import written_sentences
 
@@ -74,8 +75,14 @@ def _corpora(material: Material, without_fold: int | None) -> Iterator[tuple[str
         elif kind == "written":
             sentences = written_sentences(language, _FILLINGS, random, kept)
         elif kind == "pages":
-            own = (page for page in pages if page[1].language == language)
-            sentences = chain.from_iterable(starmap(tagged_sentences, own))
+            in_language = (page for page in pages if page[1].language == language)
+            sentences = chain.from_iterable(starmap(tagged_sentences, in_language))
+        elif kind == "words":
+            sentences = chain.from_iterable(
+                word_sentences(text, material.words[own[0].book])
+                for text, own in material.training_texts()
+                if own[0].language == language and material.fold(own[0].book) != without_fold
+            )
         elif kind == "passages":
             labelled = (passage for passage in passages if passage.language == language)
             sentences = passage_sentences(labelled, material.books)
@@ -90,7 +97,7 @@ def _whole_books(material: Material) -> dict[str, list[Sentence]]:
     corpora: dict[str, list[Sentence]] = defaultdict(list)
     for text, passages in material.training_texts():
         if (name := f"{passages[0].language}/books") in SETTINGS["tokens"]:
-            agreed = agreed_sentences(text, passages, recognizers)
+            agreed = agreed_sentences(text, [*passages, *material.words[passages[0].book]], recognizers)
             corpora[name] += held_out(material.data).cleared(agreed)
     return corpora
 

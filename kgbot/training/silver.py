@@ -6,6 +6,8 @@ labels the shipped network meets most words of the training books, names and oth
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from kgbot.recognize.plants import PlantRecognizer
 from kgbot.text.language import sentence_languages
 from kgbot.text.tokens import tokenize
@@ -37,7 +39,10 @@ def agreed_sentences(
     sure = {mark for mark in found[0] if all(each.get(mark, 0) >= _SURE for each in found)}
     unknown = [mark._replace(label=None) for each in found for mark in each if mark not in sure]
     unknown += [Mark(passage.start, passage.end, None) for passage in labelled]
-    sure = {m for m in sure if not any(p.start < m.end and m.start < p.end for p in labelled)}
+    is_labelled = np.zeros(len(text), np.bool_)
+    for passage in labelled:
+        is_labelled[passage.start : passage.end] = True
+    sure = {mark for mark in sure if not is_labelled[mark.start : mark.end].any()}
     for sentence in laid_out(tokens, [*sorted(sure), *unknown]):
         if sum(tag is None for tag in sentence.tags) * 3 < len(sentence.tags):
             yield sentence
