@@ -100,6 +100,8 @@ def _of_mention(found: Candidates) -> Arrays:
         "kind": texts.kinds[texts.firsts],
         "before": texts.kind_at(texts.firsts - 1),
         "after": texts.kind_at(texts.stops),
+        "rank_word_before": texts.rank_words[:3].max(axis=0),
+        "rank_word_after": texts.rank_words[3:].max(axis=0),
     }
 
 
@@ -242,5 +244,5 @@ def _of_homes(found: Candidates) -> Columns:
         "home_share": np.where(own > 0, (sharing[text, own] + 1) / (sharing[text, -1] + 2), -1),
         "in_region": np.where((own > 0) & (at_home > 0), own & at_home > 0, 0.5),
         "kingdom_share": np.where(taxa.fungus[found.taxon], fungi, 1 - fungi) > 0.3,
-        "before_linnaeus": np.array([(setting.year or 1900) < 1753 for setting in settings])[text],
+        "before_linnaeus": np.array([setting.before_linnaeus for setting in settings])[text],
     }

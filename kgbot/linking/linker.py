@@ -133,7 +133,7 @@ class Linker:
                     found = self._readings.of_vernacular(in_usual_order(name), language, setting)
                     known[name, language] = found
                 links[at] = found.link
-            elif mention.name not in new and _is_open(mention, link):
+            elif mention.name not in new and _is_open(mention, link, setting):
                 name = spelt_out.get(at, mention.name)
                 if not (found := known.get((name, id(link)))):
                     found = known[name, id(link)] = self._readings.of_scientific(name, link)
@@ -294,16 +294,16 @@ def _namesake_in_use(name: str, link: Link, genera: Collection[str | None]) -> L
     return Link(used[0], "exact", _SETTLED, None, (), (*link.reasons, reason))
 
 
-def _is_open(mention: Mention, link: Link) -> bool:
+def _is_open(mention: Mention, link: Link, setting: Setting) -> bool:
     """Whether the document may yet change what the checklists make of a scientific name.
 
     A misapplied name is unlinked for good, and so is one whose first author is another.
     A genus may stand for the species at hand.
     """
     if link.taxon:
-        return link.match != "pair" and (
-            link.score < _SETTLED or (link.taxon.rank == "genus" and not mention.authorship)
-        )
+        is_bare_genus = link.taxon.rank == "genus" and not mention.authorship
+        is_doubtful = link.score < _SETTLED or is_bare_genus or setting.before_linnaeus
+        return link.match != "pair" and is_doubtful
     cited = mention.authorship or ""
     if link.candidates and cited.startswith("("):
         return False

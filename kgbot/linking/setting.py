@@ -28,6 +28,7 @@ _LEAD = 1.5
 # A text is taken as of about 1700 if one token in so many has an old spelling.
 _OLD_SHARE, _OLD_YEAR = 1000, 1700
 _FEWEST_YEARS = 10
+_SPECIES_PLANTARUM = 1753
 _STATED_YEAR = re.compile(r"\d{4}")
 
 
@@ -36,6 +37,11 @@ class Setting(NamedTuple):
 
     region: str | None = None
     year: int | None = None
+
+    @property
+    def before_linnaeus(self) -> bool:
+        """Then Latin words described a plant, and only by chance make today's name of it."""
+        return self.year is not None and self.year < _SPECIES_PLANTARUM
 
 
 class RegionalSense(NamedTuple):

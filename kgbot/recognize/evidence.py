@@ -20,7 +20,7 @@ from kgbot.text.word_types import Indices, lower_case, numbered
 
 # More of each of these can only speak for a name.
 TRENDS = dict.fromkeys(
-    ("network", "elsewhere", "tagged_share", "names_12", "names_100", "names_1000", "density"), 1
+    ("network", "elsewhere", "tagged_share", "names_12", "names_100", "names_1000", "density", "company_elsewhere"), 1
 )
 
 _BITS = {
@@ -33,7 +33,7 @@ _BITS = {
 _MASKS = np.array(list(_BITS.values()), np.uint32)[:, None]
 _REACHES = (12, 100, 1000)
 _FAR, _BEYOND = 30, 99
-_SUREST = 0.9999
+_UNLIKELY, _SUREST = 0.5, 0.9999
 
 
 def name_evidence(
@@ -155,6 +155,7 @@ def _elsewhere(
         / (others + 1),
         "word_uses": uses,
         "tagged_share": (tagged + 0.5) / uses,
+        "doubted_share": np.bincount(spelling, confidence < _UNLIKELY)[spelling] / (others + 1),
         "lower_case_share": np.bincount(word_at, in_lower_case[tokens.types[at]])[word] / uses,
     }
 
@@ -178,7 +179,12 @@ def _company(
     near = starts.searchsorted(firsts + reaches) - starts.searchsorted(firsts - reaches)
     near -= alike.searchsorted(own + reaches) - alike.searchsorted(own - reaches)
     shares = near / np.minimum(length, 2 * reaches)
+    # A word that has another sense in this book is seldom among other names.
+    others = np.bincount(spelling)[spelling] - 1
+    in_company = near[0] > 0
+    usual = (np.bincount(spelling, in_company)[spelling] - in_company + 0.5) / (others + 1)
     return {
+        "company_elsewhere": usual,
         "density": (in_text - np.bincount(spelling, likely)[spelling]) / length,
         "since_name": firsts - np.where(before >= opening, before, opening - length - _BEYOND),
         "until_name": np.where(after < closing, after, closing + length + _BEYOND) - lasts,
