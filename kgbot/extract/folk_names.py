@@ -17,6 +17,7 @@ from kgbot.backbone.lookup import Backbone
 from kgbot.extract.naming import Naming, vernacular_rows
 from kgbot.extract.speakers import UNKNOWN, Speaker, Speakers, listed
 from kgbot.inference import Forest, Scores, load_forest
+from kgbot.recognize.ditto import DITTO
 from kgbot.records import Analysis, FolkName, Mention, Span
 from kgbot.shipped import shipped
 from kgbot.structure.wording import Kind, Wording
@@ -125,7 +126,7 @@ def cue_chances(naming: Naming, forest: Forest) -> Scores:
 
 def is_description(mention: Mention) -> bool:
     """Whether the words describe a plant ("real ivy", "dwarf ditto"), and are no listed name."""
-    if mention.name.rpartition(" ")[2].lower() in listed("repeaters"):
+    if mention.name.endswith(DITTO):
         return True
     first, _, rest = mention.name.partition(" ")
     matched = (mention.link.matched_name or "").lower()

@@ -15,7 +15,6 @@ from kgbot.linking.readings import Origin
 from kgbot.linking.setting import REGIONS
 from kgbot.linking.taxa import GENUS, NONE, SPECIES, Kinship
 from kgbot.linking.usage import HOMES
-from kgbot.structure.wording import Kind
 from kgbot.text.folding import without_accents
 from kgbot.text.word_types import numbered
 
@@ -93,15 +92,12 @@ def _of_mention(found: Candidates) -> Arrays:
         "as_in_heading": found.as_in_heading,
         "into_entry": found.into_entry,
         "announced": found.announced,
-        "into_list": found.numbers - found.list_starts,
         "list_length": list_length,
         "list_unknown": np.bincount(found.list_starts, found.own == NONE)[found.list_starts]
         / list_length,
         "kind": texts.kinds[texts.firsts],
         "before": texts.kind_at(texts.firsts - 1),
         "after": texts.kind_at(texts.stops),
-        "rank_word_before": texts.rank_words[:3].max(axis=0),
-        "rank_word_after": texts.rank_words[3:].max(axis=0),
     }
 
 
@@ -113,7 +109,6 @@ def _of_wording(found: Candidates) -> Arrays:
     before, after = others[-2:]
     return {
         **_by_source("distance", found.distances),
-        **_by_source("linked", exists & (found.own[others] == found.suggested)),
         **_by_source("agrees", found.agreement),
         **_by_source("rank", np.where(exists, texts.ranks[others], -1)),
         **_by_source("words", np.where(exists[beside], texts.plain(first, stop), FAR)),
@@ -124,7 +119,6 @@ def _of_wording(found: Candidates) -> Arrays:
         # In "oak, Quercus; ash, Fraxinus" a scientific name belongs to the name before it.
         "names_since_before": np.where(exists[-2], found.numbers - before, FAR),
         "names_since_after": np.where(exists[-1], after - found.numbers, FAR),
-        "scientific_bracketed": (texts.kind_at(texts.stops[after]) == Kind.CLOSING) & exists[-1],
     }
 
 

@@ -150,14 +150,8 @@ class Linker:
         enclosing: list[int] = []
         last_names: set[str] = set()
         for outline in text.outlines:
-            name = mentions[leading_name(outline, text.wording)]
-            others = (
-                mentions[at] for at in outline.names if not mentions[at].label.endswith("_fam")
-            )
-            name = (
-                name
-                if name.link.taxon
-                else next((m for m in others if m.link.taxon and not m.scientific), name)
+            name = self._subject(
+                mentions[leading_name(outline, text.wording)], [mentions[n] for n in outline.names]
             )
             taxon = name.link.taxon
             names = {mentions[at].name.lower().rpartition(" ")[2] for at in outline.names}
@@ -181,6 +175,18 @@ class Linker:
                 )
             )
         return entries
+
+    def _subject(self, leading: Mention, heading: Sequence[Mention]) -> Mention:
+        """The name that gives an entry's plant. A further one may be linked, or be more exact."""
+        taxon, others = leading.link.taxon, list(filter(_names_a_plant, heading))
+        if not taxon:
+            return next(iter(others), leading)
+        species = {
+            other.link.taxon: other
+            for other in reversed(others)
+            if taxon.rank == "genus" and self._encloses(taxon, other.link.taxon)
+        }
+        return species.popitem()[1] if len(species) == 1 else leading
 
     def _encloses(self, outer: Taxon | None, inner: Taxon | None) -> bool:
         if not outer or not inner:
@@ -267,6 +273,12 @@ class Linker:
 
     def _by_itself(self, name: str, authorship: str | None, new: bool) -> Link:
         return NO_GENUS if ABBREVIATED(name) else self._names.link(name, authorship, new)
+
+
+def _names_a_plant(mention: Mention) -> bool:
+    """Whether a further name of a heading can give its plant, as that of its family cannot."""
+    taxon = mention.link.taxon
+    return bool(taxon and not mention.scientific and (is_species(taxon) or taxon.rank == "genus"))
 
 
 def _with_links(

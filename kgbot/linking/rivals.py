@@ -20,7 +20,6 @@ _KEPT = (
     *("announced", "in_heading", "own_kinship", "entry_kinship", "entry_agrees", "list_length"),
     *("transferred", "respelt", "senses", "in_body", "before_linnaeus"),
     *("habit", "as_listed", "like_epithet", "share_of_names", "share_defined", "books"),
-    *("rank_word_before", "rank_word_after"),
 )
 
 

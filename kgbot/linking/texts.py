@@ -5,7 +5,6 @@ are weighed together, though each only by what its own text shows.
 """
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import accumulate, chain
 from typing import NamedTuple
 
@@ -21,15 +20,9 @@ from kgbot.structure.entries import Outline, find_captions, find_entries, leadin
 from kgbot.structure.pairs import find_pairs
 from kgbot.structure.wording import Placement, Wording
 from kgbot.text.word_types import Indices
-from kgbot.text.wordlists import word_lists
 
 PAIR_KINDS = ("", "apposition", "index", "synonym", "also-called", "parenthesis")
 
-_RANK_WORDS = {
-    word: number
-    for number, kind in enumerate(("kinds", "families"), 1)
-    for word in word_lists("kgbot.linking", "groups")[kind]
-}
 _NO_TOKEN = np.zeros(1, np.uint8)
 
 
@@ -117,23 +110,12 @@ class Texts(Placement):
         ]
         return np.array([(-1, -1, 0, 0, -1), *table]).T
 
-    @cached_property
-    def rank_words(self) -> Indices:
-        """A row for each of the three tokens before each mention, and for the two after it.
-
-        It has 1 for a word such as "species", and 2 for one such as "family".
-        """
-        return np.array([_RANK_WORDS.get(word, 0) for word in self._words_around]).reshape(-1, 5).T
-
     def of_any_species(self) -> NDArray[np.bool_]:
         """The mentions that "sp.", "spp." or "species" follows."""
-        return np.array([word in UNNAMED_SPECIES for word in self._words_around[3::5]])
-
-    @cached_property
-    def _words_around(self) -> list[str]:
-        words: list[str] = []
-        for wording in (text.wording for text in self.all):
-            at = np.hstack([wording.firsts[:, None] - (3, 2, 1), wording.stops[:, None] + (0, 1)])
-            types = np.append(wording.tokens.types, [-1] * 3)[at.ravel()]
-            words += map([*wording.lower, ""].__getitem__, types.tolist())
-        return words
+        return np.array(
+            [
+                "".join(text.wording.tokens.words(stop, stop + 1)) in UNNAMED_SPECIES
+                for text in self.all
+                for stop in text.wording.stops.tolist()
+            ]
+        )

@@ -1,7 +1,8 @@
-"""The species of a list in which a dash stands for the genus of the line above."""
+"""The names of a list in which a dash or "ditto" stands for a word of the line above."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import pairwise
 from operator import attrgetter
 
 import numpy as np
@@ -14,6 +15,8 @@ from kgbot.recognize.tagger import Bits
 from kgbot.text.sentences import Gap
 from kgbot.text.tokens import Tokens
 
+DITTO = (" ditto", " Ditto", " dito", " idem")
+
 _FIRST = attrgetter("first")
 _LISTED, _UNLISTED = 0.98, 0.8
 # A shorter dash is a ditto mark only where it opens its line, perhaps after a number.
@@ -23,7 +26,12 @@ _LONG_DASH, _LEADING_TOKENS = 3, 2
 def with_dittoed(
     names: Sequence[Name], tokens: Tokens, bits: Bits, backbone: Backbone
 ) -> Sequence[Name]:
-    """The `names` in order, and each "— flava" under "Carex nigra", which is Carex flava."""
+    """The `names` in order, and each "— flava" under "Carex nigra", which is Carex flava.
+
+    "Dwarf ditto" under "Common Elder" becomes "Dwarf Elder".
+    """
+    if any(name.parsed.name.endswith(DITTO) for name in names):
+        _repeat_nouns(names, tokens)
     if not any(name.epithet for name in names):
         return names
     dashes = [at for at, form in enumerate(tokens.forms) if not form.strip("-–—")]
@@ -54,6 +62,15 @@ def with_dittoed(
                 parsed = ParsedName(name)
                 found[at] = Name(at, at + 1, SPECIES, confidence, parsed, at + 1, genus, epithet)
     return sorted(found.values(), key=_FIRST)
+
+
+def _repeat_nouns(names: Sequence[Name], tokens: Tokens) -> None:
+    vernacular = [name for name in names if not name.label.startswith("lat_")]
+    for above, name in pairwise(vernacular):
+        lines = np.count_nonzero(tokens.gaps[above.stop : name.first + 1] >= Gap.LINE)
+        if lines == 1 and name.parsed.name.endswith(DITTO):
+            own, noun = name.parsed.name.rpartition(" ")[0], above.parsed.name.rpartition(" ")[2]
+            name.parsed = name.parsed._replace(name=f"{own} {noun}")
 
 
 def _is_ditto(line: Sequence[str]) -> bool:

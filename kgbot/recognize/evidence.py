@@ -20,7 +20,17 @@ from kgbot.text.word_types import Indices, lower_case, numbered
 
 # More of each of these can only speak for a name.
 TRENDS = dict.fromkeys(
-    ("network", "elsewhere", "tagged_share", "names_12", "names_100", "names_1000", "density", "company_elsewhere"), 1
+    (
+        "network",
+        "elsewhere",
+        "tagged_share",
+        "names_12",
+        "names_100",
+        "names_1000",
+        "density",
+        "company_elsewhere",
+    ),
+    1,
 )
 
 _BITS = {

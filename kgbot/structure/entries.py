@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kgbot.inference import Forest, load_forest
+from kgbot.names.vernacular import vernacular_key
 from kgbot.records import Span
 from kgbot.shipped import shipped
 from kgbot.structure.headings import NAME_REACH, possible_headings
@@ -19,12 +20,17 @@ ENTRY_FOREST = shipped("models") / "entry-headings.onnx"
 OTHER_FOREST = shipped("models") / "other-headings.onnx"
 
 _LIKELY = 0.45
+# In a paper, the grammar of nomenclature settles a heading. A book sets synonyms and captions in
+# the same form, so from so many possible headings on, that is only evidence for the forest.
+_BOOK_LINES = 400
 _SHORT_PARAGRAPH = 30
 # A heading's names follow one another with at most so many tokens between, authors included.
 _BETWEEN_NAMES = 12
 _MOST_NAMES = 12
 # No entry goes on for so many tokens without a word of its heading.
 _UNNAMED_FOR = 2000
+# A section is about the plant of the entry above if so many of its names are that one's.
+_FEWEST_OF_SUBJECT, _SHARE_OF_SUBJECT = 2, 0.25
 # As transcribers mark it.
 _CAPTION = re.compile(r"\[Illustration\b[^][]{0,2000}+\]")
 
@@ -32,7 +38,7 @@ _CAPTION = re.compile(r"\[Illustration\b[^][]{0,2000}+\]")
 class Outline(NamedTuple):
     """An entry whose plant is not yet known. `names` are the numbers of its heading's mentions.
 
-    `span` ends at the next heading of any kind, so outlines do not nest.
+    `span` ends at the next heading that is not about its plant, so outlines do not nest.
     """
 
     span: Span
@@ -48,13 +54,19 @@ def find_entries(
     No heading stands in the `captions`. `forests` replace the two shipped ones in training.
     """
     tokens = wording.tokens
-    if not wording.mentions or (tokens.gaps.max() < Gap.LINE and not find_treatments(wording).headings):
+    if not wording.mentions:
         return []
-    lines, evidence = possible_headings(wording)
+    formal = find_treatments(wording)
+    if not formal.headings and tokens.gaps.max() < Gap.LINE:
+        return []
+    lines, evidence = possible_headings(wording, formal)
     opens, closes = (
         forest.probabilities(evidence, len(lines.firsts))
         for forest in forests or map(load_forest, (ENTRY_FOREST, OTHER_FOREST))
     )
+    is_formal = evidence["formal"] & (len(lines.firsts) < _BOOK_LINES)
+    is_open = ~is_formal & ~evidence["within_treatment"]
+    opens, closes = opens * is_open + is_formal, closes * is_open
     marks = [at for caption in captions for at in (caption.start, caption.end)]
     in_text = np.searchsorted(marks, tokens.starts[lines.firsts], "right") % 2 == 0
     headings = np.flatnonzero((opens + closes >= _LIKELY) & wording.in_body(lines.firsts) & in_text)
@@ -66,6 +78,8 @@ def find_entries(
     for line, first, stop in zip(headings.tolist(), firsts.tolist(), stops.tolist(), strict=True):
         own = names.between(lines.mentions.item(line), first, stop)
         if opens[line] < closes[line] or not own:
+            if found and found[-1][2] == first and names.goes_on(found[-1][3], first, stop):
+                found[-1] = (*found[-1][:2], stop, found[-1][3])
             continue
         end = min(lines.paragraph_stops.item(line), stop)
         if end - first > _SHORT_PARAGRAPH:
@@ -130,21 +144,32 @@ class _HeadingNames:
         gaps = wording.stops[:-1], wording.firsts[1:]
         close = (gaps[1] - gaps[0] <= _BETWEEN_NAMES) & (wording.plain(*gaps) < 2)
         # Whether each mention goes on from the one before it, with no sentence between them.
-        self._goes_on = [False, *close.tolist(), False]
+        self._adjoins = [False, *close.tolist(), False]
         self._firsts = [*wording.firsts.tolist(), len(wording.tokens) + NAME_REACH]
-        self._ranks = wording.ranks.tolist()
+        self._ranks, self._mentions = wording.ranks.tolist(), wording.mentions
 
     def between(self, name: int, first: int, stop: int) -> range:
         """The run of mentions from `name` on, if that one is near the heading's `first` token."""
         if self._firsts[name] >= min(first + NAME_REACH, stop):
             return range(0)
         end = name + 1
-        while self._goes_on[end] and self._firsts[end] < stop and end < name + _MOST_NAMES:
+        while self._adjoins[end] and self._firsts[end] < stop and end < name + _MOST_NAMES:
             end += 1
         return range(name, end)
 
     def last_before(self, names: range, token: int) -> int:
         return bisect_left(self._firsts, token, names.start, names.stop) - 1
+
+    def goes_on(self, names: range, first: int, stop: int) -> bool:
+        """Whether the text under a lesser heading, from `first` on, is still about these names."""
+        own = {self._noun(at) for at in names}
+        within = range(*(bisect_left(self._firsts, token) for token in (first, stop)))
+        count = sum(self._noun(at) in own for at in within)
+        return count >= max(_FEWEST_OF_SUBJECT, _SHARE_OF_SUBJECT * len(within))
+
+    def _noun(self, at: int) -> str:
+        mention = self._mentions[at]
+        return vernacular_key(mention.name.rpartition(" ")[2], mention.label.partition("_")[0])
 
     def continue_heading(self, above: range, below: range, is_paragraph: bool) -> bool:
         """Whether a line belongs to the heading just above it, which nothing else follows.
@@ -152,7 +177,7 @@ class _HeadingNames:
         It does if it gives the scientific name of a vernacular heading, or the other way round.
         Within a paragraph, a line that has both kinds is an item of a list.
         """
-        if above.stop != below.start or not self._goes_on[below.start]:
+        if above.stop != below.start or not self._adjoins[below.start]:
             return False
         upper, lower = (set(map(bool, self._ranks[at.start : at.stop])) for at in (above, below))
         return max(upper) != max(lower) and (is_paragraph or len(upper) == len(lower) == 1)

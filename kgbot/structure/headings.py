@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kgbot.inference import Arrays, Columns
-from kgbot.structure.treatments import find_treatments
+from kgbot.inference import Arrays
+from kgbot.structure.treatments import Treatments
 from kgbot.structure.wording import Count, Kind, Wording
 from kgbot.text.sentences import Gap
-from kgbot.text.word_types import Indices, numbered
+from kgbot.text.word_types import Indices, looked_up, numbered
 from kgbot.text.wordlists import word_lists
 
 # A heading's first name stands within so many tokens of its start.
@@ -21,10 +21,11 @@ _SUBJECT_REACH = 400
 _FAR = 5000
 _TYPEFACE_MARKS = frozenset("_*=~+#$")
 _WORDS = word_lists("kgbot.structure", "treatments")
-_WORD_KINDS = dict.fromkeys(_WORDS["figures"], 1) | dict.fromkeys(_WORDS["chapters"], 2)
+_CUES = ("figures", "chapters", "references")
+_WORD_KINDS = {word: number for number, cue in enumerate(_CUES, 1) for word in _WORDS[cue]}
 _OF_NEIGHBOURS = (
     *("to_name", "rank", "extent", "plain_words", "capitals"),
-    *("kind_1", "marked", "more_space", "figure", "chapter", "formal"),
+    *("kind_1", "marked", "more_space", "figures", "chapters", "formal"),
 )
 
 
@@ -36,7 +37,7 @@ class Lines(NamedTuple):
     mentions: Indices
 
 
-def possible_headings(wording: Wording) -> tuple[Lines, Columns]:
+def possible_headings(wording: Wording, formal: Treatments) -> tuple[Lines, Arrays]:
     """Each paragraph, and each line that opens with a name after a short or finished one.
 
     The text must have a mention.
@@ -57,7 +58,6 @@ def possible_headings(wording: Wording) -> tuple[Lines, Columns]:
     before, after = paragraphs[np.maximum(own - 2, 0)], paragraphs[own + 1]
     opening = np.minimum(firsts + NAME_REACH, lines.paragraph_stops)
     capitals = Count(wording.kinds == Kind.CAPITALS)
-    formal = find_treatments(wording)
     columns: Arrays = {
         "opens_paragraph": opens[chosen],
         "formal": np.isin(firsts, formal.headings),
@@ -78,7 +78,7 @@ def possible_headings(wording: Wording) -> tuple[Lines, Columns]:
         **{f"kind_{n}": wording.kind_at(firsts + n - 1) for n in range(4)},
         "next_opens_with": wording.kind_at(lines.paragraph_stops),
         "counts_on": _counts_on(wording, firsts),
-        **_opening_words(wording, firsts),
+        **_opening_words(wording, firsts, opening),
         **_first_name(wording, lines, names),
     }
     named = names[mentions] < opening
@@ -103,12 +103,17 @@ def _spacing(wording: Wording, firsts: Indices, opens: NDArray[np.bool_]) -> Arr
     return {"more_space": np.where(firsts, breaks - usual, 0), "indent": indent, "marked": marked}
 
 
-def _opening_words(wording: Wording, firsts: Indices) -> Arrays:
-    """Whether a word such as "Fig." or "Chapter" stands at the start of each line."""
-    types = wording.tokens.types.take(firsts + np.arange(3)[:, None], mode="clip")
-    forms, at = np.unique(types, return_inverse=True)
-    kinds = np.array([_WORD_KINDS.get(wording.lower[form], 0) for form in forms.tolist()])[at]
-    return {"figure": (kinds[:2] == 1).any(axis=0), "chapter": (kinds == 2).any(axis=0)}
+def _opening_words(wording: Wording, firsts: Indices, stops: Indices) -> Arrays:
+    """How soon in each line a word such as "Fig.", "Chapter" or "see" comes."""
+    places = np.arange(NAME_REACH)[:, None]
+    kinds = looked_up(_WORD_KINDS, wording.lower)[
+        wording.tokens.types.take(firsts + places, mode="clip")
+    ]
+    kinds *= firsts + places < stops
+    return {
+        name: np.where(kinds == number, places, NAME_REACH).min(axis=0)
+        for number, name in enumerate(_CUES, 1)
+    }
 
 
 def _counts_on(wording: Wording, firsts: Indices) -> Indices:
@@ -177,7 +182,9 @@ def _lines_alike(
     short = np.digitize(lines.paragraph_stops - lines.firsts, (NAME_REACH, 3 * NAME_REACH))
     shape = short * len(Kind) + columns["kind_1"]
     shape = shape * len(Kind) + np.minimum(columns["kind_2"], Kind.NAMING)
-    style = np.where(named, columns["after_name"], 0) * len(Kind) + columns["kind_1"].astype(np.intp)
+    style = np.where(named, columns["after_name"], 0) * len(Kind) + columns["kind_1"].astype(
+        np.intp
+    )
     for mark in (columns["marked"], columns["more_space"] > 0, columns["opens_paragraph"]):
         style = style * 2 + mark
     signs = {

@@ -35,6 +35,7 @@ from kgbot.recognize.plants import PlantRecognizer, Proposal
 from kgbot.records import Document, Section, Span
 from kgbot.structure.headings import NAME_OPENS_LINE, NAME_REACH, possible_headings
 from kgbot.structure.sections import find_sections
+from kgbot.structure.treatments import find_treatments
 from kgbot.structure.wording import Wording
 from kgbot.text.folding import clean
 from kgbot.text.language import sentence_languages
@@ -159,7 +160,7 @@ def worded(text: Text, recognizer: PlantRecognizer) -> tuple[Text, Wording]:
 
 def heading_examples(text: Text, wording: Wording) -> tuple[Examples, Examples]:
     """Does a line open an entry? Is it a heading of another kind?"""
-    lines, evidence = possible_headings(wording)
+    lines, evidence = possible_headings(wording, find_treatments(wording))
     tokens = text.tokens
     starts = tokens.starts[lines.firsts]
     kinds: list[int | None] = [None] * len(starts)
@@ -174,7 +175,8 @@ def heading_examples(text: Text, wording: Wording) -> tuple[Examples, Examples]:
             line = starts.searchsorted(heading.start, "right").item() - 1
             into = tokens.starts.searchsorted(heading.start) - lines.firsts[line]
             if line >= 0 and into < NAME_REACH:
-                kinds[line] = 1 if heading.taxon or overlapping(passage, heading) else 2
+                is_named = bool(passage.drawn and overlapping(passage, heading))
+                kinds[line] = 1 if heading.taxon or is_named else 2
         # The readers of real books marked the items of some lists, and passed over others.
         items = [at for at in range(first, stop) if is_item[at] and not kinds[at]]
         if passage.drawn and passage.drawn != WRITTEN and len(items) >= _SHORTEST_LIST:

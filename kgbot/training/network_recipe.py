@@ -97,7 +97,9 @@ def _whole_books(material: Material) -> dict[str, list[Sentence]]:
     corpora: dict[str, list[Sentence]] = defaultdict(list)
     for text, passages in material.training_texts():
         if (name := f"{passages[0].language}/books") in SETTINGS["tokens"]:
-            agreed = agreed_sentences(text, [*passages, *material.words[passages[0].book]], recognizers)
+            agreed = agreed_sentences(
+                text, [*passages, *material.words[passages[0].book]], recognizers
+            )
             corpora[name] += held_out(material.data).cleared(agreed)
     return corpora
 

@@ -40,7 +40,8 @@ def read_words(file: Path) -> Iterator[Passage]:
 def context(text: str, word: Passage) -> tuple[int, int]:
     """The offsets of the whole words around one in its book's `text`."""
     start = text.rfind(" ", 0, max(word.start - _CONTEXT, 0)) + 1
-    return start, max(text.find(" ", word.end + _CONTEXT), word.end)
+    end = text.find(" ", word.end + _CONTEXT)
+    return start, len(text) if end < 0 else end
 
 
 def word_sentences(text: str, words: Sequence[Passage]) -> Iterator[Sentence]:

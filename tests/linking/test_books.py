@@ -127,3 +127,32 @@ def test_the_items_of_a_list_are_not_one_heading(analysed):
     text = "Dealers buy these:\n\n" + "\n".join(f"  {item}--The Herb." for item in items)
     plants = [entry.taxon.name.split()[0] for entry in analysed(text).entries]
     assert plants[-3:] == ["Achillea", "Symphytum", "Betonica"]
+
+
+def test_an_entry_goes_on_under_a_heading_that_keeps_to_its_plant(analysed, marked):
+    markup = (
+        f"1. {{Hemp}}.\n\n{{Hemp}} (<Cannabis sativa|L.>) is tall. {PROSE}\n\n\n"
+        f"CHAPTER II.\n\nThe {{hemp}} is pulled by hand. {PROSE} Then the {{hemp}} is steeped.\n\n\n"
+        f"CHAPTER III.\n\nThe barn must be dry. {PROSE}"
+    )
+    (entry,) = analysed(markup).entries
+    assert marked(markup)[0][: entry.end].endswith("is steeped.")
+
+
+def test_a_heading_that_names_a_genus_and_one_of_its_species_is_on_the_species(analysed):
+    (entry,) = analysed(f"{{BLACKTHORN}}. <Prunus>.\n\n{PROSE}\n\n{PROSE}").entries
+    assert entry.taxon.name == "Prunus spinosa"
+
+
+def test_a_cross_reference_is_no_entry(analysed):
+    headings = "{BETONY}.", "{BLUEBOTTLE}, see {Cornflower}.", "{BORAGE}.", "{BURDOCK}."
+    text = "\n\n\n".join(h if "see" in h else f"{h}\n\n{PROSE} {PROSE}" for h in headings)
+    assert [entry.taxon.name.split()[0] for entry in analysed(text).entries] == [
+        *("Betonica", "Borago", "Arctium")
+    ]
+
+
+def test_before_linnaeus_a_binomial_is_less_sure_to_be_todays(analysed):
+    text = "It is called <Viola montana> by some."
+    old, new = (analysed(text, date=date).mentions[0].link for date in ("1620", "1880"))
+    assert old.score < new.score

@@ -162,6 +162,15 @@ def test_a_users_names_are_found_without_retraining(cli, tmp_path):
     assert [(m.text, m.accepted_name) for m in found] == [("Quirksel", "Bellis perennis")]
 
 
+def test_ditto_stands_for_the_noun_of_the_line_above(find):
+    text = (
+        "1 Sambucus nigra     Common Elder\n2 Sambucus Ebulus     Dwarf ditto\n"
+        "3 Sambucus racemosa     Red-berried ditto\n"
+    )
+    names = [mention.name for mention in find(text, "en") if not mention.scientific]
+    assert names == ["Common Elder", "Dwarf Elder", "Red-berried Elder"]
+
+
 def test_a_dash_stands_for_the_genus_of_the_line_above(find):
     text = (
         "Carex nigra Reich.\n— flava L.\n— Davalliana Sm.\nJuncus effusus L.\n"

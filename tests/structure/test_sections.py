@@ -160,3 +160,8 @@ def test_sections_of_any_text_are_in_order_and_the_same_in_its_parts():
 
 def test_a_short_text_that_is_only_an_index():
     assert parts(index_lines(60)) == [("index", index_lines(60))]
+
+
+def test_a_list_of_plates_needs_no_page_numbers():
+    plates = "LIST OF PLATES\n\n" + "\n".join(f"  {name} in Flower" for name in names(12)[::-1])
+    assert parts(f"{plates}\n\n\n\nINTRODUCTION\n\n{BOOK}") == [("contents", plates)]

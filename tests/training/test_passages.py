@@ -12,6 +12,7 @@ from kgbot.errors import InputError
 from kgbot.training.corpora import documents
 from kgbot.training.forests import examples_of, train_forest
 from kgbot.training.passages import Books, read_passages, read_sentences, text_hash
+from kgbot.training.word_labels import read_words, word_sentences
 from kgbot.training.written.layouts import Library, Piece
 
 LABELS = Path(__file__).parents[2] / "labels"
@@ -82,10 +83,23 @@ def test_a_bad_line_is_named(tmp_path, line):
 
 def test_the_projects_labels_fit_their_books_and_spare_the_evaluation_texts(data):
     books = Books(data)
-    for passage in read_passages(LABELS):
+    single = LABELS / "single"
+    stretches, words = read_passages(single / "headings.jsonl"), read_words(single / "words.jsonl")
+    for passage in (*read_passages(LABELS), *stretches, *words):
         assert passage.book not in documents.EVALUATION_BOOKS + documents.SCORED_BOOKS
         length = len(books.document(passage).text)
         assert passage.end <= (length // 2 if passage.book in documents.HALVED_BOOKS else length)
+
+
+def test_a_single_word_teaches_nothing_about_its_neighbours(tmp_path):
+    yarrow, pepper = (name(word, "en_species") for word in ("yarrow", "pepper"))
+    book = {"book": "book.txt", "sha256": text_hash(TEXT)}
+    book["names"] = [[yarrow["start"], yarrow["end"], "en_species"]]
+    book["others"] = [[pepper["start"], pepper["end"]]]
+    (file := tmp_path / "words.jsonl").write_text(json.dumps(book) + "\n")
+    sentences = word_sentences(TEXT, list(read_words(file)))
+    known = [(w, t) for s in sentences for w, t in zip(s.words, s.tags, strict=True) if t]
+    assert known == [("_yarrow_", "B-en_species"), ("pepper", "O")]
 
 
 def test_a_made_up_books_labels_lie_on_its_names():

@@ -157,6 +157,8 @@ class _Book:
         self._list, self._lists = pick(self._words["lists"]), pick((0, 0.3, 0.9))
         self._subheading = pick(("", "", "{}.--", "_{}._ ", "{}: ", "{}.\n\n"))
         self._subheading *= not self._is_running
+        self._caption, self._pictured = pick(PIECES["captions"]), pick((0, 0, 0.2, 0.6))
+        self._see, self._referring = pick(self._words["see"]), pick((0, 0, 0.25))
         self._defined: list[Piece] = []
         self._genera = Counter[str]()
 
@@ -173,6 +175,8 @@ class _Book:
                 pieces += self._paragraph(None)
             if self._is_running:
                 pieces += self._in_running_text(plants[at])
+            elif random.random() < self._referring and not self._is_list:
+                pieces += self._cross_reference(plants[at])
             else:
                 pieces += self._entry(plants[at], self._number.format(**numbers))
         if self._defined and self._order != "v" and random.random() < 0.3:
@@ -219,8 +223,21 @@ class _Book:
         paragraphs = [self._paragraph(names[0]) for _ in range(random.randint(1, 3))]
         if random.random() < self._lists:
             paragraphs.insert(random.choice((0, 0, len(paragraphs))), self._other_names(plant))
+        if random.random() < self._pictured:
+            caption = self._caption.format(n=random.randint(2, 90), roman=random.choice(_ROMAN))
+            shown = [*parts["v"], *_set_in(random.choice(PIECES["pairs"]), parts["s"])]
+            paragraphs.insert(random.randint(1, len(paragraphs)), _set_in(caption + "\n\n", shown))
         self._define(names[0])
         return pieces + [piece for paragraph in paragraphs for piece in paragraph]
+
+    def _cross_reference(self, plant: Plant) -> list[Piece]:
+        """It is set like a heading and ends the entry above, but opens none."""
+        name, other = (Piece(self._case(self._name(plant)), self._label) for _ in range(2))
+        return [
+            Piece("", heading=()),
+            *_set_in(self._typefaces[0], [name]),
+            *_set_in(self._see + "\n\n", [other]),
+        ]
 
     def _define(self, name: Piece) -> None:
         """A genus's name goes on meaning the genus, above all if several species have entries."""
