@@ -164,7 +164,7 @@ def _same_name(wording: Wording, lines: Lines, named: NDArray[np.bool_]) -> Arra
     """How many lines up and down the same name opens one again, as a caption or a synonym does."""
     mention = np.minimum(lines.mentions, len(wording.firsts) - 1)
     first, last = wording.words[wording.firsts[mention]], wording.words[wording.stops[mention] - 1]
-    numbers, columns = np.arange(len(named)), {}
+    numbers, columns = np.arange(len(named)), Arrays()
     for name, key in (("name", first * len(wording.lower) + last), ("first_word", first)):
         key = np.where(named, key, -1 - numbers)
         order = key.argsort(kind="stable")

@@ -132,7 +132,7 @@ def test_the_items_of_a_list_are_not_one_heading(analysed):
 def test_an_entry_goes_on_under_a_heading_that_keeps_to_its_plant(analysed, marked):
     markup = (
         f"1. {{Hemp}}.\n\n{{Hemp}} (<Cannabis sativa|L.>) is tall. {PROSE}\n\n\n"
-        f"CHAPTER II.\n\nThe {{hemp}} is pulled by hand. {PROSE} Then the {{hemp}} is steeped.\n\n\n"
+        f"CHAPTER II.\n\nThe {{hemp}} is pulled by hand. {PROSE} The {{hemp}} is steeped.\n\n\n"
         f"CHAPTER III.\n\nThe barn must be dry. {PROSE}"
     )
     (entry,) = analysed(markup).entries
