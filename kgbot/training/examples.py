@@ -166,17 +166,22 @@ def heading_examples(text: Text, wording: Wording) -> tuple[Examples, Examples]:
     kinds: list[int | None] = [None] * len(starts)
     weights = np.full(len(starts), float(text.weight))
     is_item = np.asarray(evidence["to_name"]) < NAME_OPENS_LINE
+    # A heading's number may have a line of its own, above the one that opens the entry.
+    is_number = (evidence["extent"] <= evidence["to_name"]) & (evidence["extent"] < NAME_OPENS_LINE)
     for passage in text.passages:
         first, stop = starts.searchsorted([passage.start, passage.end]).tolist()
         if passage.section != "body":
             continue
         kinds[first:stop] = [0] * (stop - first)
         for heading in passage.headings:
-            line = starts.searchsorted(heading.start, "right").item() - 1
-            into = tokens.starts.searchsorted(heading.start) - lines.firsts[line]
-            if line >= 0 and into < NAME_REACH:
-                is_named = bool(passage.drawn and overlapping(passage, heading))
-                kinds[line] = 1 if heading.taxon or is_named else 2
+            token = tokens.ends.searchsorted(heading.start, "right")
+            line = lines.firsts.searchsorted(token, "right").item() - 1
+            if line < 0 or token - lines.firsts[line] >= NAME_REACH:
+                continue
+            is_entry = heading.taxon or (passage.drawn and overlapping(passage, heading))
+            kinds[line] = 1 if is_entry else 2
+            if is_entry and is_number[line] and line + 1 < len(kinds):
+                kinds[line : line + 2] = 2, 1
         # The readers of real books marked the items of some lists, and passed over others.
         items = [at for at in range(first, stop) if is_item[at] and not kinds[at]]
         if passage.drawn and passage.drawn != WRITTEN and len(items) >= _SHORTEST_LIST:
