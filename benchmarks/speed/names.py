@@ -14,7 +14,7 @@ from benchmarks.speed.calls import Client, analysing, calling, new_server, total
 from benchmarks.speed.figures import CLI, HTTP, PEER, PYTHON, Figure
 from benchmarks.speed.inputs import LANGUAGES, SENTENCE, SENTENCES, Book, Inputs, megabytes, pieces
 from benchmarks.timing import Cost, in_new_process, measure, measure_program, median_cost
-from kgbot.backbone.precedence import load_precedence
+from kgbot.building.everyday import listed_names
 from kgbot.output.columns import write_csv
 from kgbot.pipeline import STAGES
 
@@ -117,12 +117,15 @@ def short(inputs: Inputs) -> Iterator[Figure]:
 def link(inputs: Inputs) -> Iterator[Figure]:
     chance, few = random.Random(2), inputs.scaled(_FEW_NAMES)
     others = chance.sample(sorted(set(inputs.binomials) - set(inputs.names)), 2 * few)
+    vernacular = sorted({name for language in LANGUAGES for name in listed_names(language)})
     lists = {
         "Exact names": inputs.names,
         "Names with authors": [f"{name} (L.) Pers." for name in others[:few]],
         "Misspelt names": [misread(name, chance) for name in others[few:]],
-        "Vernacular names": chance.sample(_vernacular_names(), few),
+        "Vernacular names": chance.sample(vernacular, few),
     }
+    unasked = sorted(set(vernacular) - set(lists["Vernacular names"]))
+    lists["Vernacular names in capitals"] = [name.upper() for name in chance.sample(unasked, few)]
     with new_server(inputs.empty_workspace()) as server:
         served = {case: _linking_by_request(server, names) for case, names in lists.items()}
     for case, names in lists.items():
@@ -142,15 +145,6 @@ def _linking_by_request(server: Client, names: Sequence[str]) -> Cost:
 def linking(names: Sequence[str], workspace: Path | None = None) -> Cost:
     kgbot.link("Bellis perennis", workspace=workspace)
     return calling(lambda: kgbot.link_all(names, workspace=workspace))
-
-
-def _vernacular_names() -> list[str]:
-    names = set()
-    for table in load_precedence(None).vernacular:
-        for index_name in (f"vernacular {language}" for language in LANGUAGES):
-            for key in index.keys.keys() if (index := table.index(index_name)) else ():
-                names.update(entry.name for entry in table.entries(index_name, key))
-    return sorted(names)
 
 
 def _by_command(books: Sequence[Book], stage: str = "") -> Cost:
