@@ -52,7 +52,7 @@ def answers(backbone: Backbone) -> Iterator[tuple[str, dict[str, bytes]]]:
     order = sorted(links, key=lambda name: (links[name][0].accepted_name or "", name))
     yield "links", {name: encode(links[name]) for name in order}
 
-    emitter = TaxonEmitter(backbone, Iris(""))
+    emitter = TaxonEmitter(backbone, Iris(""), linker)
     lineages = sorted(with_ancestors(taxa.values(), backbone), key=lambda each: each[0].key)
     yield "labels", {each[0].key: encode(emitter.labels(*each)) for each in lineages}
 

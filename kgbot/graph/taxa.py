@@ -9,7 +9,7 @@ from kgbot.backbone.precedence import RECALLED, RECALLED_FURTHER, UNVETTED
 from kgbot.graph.iris import Iris
 from kgbot.graph.ntriples import Statements, literal, lookup_form, node, optional, term
 from kgbot.graph.vocabulary import id_addresses
-from kgbot.linking.linker import Linker
+from kgbot.linking.lists import ListLinker
 from kgbot.records import Taxon
 
 Pair = tuple[str, str]
@@ -25,10 +25,10 @@ _LABELS = [re.compile(end + _LITERAL) for end in (b"#altLabel", b"/scientificNam
 class TaxonEmitter:
     """Copyleft, unvetted and recalled names enter a graph only where a text attests them."""
 
-    def __init__(self, backbone: Backbone, iris: Iris, linker: Linker | None = None) -> None:
+    def __init__(self, backbone: Backbone, iris: Iris, linker: ListLinker | None = None) -> None:
         self._backbone = backbone
         self._iris = iris
-        self._linker = linker or Linker(backbone)
+        self._linker = linker or ListLinker(backbone)
         copyleft = (source.key for source in backbone.sources if source.copyleft)
         self._left_out = {UNVETTED, RECALLED, RECALLED_FURTHER, *copyleft}
         self._prepared = backbone.prepared("labels", list[Label])

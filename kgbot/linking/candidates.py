@@ -32,6 +32,8 @@ _LIST_GAP = 5
 _APPOSITION = PAIR_KINDS.index("apposition")
 _MOSTLY = 0.6
 _LEAD_IN, _TRAILER = 10, 4
+# numpy is slow with the members of an enum.
+_USUAL, _UNSPECIFIC, _ONLY_AS_GENUS = map(int, (Standing.USUAL, Standing.UNSPECIFIC, Origin.GENUS))
 _NO_READINGS = Readings("", Link())
 _LASTING = np.isin(
     np.arange(max(Standing) + 1), (Standing.UNLISTED, Standing.LISTED, Standing.USUAL)
@@ -70,7 +72,7 @@ class Candidates:
         # A name that the text pairs with a scientific one passes that on to its own neighbours.
         paired = (partners >= 0) & self._scientific[partners] & ~self._scientific
         # An everyday name before a scientific one may be its host, or the last of a list.
-        paired &= (self.pair_kinds != _APPOSITION) | (self.standing < Standing.UNSPECIFIC)
+        paired &= (self.pair_kinds != _APPOSITION) | (self.standing < _UNSPECIFIC)
         likeliest = np.where(self.own > NONE, self.own, self._guesses[self.name])
         meant = np.where(paired & (likeliest[partners] > NONE), likeliest[partners], likeliest)
         self.suggesters = np.vstack([partners, self._leaders(), partners, self._neighbours()])
@@ -223,7 +225,7 @@ class Candidates:
         taxon = self.options[0].astype(np.intp)[place]
         # How near the nearest of each name's own readings is to what each source suggests.
         kinship = taxa.kinship(taxon, self.suggested[:, mention])
-        kinship *= self.options[1, place] != Origin.GENUS
+        kinship *= self.options[1, place] != _ONLY_AS_GENUS
         self.agreement, known = np.zeros(self.suggested.shape, np.int8), self.senses > 0
         self.agreement[:, known] = np.maximum.reduceat(kinship, firsts[known], axis=1)
         # A known name takes an unrelated neighbour's taxon only where the wording may say so.
@@ -257,8 +259,8 @@ class Candidates:
         defining = self.announced | self.in_heading | (self.pair_kinds > _APPOSITION)
         defining = defining | (_SOURCE == ENTRY) & self.as_in_heading | (_SOURCE == DEFINED)
         defining &= self.taxa.fungus[self.own] == self.taxa.fungus[self.suggested]
-        everyday = (self.standing == Standing.USUAL) & (self.own > NONE)
-        specific = self.standing != Standing.UNSPECIFIC
+        everyday = (self.standing == _USUAL) & (self.own > NONE)
+        specific = self.standing != _UNSPECIFIC
         return np.asarray((defining | ~everyday) & (specific | (_SOURCE == ENTRY)))
 
     def _prefer_own_species(self) -> None:

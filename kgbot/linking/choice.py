@@ -15,7 +15,7 @@ from kgbot.linking.rivals import second_look
 from kgbot.linking.taxa import GENUS, SPECIES, Kinship
 from kgbot.records import Link, Match, Taxon
 from kgbot.shipped import shipped
-from kgbot.text.word_types import Indices
+from kgbot.text.word_types import Indices, nonzero
 
 FOREST_FILES = tuple(
     shipped("models") / f"links-{name}.onnx" for name in ("first", "right", "true")
@@ -83,9 +83,9 @@ def chosen_links(
     rows, columns = second_look(candidates, evidence, first)
     right = forests.right.probabilities(columns, len(rows))
     true = right.copy()
-    genera = np.flatnonzero(np.asarray(columns["level"]) == GENUS)
-    of_genera = {name: np.asarray(column)[genera] for name, column in columns.items()}
-    true[genera] = np.maximum(right[genera], forests.true.probabilities(of_genera, len(genera)))
+    if len(genera := nonzero(np.asarray(columns["level"]) == GENUS)):
+        of_genera = {name: np.asarray(column)[genera] for name, column in columns.items()}
+        true[genera] = np.maximum(right[genera], forests.true.probabilities(of_genera, len(genera)))
     mention = candidates.mention[rows]
     standard = np.any([np.asarray(evidence[name])[rows] for name in ("usual", "standard")], axis=0)
     partner = np.asarray(evidence["partner_kinship"])[rows]
@@ -95,7 +95,7 @@ def chosen_links(
     vouched = [np.asarray(evidence[name])[rows] for name in ("default", "is_partner", "is_entry")]
     unvouched = candidates.taxa.below_species[candidates.taxon[rows]] * ~np.any(vouched, axis=0)
     ranked = np.lexsort((_VARIETY_HANDICAP * unvouched - right, ~safe, mention))
-    bounds = np.flatnonzero(np.diff(mention, prepend=-1, append=-1))
+    bounds = nonzero(np.concatenate([[True], mention[1:] != mention[:-1], [True]]))
     same = np.array([evidence[f"{name}_kinship"] for name, _, _ in _REASONS]) == Kinship.SAME
     explain = _Explanation(candidates, np.where(same.any(axis=0), same.argmax(axis=0), -1))
     best = ranked[bounds[:-1]]
@@ -123,9 +123,8 @@ def _needed(
     rank, level = np.asarray(columns["rank"]), np.asarray(columns["level"])
     default = np.asarray(columns["default"]) > 0
     standard = standard & (np.asarray(columns["confidence"]) >= _SURELY_A_NAME)
-    needed = np.select(
-        [default & (rank > 0), default & standard], [_LIKELY_LISTED, _LIKELY_STANDARD], _LIKELY
-    )
+    needed = np.where(default & standard, _LIKELY_STANDARD, _LIKELY)
+    needed[default & (rank > 0)] = _LIKELY_LISTED
     barred = np.where(level > SPECIES, (rank == 1) & ~default, of_any_species)
     return np.where(barred, 2, needed).astype(np.float32)
 

@@ -1,6 +1,7 @@
 """What speaks for and against each candidate: the name, the words around it, and the book."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from kgbot.linking.setting import REGIONS
 from kgbot.linking.taxa import GENUS, NONE, SPECIES, Kinship
 from kgbot.linking.usage import HOMES
 from kgbot.text.folding import without_accents
-from kgbot.text.word_types import numbered
+from kgbot.text.word_types import nonzero, numbered, sorted_distinct
 
 # More of each of these can only speak for a taxon.
 TRENDS = dict.fromkeys(
@@ -45,6 +46,8 @@ _HOME_OF_REGION: dict[str | None, int] = {
 }
 # For each two sets of homes, whether they have one in common.
 _SHARE_A_HOME = np.bitwise_and.outer(*[np.arange(HOMES["cult"])] * 2) > 0
+_ORIGIN_NAMES = [origin.name.lower() for origin in Origin if origin is not Origin.BOOKS]
+_ORIGIN_BITS = np.array([[Origin[name.upper()].value] for name in _ORIGIN_NAMES])
 
 
 def link_evidence(found: Candidates) -> Columns:
@@ -64,7 +67,12 @@ def link_evidence(found: Candidates) -> Columns:
 
 def _by_source(feature: str, rows: NDArray[Any]) -> Arrays:
     """Columns from a row for each of the sources, or for each of the last so many."""
-    return {f"{name}_{feature}": row for name, row in zip(SOURCES[-len(rows) :], rows, strict=True)}
+    return dict(zip(_column_names(feature, len(rows)), rows, strict=True))
+
+
+@cache
+def _column_names(feature: str, count: int) -> list[str]:
+    return [f"{name}_{feature}" for name in SOURCES[-count:]]
 
 
 def _of_mention(found: Candidates) -> Arrays:
@@ -137,11 +145,7 @@ def _of_reading(found: Candidates) -> Columns:
         ]
     )[0]
     return {
-        **{
-            origin.name.lower(): origins & origin.value > 0
-            for origin in Origin
-            if origin is not Origin.BOOKS
-        },
+        **dict(zip(_ORIGIN_NAMES, origins & _ORIGIN_BITS > 0, strict=True)),
         "share": np.where(found.place >= 0, share, unknown),
         "regional_share": np.where(found.place >= 0, regional_share, unknown),
         "as_listed": as_listed,
@@ -190,10 +194,10 @@ def _of_book(found: Candidates) -> Columns:
     groups = np.concatenate(
         [level[found.own[named]] for level in (taxa.species, taxa.genus, taxa.family)]
     )
-    members = np.tile(named, 3)[groups > NONE]
+    members = np.concatenate([named] * 3)[groups > NONE]
     groups = groups[groups > NONE]
     counts = np.bincount(groups, minlength=taxa.groups)
-    species = np.unique(found.own[named][taxa.level[found.own[named]] == SPECIES])
+    species = sorted_distinct(found.own[named][taxa.level[found.own[named]] == SPECIES])
     of_species = np.bincount(
         taxa.genus[found.own[named]], taxa.level[found.own[named]] == SPECIES, taxa.groups
     )
@@ -226,7 +230,7 @@ def _of_book(found: Candidates) -> Columns:
 def _of_homes(found: Candidates) -> Columns:
     """Whether the taxon is from where the book's other plants are, and of their kingdom."""
     taxa, settings = found.taxa, [text.setting for text in found.texts.all]
-    spoken_of = np.flatnonzero(np.bincount(found.own)[1:]) + 1
+    spoken_of = nonzero(np.bincount(found.own)[1:]) + 1
     homes, text = taxa.homes & ~HOMES["cult"], taxa.text[found.taxon]
     by_home = np.zeros((len(settings), HOMES["cult"]), np.float32)
     np.add.at(by_home, (taxa.text[spoken_of], homes[spoken_of]), 1)

@@ -1,37 +1,32 @@
 """The linker: every name's meaning by itself, then what its document says of it."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
 from msgspec.structs import replace
 
 from kgbot.backbone.lookup import Backbone
 from kgbot.linking.abbreviations import ABBREVIATED, NO_GENUS, Abbreviations
-from kgbot.linking.bare import BareNames, parse
 from kgbot.linking.candidates import Candidates
 from kgbot.linking.choice import FOREST_FILES, chosen_links
 from kgbot.linking.derivation import in_usual_order
 from kgbot.linking.ellipsis import in_full, may_be_cut_short
-from kgbot.linking.lineage import Lineages, is_species, taxa_of
+from kgbot.linking.lineage import is_species, taxa_of
 from kgbot.linking.links import qualified, revised
+from kgbot.linking.lists import ListLinker
 from kgbot.linking.readings import NameReadings, Readings
-from kgbot.linking.scientific import ScientificNames
 from kgbot.linking.setting import REGIONAL_SENSES, Setting
 from kgbot.linking.taxa import TaxonFacts
 from kgbot.linking.texts import Text, Texts
 from kgbot.linking.usage import USAGE, BookUsage, shipped_usage
-from kgbot.linking.vernacular import VernacularNames
 from kgbot.names.authors import excluded_authors, is_misapplied
 from kgbot.records import Analysis, BookEntry, Link, Mention, NamePair, Span, Taxon
 from kgbot.shipped import file_fingerprint, source_digest
 from kgbot.structure.entries import leading_name
 from kgbot.structure.wording import Wording
-
-if TYPE_CHECKING:
-    from kgbot.linking.online import OnlineCatalogue
+from kgbot.text.word_types import nonzero
 
 _CACHED_NAMES = 1 << 17
 _SETTLED = 0.9
@@ -52,7 +47,7 @@ class Doubts(NamedTuple):
     spelt_out: Sequence[dict[int, str]]
 
 
-class Linker:
+class Linker(ListLinker):
     """Links names to the backbone's taxa, or leaves them unlinked with their candidates.
 
     In a document, a forest chooses among each name's possible taxa. It has learnt from books on
@@ -67,27 +62,17 @@ class Linker:
         online: bool = False,
         usage: BookUsage | None = None,
     ) -> None:
-        self._backbone = backbone
-        self._lineages = lineages = Lineages(backbone)
-        self._names = ScientificNames(backbone, lineages)
+        super().__init__(backbone, online)
+        names, lineages, usage = self._names, self._lineages, usage or shipped_usage()
         self._scientific = lru_cache(_CACHED_NAMES)(self._by_itself)
-        vernacular = VernacularNames(backbone, self._names, lineages)
-        self._abbreviations = Abbreviations(backbone, self._names, lineages)
-        self._bare = BareNames(backbone, self._names, vernacular.senses, lineages)
-        usage = usage or shipped_usage()
-        self._readings = NameReadings(backbone, lineages, self._names, vernacular, usage)
+        self._abbreviations = Abbreviations(backbone, names, lineages)
+        self._readings = NameReadings(backbone, lineages, names, self._vernacular, usage)
         self._facts = TaxonFacts(backbone, lineages, usage)
-        self._online = _catalogue(backbone) if online else None
 
     @property
     def fingerprint(self) -> str:
         learnt = "-".join(map(file_fingerprint, (*FOREST_FILES, USAGE, REGIONAL_SENSES)))
         return f"{source_digest('linking')} {learnt} {'online' if self._online else 'offline'}"
-
-    @property
-    def offline_fallback(self) -> bool:
-        """Whether the service has failed, so that links since then were made without it."""
-        return bool(self._online and self._online.service.down)
 
     def link_texts(self, texts: Sequence[Text]) -> list[Analysis]:
         """Each text's mentions with their links, its pairs of names, and its entries.
@@ -122,16 +107,20 @@ class Linker:
         links, spelt_out = self._scientific_links(wording, text.pairs)
         new = {mention.name for mention in mentions if mention.act}
         cut_short = may_be_cut_short(wording)
+        vernacular = {
+            at: (in_full(wording, at, self._backbone) if cut_short[at] else m.name, m.label)
+            for at, m in enumerate(mentions)
+            if not m.label.startswith("lat_")
+        }
+        distinct = list(dict.fromkeys(vernacular.values()))
+        asked = [(in_usual_order(name), label.partition("_")[0]) for name, label in distinct]
+        meanings = dict(zip(distinct, self._readings.of_vernaculars(asked, setting), strict=True))
         readings: list[Readings | None] = []
-        known: dict[tuple[str, str | int], Readings] = {}
+        known: dict[tuple[str, int], Readings] = {}
         for at, (mention, link) in enumerate(zip(mentions, links, strict=True)):
             found = None
-            if not mention.scientific:
-                name = in_full(wording, at, self._backbone) if cut_short[at] else mention.name
-                language = mention.label.partition("_")[0]
-                if not (found := known.get((name, language))):
-                    found = self._readings.of_vernacular(in_usual_order(name), language, setting)
-                    known[name, language] = found
+            if at in vernacular:
+                found = meanings[vernacular[at]]
                 links[at] = found.link
             elif mention.name not in new and _is_open(mention, link, setting):
                 name = spelt_out.get(at, mention.name)
@@ -202,7 +191,7 @@ class Linker:
         """
         mentions, links = wording.mentions, [_EMPTY] * len(wording.mentions)
         citations: dict[int, tuple[str, str | None]] = {}
-        for at in np.flatnonzero(wording.ranks).tolist():
+        for at in nonzero(wording.ranks).tolist():
             mention = mentions[at]
             citations[at] = mention.name, mention.authorship
             links[at] = self._scientific(mention.name, mention.authorship, bool(mention.act))
@@ -250,26 +239,6 @@ class Linker:
             return link
         reason = f"Of the homonyms, only {bearers[0].name} is called “{vernacular.name}”."
         return Link(bearers[0], "pair", _SETTLED, mention.name, (), (reason,))
-
-    def link_offline(self, name: str, language: str | None = None) -> Link:
-        return self._bare.link(name, language)
-
-    def link_names(self, names: Iterable[str], language: str | None = None) -> list[Link]:
-        """Bare names, scientific (with or without author) or vernacular, each by itself."""
-        given = list(names)
-        # Neighbours in the alphabet share their genus, and their path through the tables.
-        different = sorted(set(given))
-        links = [self._bare.link(name, language) for name in different]
-        if self._online:
-            citations = {
-                at: (parsed.name, parsed.authorship)
-                for at, name in enumerate(different)
-                if (" " in name or not name.islower()) and (parsed := parse(name))
-            }
-            self._online.fill_in(links, citations)
-            links = self._online.add_ids(links)
-        by_name = dict(zip(different, links, strict=True))
-        return [by_name[name] for name in given]
 
     def _by_itself(self, name: str, authorship: str | None, new: bool) -> Link:
         return NO_GENUS if ABBREVIATED(name) else self._names.link(name, authorship, new)
@@ -320,10 +289,3 @@ def _is_open(mention: Mention, link: Link, setting: Setting) -> bool:
     if link.candidates and cited.startswith("("):
         return False
     return not (is_misapplied(cited) or excluded_authors(cited) or link is NO_GENUS)
-
-
-def _catalogue(backbone: Backbone) -> "OnlineCatalogue":
-    # Importing the HTTP client would slow every offline start.
-    from kgbot.linking.online import OnlineCatalogue
-
-    return OnlineCatalogue(backbone)

@@ -1,10 +1,11 @@
 """The taxa that a name could mean wherever it stands, each with what speaks for it."""
 
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, starmap
 from operator import itemgetter
 
 from msgspec import Struct
@@ -133,6 +134,15 @@ class NameReadings:
         self._of_vernacular = lru_cache(_CACHED)(self._gather)
         self._shares = lru_cache(_CACHED)(self._books_shares)
         self._taxon = scientific.taxon
+
+    def of_vernaculars(self, names: Sequence[tuple[str, str]], setting: Setting) -> list[Readings]:
+        """`of_vernacular` for each name and language.
+
+        One step for all names, and then the next, is faster: its code and tables stay in the cache.
+        """
+        for step in (self._backbone.vernacular, self._vernacular.senses):
+            deque(starmap(step, names), 0)
+        return [self.of_vernacular(name, language, setting) for name, language in names]
 
     def of_vernacular(self, name: str, language: str, setting: Setting) -> Readings:
         regional = regional_sense(vernacular_key(name, language), language, setting)

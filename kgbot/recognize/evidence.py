@@ -16,7 +16,7 @@ from kgbot.recognize.names import Name
 from kgbot.recognize.tagger import Bits, Mask
 from kgbot.text.sentences import Gap
 from kgbot.text.tokens import Tokens
-from kgbot.text.word_types import Indices, lower_case, numbered
+from kgbot.text.word_types import Indices, lower_case, nonzero, numbered
 
 # More of each of these can only speak for a name.
 TRENDS = dict.fromkeys(
@@ -70,7 +70,7 @@ def name_evidence(
     spelling, spellings = numbered(name.parsed.name.lower() for name in names)
     sentences = tokens.sentence_of(firsts)
     begins, ends = tokens.sentences[sentences], tokens.sentences[sentences + 1]
-    binomials = np.flatnonzero(bits & features.BINOMIAL).searchsorted([opening, closing])
+    binomials = nonzero(bits & features.BINOMIAL > 0).searchsorted([opening, closing])
     columns: dict[str, ArrayLike] = {
         "network": np.log(confidence / (1 - confidence)),
         "likely": likely,
@@ -154,7 +154,7 @@ def _elsewhere(
     word_of_type, words = numbered(lower)
     in_lower_case = np.fromiter(map(str.__eq__, lower, tokens.forms), np.bool_, len(lower))
     is_last = np.bincount(word_of_type[tokens.types[lasts]], minlength=len(words)) > 0
-    at = np.flatnonzero(is_last[word_of_type].take(tokens.types))
+    at = nonzero(is_last[word_of_type].take(tokens.types))
     word_at = _in_texts(word_of_type[tokens.types[at]], bounds.searchsorted(at, "right") - 1)
     word = word_at[at.searchsorted(lasts)]
     uses = np.bincount(word_at)[word]

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from kgbot.inference import Arrays
 from kgbot.structure.treatments import Treatments
-from kgbot.structure.wording import Count, Kind, Wording
+from kgbot.structure.wording import KINDS, Count, Kind, Wording
 from kgbot.text.sentences import Gap
 from kgbot.text.word_types import Indices, looked_up, numbered
 from kgbot.text.wordlists import word_lists
@@ -180,11 +180,9 @@ def _lines_alike(
 ) -> Arrays:
     """A book sets its headings alike, and those of its entries mostly name what follows them."""
     short = np.digitize(lines.paragraph_stops - lines.firsts, (NAME_REACH, 3 * NAME_REACH))
-    shape = short * len(Kind) + columns["kind_1"]
-    shape = shape * len(Kind) + np.minimum(columns["kind_2"], Kind.NAMING)
-    style = np.where(named, columns["after_name"], 0) * len(Kind) + columns["kind_1"].astype(
-        np.intp
-    )
+    shape = short * KINDS + columns["kind_1"]
+    shape = shape * KINDS + np.minimum(columns["kind_2"], Kind.NAMING)
+    style = np.where(named, columns["after_name"], 0) * KINDS + columns["kind_1"].astype(np.intp)
     for mark in (columns["marked"], columns["more_space"] > 0, columns["opens_paragraph"]):
         style = style * 2 + mark
     signs = {

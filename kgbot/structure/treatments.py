@@ -14,6 +14,7 @@ import numpy as np
 from kgbot.records import Mention
 from kgbot.structure.wording import Wording
 from kgbot.text.sentences import Gap
+from kgbot.text.word_types import nonzero
 from kgbot.text.wordlists import word_lists
 
 _WORDS = {
@@ -111,7 +112,7 @@ def find_treatments(wording: Wording) -> Treatments:
 def _opening_names(wording: Wording) -> Iterator[tuple[int, int]]:
     """The first token of each line that opens with a scientific name, and that name's number."""
     tokens = wording.tokens
-    for at in np.flatnonzero(wording.ranks).tolist():
+    for at in nonzero(wording.ranks).tolist():
         own = wording.firsts.item(at)
         for first in range(own, max(own - _TOKENS_BEFORE_NAME, -1), -1):
             gap = tokens.gaps.item(first) if first else Gap.PARAGRAPH

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from enum import IntEnum, auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import attrgetter
 
 import numpy as np
@@ -12,33 +11,36 @@ from numpy.typing import NDArray
 from kgbot.records import Mention, Section
 from kgbot.text.sentences import Gap
 from kgbot.text.tokens import Tokens
-from kgbot.text.word_types import Indices, initials_of, lengths_of, looked_up, lower_case, numbered
+from kgbot.text.word_types import Indices, lower_case, numbered
 from kgbot.text.wordlists import word_lists
 
 
-class Kind(IntEnum):
+class Kind:
     """Trained forests depend on these values. Kinds that behave alike are neighbours."""
 
     NOTHING = 0  # beyond the text
-    END_OF_CAPTION = auto()  # "]"
-    STOP = auto()
-    COLON = auto()
-    DASH = auto()
-    CLOSING = auto()
-    OPENING = auto()
-    COMMA = auto()
-    OR = auto()
-    AND = auto()
-    QUOTE = auto()
-    SIGN = auto()
-    NUMBER = auto()
-    INITIAL = auto()
-    CAPITALS = auto()
-    CAPITALISED = auto()
-    NAMING = auto()  # "called", "Namen"
-    ARTICLE = auto()
-    FILLER = auto()  # may stand within a naming phrase: "commonly", "auch"
-    WORD = auto()
+    END_OF_CAPTION = 1  # "]"
+    STOP = 2
+    COLON = 3
+    DASH = 4
+    CLOSING = 5
+    OPENING = 6
+    COMMA = 7
+    OR = 8
+    AND = 9
+    QUOTE = 10
+    SIGN = 11
+    NUMBER = 12
+    INITIAL = 13
+    CAPITALS = 14
+    CAPITALISED = 15
+    NAMING = 16  # "called", "Namen"
+    ARTICLE = 17
+    FILLER = 18  # may stand within a naming phrase: "commonly", "auch"
+    WORD = 19
+
+
+KINDS = Kind.WORD + 1
 
 
 _WORDS = word_lists("kgbot.structure", "pairs")
@@ -133,7 +135,7 @@ class Wording(Placement):
             [_LABEL_RANKS.get(m.label, 3 * m.label.startswith("lat_")) for m in mentions], np.intp
         )
         self.lower = lower_case(tokens.forms)
-        self.kinds = _kinds(tokens.forms, self.lower)[tokens.types]
+        self.kinds = np.frombuffer(bytes(map(_kind, tokens.forms)), np.uint8).take(tokens.types)
 
     @cached_property
     def words(self) -> Indices:
@@ -152,16 +154,15 @@ class Count:
         return self._before.take(stops, mode="clip") - self._before.take(firsts, mode="clip")
 
 
-def _kinds(forms: Sequence[str], lower: Sequence[str]) -> NDArray[np.uint8]:
-    initials = initials_of(forms)
-    kinds = np.full(len(forms), Kind.SIGN, np.uint8)
-    kinds[np.strings.isalpha(initials)] = Kind.WORD
-    kinds[np.strings.isdigit(initials)] = Kind.NUMBER
-    kinds[capital := np.strings.isupper(initials)] = Kind.CAPITALISED
-    upper = np.fromiter(map(str.isupper, forms), np.bool_, len(forms))
-    for at in np.flatnonzero(upper).tolist():
-        kinds[at] = Kind.NUMBER if _IS_ROMAN(forms[at]) else Kind.CAPITALS
-    listed = looked_up(_LISTED, lower)
-    kinds[listed > 0] = listed[listed > 0]
-    kinds[capital & (lengths_of(forms) == 1)] = Kind.INITIAL
-    return kinds
+@lru_cache(maxsize=1 << 16)
+def _kind(form: str) -> int:
+    initial = form[0]
+    if len(form) == 1 and initial.isupper():
+        return Kind.INITIAL
+    if listed := _LISTED.get(form.lower()):
+        return listed
+    if form.isupper():
+        return Kind.NUMBER if _IS_ROMAN(form) else Kind.CAPITALS
+    if initial.isupper():
+        return Kind.CAPITALISED
+    return Kind.NUMBER if initial.isdigit() else Kind.WORD if initial.isalpha() else Kind.SIGN

@@ -222,12 +222,12 @@ class Decisions:
     def name_withholding(self, name: str, curator: str, word_only: bool = False) -> Decision:
         """The decision that `withhold_name` would store."""
         from kgbot.backbone.lookup import open_backbone
-        from kgbot.linking.linker import Linker
+        from kgbot.linking.lists import ListLinker
 
         if not any(map(str.isalnum, name)):
             raise UsageError("The name to withhold is empty.")
         decision = Decision("withhold", curator, name=" ".join(name.split()), alike=True)
-        link = None if word_only else Linker(open_backbone(self._folder)).link_offline(name)
+        link = None if word_only else ListLinker(open_backbone(self._folder)).link_offline(name)
         if link is None or link.match == "fuzzy":
             return decision
         return replace(decision, taxa=(link.taxon,) if link.taxon else link.candidates)
