@@ -20,6 +20,21 @@ def test_a_title_function_or_given_name_introduces_a_person(analyse, text, name,
     assert [(p.text, p.title) for p in analyse(text).people] == [(name, title)]
 
 
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("The tree was sent to Rudolph II. by his envoy.", ["Rudolph II."]),
+        ("Den Wald ließ Otto der Große roden.", ["Otto der Große"]),
+        ("The seeds were collected by de Lessert in the spring.", ["de Lessert"]),
+        ("This is stated by Cardinal Bembo in a letter.", ["Bembo"]),
+        ("To Sowerby I owe the drawing.", ["Sowerby"]),
+        ("The berries are ripe by St. Matthew's Day.", []),
+    ],
+)
+def test_a_name_takes_in_its_particle_number_or_epithet(analyse, text, names):
+    assert [person.text for person in analyse(text).people] == names
+
+
 def test_a_surname_counts_also_before_its_introduction(analyse):
     text = "Anderegg ging voran. Dann kam Melchior Anderegg zurück. Anderegg war müde."
     assert [p.name for p in analyse(text).people] == ["Melchior Anderegg"] * 3

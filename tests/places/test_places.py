@@ -132,6 +132,24 @@ def test_a_part_of_an_abbreviated_state_is_the_state(analyse):
     assert [mention.place.name for mention in places] == ["Minnesota", "Kansas", "Texas"]
 
 
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("Poa bulbosa L. — Pâturages (Hisp. It. Græc. Or.).", "Orient"),
+        ("Poa nervosa Vasey. Dry hills, Minn. to Neb., Or. and Calif.", None),
+    ],
+)
+def test_an_abbreviation_is_read_by_the_others_in_its_text(analyse, text, meant):
+    places = [m.place for m in analyse(text).places if m.text.startswith("Or")]
+    assert [place.name for place in places if place.latitude] == ([meant] if meant else [])
+
+
+def test_the_number_of_a_chapter_is_at_no_cape(analyse):
+    assert (
+        analyse("Die Heide wächst am Kap, wie wir in Kap. 7 gezeigt haben.").places[-1].start == 20
+    )
+
+
 def test_a_region_does_not_go_to_a_town_of_its_name(analyse):
     (mention,) = analyse("The plant is common in Piedmont.").places
     assert (mention.place.kind, mention.place.country, mention.place.geonames_id) == (

@@ -1,19 +1,24 @@
 """What speaks for a proposed name being a person's or a place's, in its whole document."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kgbot.extract.entities import features
+from kgbot.extract.entities.bounds import telling_word
 from kgbot.extract.entities.lexicon import SURE, WordClass
 from kgbot.extract.entities.reading import Reading
+from kgbot.extract.people.citations import is_citing_verb
 from kgbot.extract.places.defaults import default_index
 from kgbot.extract.places.names import name_key
 from kgbot.extract.places.terms import small_words
 from kgbot.inference import Columns
 from kgbot.recognize.tagger import Tagged
 from kgbot.text.word_types import Indices, lower_case, numbered
+from kgbot.text.wordlists import word_lists
 
 _SUREST = 0.9999
 _BITS = (
@@ -30,6 +35,11 @@ _BITS = (
 _NEARBY = 30
 _UNPROPOSED = 10
 _JOINING = frozenset({",", "and", "und", "et", "e", "&", "or", "oder", "u"})
+# The kinds of token around a name. From _SMALL on, they are words in lower case.
+_OTHER, _NUMBER, _CAPITAL, _STOP, _COMMA, _BRACKET, _APOSTROPHE = range(7)
+_SMALL, _VERB, _CITING, _WHO = range(7, 11)
+_SIGNS = {".": _STOP, ",": _COMMA, "(": _BRACKET, "[": _BRACKET, "'": _APOSTROPHE}
+_IS_ROMAN = re.compile("[IVXL]{2,}|[ivx]+").fullmatch
 
 
 def entity_evidence(reading: Reading, names: Sequence[Tagged]) -> Columns:
@@ -38,10 +48,9 @@ def entity_evidence(reading: Reading, names: Sequence[Tagged]) -> Columns:
     tokens, person = reading.tokens, labels == "person"
     confidence = confidences.clip(1 - _SUREST, _SUREST)
     odds = np.log(confidence / (1 - confidence))
-    dotted = np.array([reading.words[at - 1] == "." for at in stops.tolist()]) & (
-        stops > firsts + 1
-    )
-    lasts = stops - 1 - dotted
+    lasts = stops - 1
+    longer = np.flatnonzero(lasts > firsts)
+    lasts[longer] = [telling_word(reading, names[number]) for number in longer.tolist()]
     spelling, spellings = numbered(reading.spelling(*name[:2]) for name in names)
     keys = list(map(name_key, spellings))
     renown = default_index().renown(set(keys))
@@ -52,7 +61,7 @@ def entity_evidence(reading: Reading, names: Sequence[Tagged]) -> Columns:
         "person_odds": np.where(person, odds, -_UNPROPOSED),
         "place_odds": np.where(person, -_UNPROPOSED, odds),
         "tokens": lasts - firsts + 1,
-        "dotted": dotted,
+        "trailing": stops - 1 - lasts,
         "letters": tokens.ends[lasts] - tokens.starts[lasts],
         "capital": np.array([name[0].isupper() for name in spellings])[spelling],
         "capitals": np.array([name.isupper() for name in spellings])[spelling],
@@ -78,11 +87,15 @@ def entity_evidence(reading: Reading, names: Sequence[Tagged]) -> Columns:
         before = np.append(0, (confidence * chosen).cumsum())
         around = [firsts.searchsorted(firsts + side * _NEARBY) for side in (-1, 1)]
         columns[f"{name}_near"] = before[around[1]] - before[around[0]] - confidence * chosen
+    as_person, as_place = person * confidence, ~person * confidence
+    cues = _cues(reading, firsts, stops)
+    personal = {"titled": titled, "cited": cues["says"] | cues["on_word_of"], "owns": cues["owns"]}
     return {
         **columns,
+        **cues,
         **_plants(reading, firsts),
-        **_partners(reading, firsts, stops, person * confidence, ~person * confidence),
-        **_elsewhere(reading, firsts, lasts, titled, person * confidence, ~person * confidence),
+        **_partners(reading, firsts, stops, as_person, as_place),
+        **_elsewhere(reading, firsts, lasts, personal, as_person, as_place),
     }
 
 
@@ -92,6 +105,44 @@ def _plants(reading: Reading, firsts: Indices) -> Columns:
     since = np.minimum(firsts - np.append(-_NEARBY, reading.plant_stops)[before], 5)
     scientific = np.array([False, *(plant.scientific for plant in reading.plants)])[before]
     return {"since_plant": since, "after_scientific": scientific & (since < 3)}
+
+
+def _cues(reading: Reading, firsts: Indices, stops: Indices) -> dict[str, NDArray[np.bool_]]:
+    """The words around a name that tell somebody who is cited from a word of a list or a title."""
+    forms, types = reading.tokens.forms, reading.tokens.types
+    around = np.stack([firsts - 2, firsts - 1, stops, stops + 1, stops + 2])
+    used, kind_of = np.unique(types.take(around, mode="wrap"), return_inverse=True)
+    kinds = np.array([_kind(forms[each]) for each in used.tolist()])[kind_of].reshape(around.shape)
+    earlier, before, after, later, last = kinds
+    return {
+        "says": (after == _VERB) | (before == _VERB) | ((later == _VERB) & (after == _SMALL)),
+        "on_word_of": (before == _CITING) | (earlier == _CITING),
+        "owns": after == _APOSTROPHE,
+        "who": (after == _COMMA) & (later == _WHO),
+        "dated": (after == _BRACKET) & (later == _NUMBER),
+        "number_after": after == _NUMBER,
+        "numbered": (after == _STOP) & (later == _NUMBER),
+        "number_before": (before == _NUMBER) | ((before == _STOP) & (earlier == _NUMBER)),
+        "short_word_after": (after == _STOP) & (last == _STOP),
+        "short_word_before": (before == _STOP) & (earlier == _CAPITAL),
+        "comma_before": before == _COMMA,
+        "bracket_before": before == _BRACKET,
+        "word_before": before >= _SMALL,
+        "word_after": after >= _SMALL,
+    }
+
+
+@lru_cache(maxsize=1 << 16)
+def _kind(form: str) -> int:
+    if form.isdigit() or _IS_ROMAN(form):
+        return _NUMBER
+    cues, word = word_lists("kgbot.extract.people", "words"), form.lower()
+    for kind, listed in ((_CITING, cues["citing"]), (_WHO, cues["relatives"])):
+        if word in listed:
+            return kind
+    if form.islower():
+        return _VERB if is_citing_verb(form) else _SMALL
+    return _CAPITAL if form.isalpha() else _SIGNS.get(form[0], _OTHER)
 
 
 def _partners(
@@ -131,11 +182,14 @@ def _elsewhere(
     reading: Reading,
     firsts: Indices,
     lasts: Indices,
-    titled: NDArray[np.bool_],
+    personal: Mapping[str, NDArray[np.bool_]],
     as_person: NDArray[np.float64],
     as_place: NDArray[np.float64],
 ) -> Columns:
-    """How the document treats the name's last word, in any case and as a genitive, elsewhere."""
+    """How the document treats the name's last word, in any case and as a genitive, elsewhere.
+
+    `personal` tells for each name whether it is titled, is cited, and owns something.
+    """
     tokens = reading.tokens
     lower = lower_case(tokens.forms)
     word_of_type, words = numbered(form.removesuffix("s") for form in lower)
@@ -146,6 +200,11 @@ def _elsewhere(
     def share_of_names(values: ArrayLike) -> NDArray[np.float64]:
         weights = np.asarray(values, np.float64)
         return np.asarray((np.bincount(word, weights)[word] - weights) / uses)
+
+    def best(values: NDArray[np.float64]) -> NDArray[np.float64]:
+        highest = np.zeros(len(words))
+        np.maximum.at(highest, word, values)
+        return highest[word]
 
     def share_of_uses(at: Indices) -> NDArray[np.float64]:
         return np.asarray(np.bincount(word_at[at], minlength=len(words))[word] / (uses + 1))
@@ -160,7 +219,10 @@ def _elsewhere(
         "uses": uses,
         "as_person": share_of_names(as_person),
         "as_place": share_of_names(as_place),
-        "in_full_name": share_of_names(as_person * ((lasts > firsts) | titled)),
+        "best_as_person": best(as_person),
+        "best_as_place": best(as_place),
+        "in_full_name": share_of_names(as_person * ((lasts > firsts) | personal["titled"])),
+        **{f"often_{name}": share_of_names(own) for name, own in personal.items()},
         "in_lower_case": share_of_uses(np.flatnonzero(in_lower_case[tokens.types])),
         "after_article": share_of_uses(after("articles")),
         "after_locative": share_of_uses(after("locatives")),

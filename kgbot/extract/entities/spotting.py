@@ -10,10 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kgbot.extract.entities.bounds import whole_names
 from kgbot.extract.entities.evidence import entity_evidence
-from kgbot.extract.entities.features import AUTHORITY, LANDMARK, TITLE
+from kgbot.extract.entities.features import AUTHORITY, LANDMARK
 from kgbot.extract.entities.lexicon import model_folder
 from kgbot.extract.entities.reading import STAND_INS, Reading
+from kgbot.extract.places.terms import small_words
 from kgbot.inference import Forest, load_forest
 from kgbot.recognize.model import SUFFIX, load_model
 from kgbot.recognize.tagger import Tagged, Tagger
@@ -24,9 +26,8 @@ LABELS = ("person", "place")
 NETWORK = model_folder() / f"entities{SUFFIX}"
 FORESTS = {label: model_folder() / f"{label}.onnx" for label in LABELS}
 
-_POSSIBLE, _REPEATED, _LIKELY = 0.02, 0.5, 0.4
+_POSSIBLE, _REPEATED, _LIKELY = 0.02, 0.5, 0.45
 _LONGEST_NAME = 12
-_DASHES = ("--", "—")
 
 
 class Spotted(NamedTuple):
@@ -56,7 +57,7 @@ def propose(reading: Reading, tagger: Tagger) -> list[Tagged]:
     masked = reading.masked
     in_plant = np.array([form in STAND_INS for form in masked.forms])[masked.types].tobytes()
     names = [
-        _trimmed(reading, name)
+        name
         for name in tagger.tag(masked, reading.bits, least=_POSSIBLE)
         if name.stop - name.first <= _LONGEST_NAME and 1 not in in_plant[name.first : name.stop]
     ]
@@ -72,18 +73,18 @@ def propose(reading: Reading, tagger: Tagger) -> list[Tagged]:
     for first, stop, *_ in names:
         taken[first:stop] = b"\1" * (stop - first)
     repeats = reading.among({word for word in labels if word.istitle() and len(word) > 2}).tolist()
-    names += [Tagged(at, at + 1, labels[reading.words[at]], 0) for at in repeats if not taken[at]]
-    return sorted(names)
+    names += [
+        Tagged(at, at + 1, labels[reading.words[at]], 0)
+        for at in repeats
+        if not taken[at] and reading.word(at - 1).lower() not in small_words("indefinite")
+    ]
+    return whole_names(reading, (name for name in sorted(names) if not _is_chapter(reading, name)))
 
 
-def _trimmed(reading: Reading, name: Tagged) -> Tagged:
-    """The name after any dash, and without its titles."""
-    dashes = (at for at in range(name.first, name.stop - 1) if reading.words[at][:2] in _DASHES)
-    first = max(dashes, default=name.first - 1) + 1
-    if name.label == "person":
-        while first + 1 < name.stop and reading.bits[first] & TITLE:
-            first += 1 + (reading.words[first + 1] == "." and first + 2 < name.stop)
-    return name._replace(first=first) if reading.words[first][0].isalpha() else name
+def _is_chapter(reading: Reading, name: Tagged) -> bool:
+    """In German and Latin, "Cap. 7" is a chapter and not the Cape."""
+    word, at = reading.word, name.first
+    return word(at) in small_words("chapters") and word(at + 1) == "." and word(at + 2).isdigit()
 
 
 def settle(reading: Reading, proposals: list[Tagged], forests: Mapping[str, Forest]) -> Spotted:

@@ -45,6 +45,11 @@ def authority_for(text: str, people: Sequence[PersonMention], words: Span) -> Sp
     return Span(person.start, person.end)
 
 
+def is_citing_verb(word: str) -> bool:
+    """Whether it is one such as "says" or "empfiehlt"."""
+    return bool(_cue("verb").fullmatch(word))
+
+
 def _plain(text: str) -> str:
     """In lower case and without markup. Each run of spaces, also at either end, is one space."""
     return _MARKUP.sub(" ", clean(f"|{text}|")[1:-1]).lower()

@@ -59,7 +59,8 @@ class Bases:
 
     def _base(self, name: str, language: str) -> str:
         if full := abbreviations().get(name.replace(" ", "")):
-            return full if self._american or name not in small_words("doubtful_states") else name
+            doubtful = small_words("doubtful_in_america" if self._american else "doubtful_states")
+            return name if name in doubtful else full
         german = language == "de"
         if german and name[-1] == "s" and name[:-1] in self._spellings and " " not in name:
             return self._base(name[:-1], language)

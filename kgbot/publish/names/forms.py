@@ -155,7 +155,7 @@ def _is_proper(word: str, is_last: bool, backbone: Backbone) -> bool:
         # Some tables begin every name with a capital, but none writes "english".
         return capitalised > 3 * small
     stem = re.sub("['’]s?$", "", word)
-    if word.islower() or stem != word:
+    if word.islower() or stem != word or word in ("St", "Saint"):
         return not word.islower()
     level = partial(shipped_lexicon().level, word, language="en")
     # The last word says what the plant is, and many such words are surnames too.

@@ -10,27 +10,42 @@ from kgbot.extract.entities.spotting import LABELS
 from kgbot.extract.places.pairings import STATUSES, Pairings
 from kgbot.recognize.tagger import Tagged
 from kgbot.records import Mention, Span
+from kgbot.training.entities.judged import Judged
 from kgbot.training.entities.scores import marks_of, passage_at, taxa_of
 from kgbot.training.forests import Examples, examples_of
 from kgbot.training.passage_scores import species_of
 from kgbot.training.passages import Passage, Range
 
+_JUDGED_WEIGHT, _REPEAT_WEIGHT = 0.7, 0.3
+
 
 def name_examples(
-    reading: Reading, proposals: list[Tagged], passages: Sequence[Passage], weight: float
+    reading: Reading,
+    proposals: list[Tagged],
+    passages: Sequence[Passage],
+    weight: float,
+    judged: Sequence[Judged] = (),
 ) -> list[Examples]:
-    """Those for each of the `LABELS`, or none if nothing is proposed."""
+    """Those for each of the `LABELS`, or none if nothing is proposed. `weight` is the passages'."""
     if not proposals:
         return []
-    marks = {mark for passage in passages for mark in marks_of(passage)}
-    spans = [reading.tokens.span(name.first, name.stop) for name in proposals]
+    marks = {mark[:2]: mark.label for passage in passages for mark in marks_of(passage)}
+    verdicts = {at: name for name in judged for at in range(name.first, name.stop)}
+    labels, weights = list[str | None](), []
+    for first, stop, *_ in proposals:
+        span = reading.tokens.span(first, stop)
+        if passage_at(passages, span):
+            labels.append(marks.get((span.start, span.end)) or "other")
+            weights.append(weight)
+        elif name := verdicts.get(first):
+            labels.append(name.label if name[:2] == (first, stop) else None)
+            weights.append(_REPEAT_WEIGHT if name.is_repeat else _JUDGED_WEIGHT)
+        else:
+            labels.append(None)
+            weights.append(0)
     evidence = entity_evidence(reading, proposals)
     return [
-        examples_of(
-            evidence,
-            [(s.start, s.end, label) in marks if passage_at(passages, s) else None for s in spans],
-            weight,
-        )
+        examples_of(evidence, [each == label if each else None for each in labels], weights)
         for label in LABELS
     ]
 

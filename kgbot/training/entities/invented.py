@@ -26,7 +26,7 @@ _COUNTRIES = {
 }
 _LONG_WORD = 8
 _CITY = 100_000
-_PEOPLE = frozenset({"person", "surname", "given", "inverted", "ruler", "namesake"})
+_PEOPLE = frozenset({"person", "surname", "given", "inverted", "ruler", "namesake", "ancient"})
 _CLASS_SLOTS = {
     WordClass.SURNAME: "surname",
     WordClass.GIVEN: "rare given",
@@ -85,7 +85,8 @@ class Inventor:
         self._names["state"] = [
             s for own in table("abbreviations").values() for s in own.split("|")
         ]
-        self._names["given"] = sorted(word_lists(__package__, "seeds")["given"])
+        for slot in ("given", "ancient"):
+            self._names[slot] = sorted(word_lists(__package__, "seeds")[slot])
         # The lexicon's English half also has French and Italian words, and is less sure.
         lexicon = shipped_lexicon()
         for word in sorted(word for word in lexicon if lexicon.code(word) & 255 and word.istitle()):
@@ -154,7 +155,8 @@ class Inventor:
         """Many are also towns or common words, and only their sentence tells."""
         random = self._random
         common = "noun en" if language == "en" else "common"
-        kinds = {"surname": 9, "author": 6, "authority": 2, f"town {language}": 2, common: 2}
+        kinds = {"surname": 9, "author": 6, "authority": 2, "ancient": 1}
+        kinds |= {f"town {language}": 2, common: 2}
         (kind,) = random.choices(list(kinds), list(kinds.values()))
         name, chance = random.choice(self._names[kind]), random.random()
         if kind != "authority":
@@ -182,6 +184,11 @@ class Inventor:
             return " ".join([*given, self._surname(language)])
         if slot == "surname":
             return self._surname(language)
+        if slot == "ancient" and chance < 0.5:
+            return choose(self._names["ancient"])
+        if slot == "ancient":
+            # The head of one name with the ending of another.
+            return choose(self._names["ancient"])[:4] + choose(self._names["ancient"])[-4:].lower()
         if slot == "inverted":
             return f"{self._surname(language)}, {self.name('given', language)}"
         if slot == "ruler":

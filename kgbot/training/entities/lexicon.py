@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +14,11 @@ from kgbot.extract.entities.lexicon import LANGUAGES, SURE, WordClass, write_lex
 from kgbot.extract.people.authorities import authorities
 from kgbot.extract.places.defaults import default_listing, landmark_names
 from kgbot.text.wordlists import word_lists
-from kgbot.training.sentences import Sentence, entities
+from kgbot.training.entities.gold import LANGUAGES as PUBLISHED
+from kgbot.training.entities.network import Corpus
+from kgbot.training.sentences import OUTSIDE, entities
 
-_WORDS = {"de": 300_000, "en": 130_000, "fr": 60_000, "it": 40_000}
+_WORDS = {"de": 330_000, "en": 200_000, "fr": 60_000, "it": 40_000}
 _LOWER_CASE_WORDS = 40_000
 _PROLIFIC_AUTHORS = 4000
 _IS_CITED = re.compile(r"[(.]|\d{4}").search
@@ -29,7 +31,7 @@ Vectors = NDArray[np.float32]
 
 
 def build_lexicon(
-    pipelines: dict[str, Path], corpora: dict[str, list[Sentence]], emboss: Path, path: Path
+    pipelines: dict[str, Path], corpora: Sequence[Corpus], emboss: Path, path: Path
 ) -> None:
     """`pipelines` are the folders of spaCy pipelines with word vectors, by language.
 
@@ -49,7 +51,8 @@ def build_lexicon(
     for language in _WORDS:
         column = LANGUAGES.index(language if language in LANGUAGES else "en")
         words, vectors, everyday, lower = _capitalised(pipelines[language], _WORDS[language])
-        seeds = _seeds(corpora[language], towns, prolific, everyday)
+        own = [corpus for corpus in corpora if corpus.language == language]
+        seeds = _seeds(own, towns, prolific, everyday)
         levels = np.digitize(_classify(words, vectors, seeds), _LEVELS)
         plainly_common = {*everyday, *word_lists(__package__, "seeds")["common"]}
         for row, word in enumerate(words):
@@ -94,13 +97,13 @@ def _capitalised(pipeline: Path, limit: int) -> tuple[list[str], Vectors, list[s
 
 
 def _seeds(
-    sentences: Iterable[Sentence], towns: list[str], authors: list[str], everyday: list[str]
+    corpora: Sequence[Corpus], towns: list[str], authors: list[str], everyday: list[str]
 ) -> dict[str, Counter[int]]:
     votes: dict[str, Counter[int]] = defaultdict(Counter)
     written = word_lists(__package__, "seeds")
     lists: list[tuple[Iterable[str], WordClass]] = [
         (written["given"], WordClass.GIVEN),
-        ([*written["surnames"], *authors], WordClass.SURNAME),
+        ([*written["surnames"], *written["ancient"], *authors], WordClass.SURNAME),
         ([*towns, *landmark_names()], WordClass.PLACE),
         ([form for each in authorities().values() for form in each.forms], WordClass.SURNAME),
         (written["common"], WordClass.COMMON),
@@ -109,24 +112,22 @@ def _seeds(
     for words, word_class in lists:
         for word in words:
             votes[word][word_class] += 2
-    for words, tags in sentences:
-        for start, end, label in entities(tags):
-            if label == "place" and end == start + 1:
-                votes[words[start]][WordClass.PLACE] += 1
-            elif label == "person" and end == start + 2:
-                votes[words[start]][WordClass.GIVEN] += 1
-                votes[words[start + 1]][WordClass.SURNAME] += 1
-            elif label == "person" and end == start + 1:
-                votes[words[start]][WordClass.SURNAME] += 1
-        for index in range(1, len(words)):
-            if tags[index] == "O" and words[index - 1].islower() and _german(words):
-                votes[words[index]][WordClass.COMMON] += 1
+    for source, language, _, sentences in corpora:
+        # The English corpus leaves many names unmarked.
+        is_complete = language == "de" or source not in PUBLISHED
+        for words, tags in sentences:
+            for start, end, label in entities(tags):
+                if label == "place" and end == start + 1:
+                    votes[words[start]][WordClass.PLACE] += 1
+                elif label == "person" and end == start + 2:
+                    votes[words[start]][WordClass.GIVEN] += 1
+                    votes[words[start + 1]][WordClass.SURNAME] += 1
+                elif label == "person" and end == start + 1:
+                    votes[words[start]][WordClass.SURNAME] += 1
+            for at in range(1, len(words)) if is_complete else ():
+                if tags[at] == OUTSIDE and words[at - 1].islower():
+                    votes[words[at]][WordClass.COMMON] += 1
     return votes
-
-
-def _german(words: tuple[str, ...]) -> bool:
-    """Only there is a capitalised word outside the labelled names most likely a common one."""
-    return not {"der", "die", "und", "das"}.isdisjoint(words)
 
 
 def _classify(words: list[str], vectors: Vectors, seeds: dict[str, Counter[int]]) -> Vectors:

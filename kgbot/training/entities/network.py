@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,14 +29,20 @@ _PLAIN_SHARE, _SWAPPED_SHARE = 0.3, 0.5
 _CORPUS_SHARE = {"germeval": 1.0, "biofid": 0.3, "copious": 0.08}
 # One book's tables have a fifth of all labelled places, and would set the tone.
 _MOST_NAMES_A_BOOK = 1200
-_FRAMED = {"de": 1800, "en": 1200, "fr": 300, "it": 80}
+_FRAMED = {"de": 2000, "en": 1700, "fr": 300, "it": 80}
 _VECTOR_WORDS = {"de": 60_000, "en": 45_000, "fr": 20_000, "it": 12_000}
 _SHAPE = Shape(word=24, filters=48, vector=32, token=56, hidden=48)
 _UNMASKED_EVERY = 10
 _ALWAYS_READ, _GATE_PUSH = features.PLACE_ENDING | features.TITLE, 8
 
-# Each has its language, and the share of its sentences that an epoch draws.
-Corpus = tuple[str, float, list[Sentence]]
+
+class Corpus(NamedTuple):
+    """`source` is the book or published corpus. An epoch draws a `share` of the sentences."""
+
+    source: str
+    language: str
+    share: float
+    sentences: list[Sentence]
 
 
 def passage_sentences(
@@ -65,7 +72,7 @@ def modern_corpora(data: Path) -> Iterator[Corpus]:
         sentences = held_out(data).cleared(training_parts(data, corpus)[0])
         if corpus != "germeval":
             sentences = [_mended(sentence, language) for sentence in sentences]
-        yield language, _CORPUS_SHARE[corpus], sentences
+        yield Corpus(corpus, language, _CORPUS_SHARE[corpus], sentences)
 
 
 def _mended(sentence: Sentence, language: str) -> Sentence:
@@ -90,8 +97,17 @@ def word_vectors(pipelines: dict[str, Path]) -> Vectors:
 
 
 def new_inventor(data: Path, corpora: Sequence[Corpus], random: Random) -> Inventor:
-    english = (s for language, _, own in corpora if language == "en" for s in own)
+    english = (s for corpus in corpora if corpus.language == "en" for s in corpus.sentences)
     return Inventor(data / "geonames-ch" / "CH.zip", english, random)
+
+
+def _has_capital_outside(sentence: Sentence, language: str) -> bool:
+    """Whether it shows a word that could be taken for a name, and is none."""
+    lexicon, tagged = shipped_lexicon(), zip(sentence.words[1:], sentence.tags[1:], strict=True)
+    return any(
+        tag == OUTSIDE and word.istitle() and len(word) > 2 and not lexicon.common(word, language)
+        for word, tag in tagged
+    )
 
 
 def train_network(
@@ -103,13 +119,15 @@ def train_network(
     def draw(_epoch: int) -> list[Sentence]:
         languages = (code for code, count in _FRAMED.items() for _ in range(count))
         drawn = held_out(data).cleared(s for code in languages for s in inventor.framed(code))
-        for language, share, sentences in corpora:
+        for _, language, share, sentences in corpora:
             for sentence in random.sample(sentences, int(len(sentences) * share)):
                 if entities(sentence.tags):
                     drawn.append(sentence)
                     if random.random() < _SWAPPED_SHARE:
                         drawn.append(inventor.swapped(sentence, language))
-                elif random.random() < _PLAIN_SHARE:
+                elif random.random() < _PLAIN_SHARE * (
+                    1 + _has_capital_outside(sentence, language)
+                ):
                     drawn.append(sentence)
         return drawn
 
@@ -131,13 +149,13 @@ def train_network(
         start=start,
     )
     # A name in the vocabulary is learnt by heart, so only those of several books are let in.
-    books: dict[str, set[int]] = defaultdict(set)
-    for number, (_, _, sentences) in enumerate(corpora):
+    books: dict[str, set[str]] = defaultdict(set)
+    for source, *_, sentences in corpora:
         for word in {word.lower() for sentence in sentences for word in sentence.words}:
-            books[word].add(number)
+            books[word].add(source)
     vocabulary = [
         Sentence(tuple(w if len(books[w.lower()]) > 1 else "." for w in words), tags)
-        for _, _, sentences in corpora
+        for *_, sentences in corpora
         for words, tags in sentences
     ]
     model = train(vocabulary, options, draw, report)

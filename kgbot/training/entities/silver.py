@@ -1,26 +1,51 @@
 """More sentences to learn from: those of whole texts, where kgbot and spaCy bear each other out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from kgbot.extract.entities.features import FUNCTION, TITLE
-from kgbot.extract.entities.spotting import Spotted
+from kgbot.extract.entities.spotting import Spotted, propose, settle
 from kgbot.recognize.tagger import Tagged
-from kgbot.training.corpora.held_out import HeldOut
+from kgbot.training.corpora.held_out import HeldOut, held_out
+from kgbot.training.entities.name_forests import NameForests
+from kgbot.training.entities.network import Corpus
+from kgbot.training.labelled import read_labelled
 from kgbot.training.sentences import OUTSIDE, Sentence, span_tags
+from kgbot.training.spacing import detokenize
 
 _LABELS = {"LOC": "place", "GPE": "place", "PER": "person", "PERSON": "person"}
+_MODERN_TEXTS = ("silver-wiki", "silver-textberg", "silver-plantblog")
+_SHARE = 0.25
 _SURE = 0.9
 _SENTENCES = 800
 _SHORTEST, _LONGEST = 6, 50
 _PLAIN_SHARE = 0.1
 
 
-def silver_sentences(
+def silver_corpora(names: NameForests, pipelines: Mapping[str, Path]) -> list[Corpus]:
+    """Of the labelled books and some modern texts, as the folds' models and spaCy read them."""
+    shelf, forests, guard = names.shelf, names.train(), held_out(names.shelf.data)
+    sources = [(book.passages[0].book, book.language) for book in shelf.books]
+    texts = list(zip(names.spotted, names.proposals, strict=True))
+    for language, name in product(("de", "en"), _MODERN_TEXTS):
+        sentences = read_labelled(shelf.data / "botanical-ner" / language / f"{name}.iob")
+        text = "\n\n".join(detokenize(sentence.words).text for sentence in sentences)
+        reading = shelf.read(text, language, []).reading
+        proposals = propose(reading, names.taggers[0])
+        sources.append((name, language))
+        texts.append((settle(reading, proposals, forests), proposals))
+    return [
+        Corpus(source, language, _SHARE, _sentences(*text, pipelines[language], guard))
+        for (source, language), text in zip(sources, texts, strict=True)
+        if language in pipelines
+    ]
+
+
+def _sentences(
     spotted: Spotted, proposals: list[Tagged], pipeline: Path, guard: HeldOut
 ) -> list[Sentence]:
     """A sample, mostly of those with one of the `proposals`. What is in doubt stays unknown."""
