@@ -72,6 +72,35 @@ def test_a_part_does_not_run_on_past_a_colon():
     }
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Two spoonfuls of the oil of Ruta graveolens gave the poor man colic and a bad headache.",
+        "Eaten in quantity, the berries of Sambucus nigra are apt to cause nausea and diarrhoea.",
+        "Die Beeren von Sambucus ebulus erregen bei Kindern leicht Kopfweh und Schwindel.",
+    ],
+)
+def test_an_ill_effect_is_no_remedy(text):
+    assert not [use for use, _ in uses_in(text) if use.category == "medicine" and use.purpose]
+
+
+def test_an_ill_effect_beside_a_remedy_is_no_purpose():
+    text = "A tea of Valeriana officinalis cures hysteria, but too much of it causes headache."
+    assert summed_up(text) == {("Valeriana officinalis", "hysteria", None)}
+
+
+def test_a_compound_medicine_goes_to_the_plant_that_it_is_named_after():
+    text = """\
+Syrup of Coltsfoot.
+
+Take of the fresh herb six ounces, of Fennel, Liquorice, Hyssop and Ginger each two drams, with a
+little Saffron, Cinnamon and Nutmeg. Boil all in spring water, and add a pound of sugar.
+
+It is much commended for hoarseness, and is taken by the spoonful as often as need requires.
+"""
+    assert summed_up(text) == {("Tussilago farfara", "hoarseness", None)}
+
+
 def test_denial_hearsay_and_authority():
     [(denied, _)] = uses_in("Whatever quacks promise, Bellis perennis will not cure the gout.")
     [(rumoured, _)] = uses_in("In that valley Bellis perennis is believed to cure the gout.")
@@ -101,6 +130,11 @@ def test_no_use_is_found(text):
     [
         ("hooping cough", "en", "whooping cough"),
         ("cold cough", "en", "cough"),
+        ("convulsive cough", "en", "cough"),
+        ("catarrhal conjunctivitis", "en", "eye complaints"),
+        ("diarrhoea of cholera", "en", "diarrhoea"),
+        ("rheumatic joints", "en", "rheumatism"),
+        ("toux convulsive", "fr", "cough"),
         ("pains of the spleen", "en", "spleen complaints"),
         ("Reizhusten", "de", "cough"),
         ("tertian agues", "en", "ague"),

@@ -6,11 +6,12 @@ import numpy as np
 
 from kgbot.extract.uses.clauses import Clauses
 from kgbot.extract.uses.network import OF_CLAUSE, PURPOSE, STATED, TOPIC, UNNAMED, USED
-from kgbot.inference import Columns, Scores
+from kgbot.inference import Columns, Forest, Scores
+from kgbot.records import CATEGORIES
 from kgbot.structure.wording import Count, Kind
-from kgbot.text.word_types import Indices, numbered
+from kgbot.text.word_types import Indices
 
-_POSSIBLE = -2.5
+_POSSIBLE = -1.2
 # So many mentions before a sentence may be its "it", and so many of its own are looked at.
 _EARLIER, _OWN = 6, 40
 _NEIGHBOURS, _RECENT = 2, 10
@@ -19,7 +20,7 @@ _NEAR, _FAR, _LIST_GAP = 120, 600, 6
 # More of these can only favour a use (1), or only speak against it (-1).
 TRENDS = {
     **dict.fromkeys(("stated", "lead", "used", "used_lead", "used_at_all", "link_score"), 1),
-    **dict.fromkeys(("beside", "recent", "is_entry", "in_clause"), 1),
+    **dict.fromkeys(("beside", "recent", "is_entry", "is_title", "in_clause"), 1),
     **dict.fromkeys(("confidence", "same_genus", "purpose", "opens_paragraph"), 1),
     **dict.fromkeys(("topic", "topic_lead", "used_in_list"), 1),
     **{
@@ -28,6 +29,7 @@ TRENDS = {
         for lead in ("", "_lead")
     },
     **dict.fromkeys(("sentences_back", "paragraphs_back", "plants_between", "rival_used"), -1),
+    **dict.fromkeys(("titles_between", "rivals"), -1),
 }
 
 
@@ -73,6 +75,7 @@ def find_candidates(clauses: Clauses, answers: Scores) -> Candidates:
         "used_at_all": (at_all := used.max(axis=1)[mention]),
         "in_clause": (inside := distance == 0),
         "distance": np.where(at < first, -distance, distance),
+        "rivals": np.bincount(statement)[statement] - 1,
         "named_plants": np.bincount(statement, inside)[statement],
         "used_lead": own - (best := _greatest(np.where(inside, own, -10), statement)),
         "rival_used": np.where(inside, -10, best),
@@ -82,6 +85,14 @@ def find_candidates(clauses: Clauses, answers: Scores) -> Candidates:
     for name, values in _prominence(clauses, answers, mention, first).items():
         evidence |= {name: values, f"{name}_lead": values - _greatest(values, statement)}
     return Candidates(clause, category, mention, evidence, said)
+
+
+def plant_chances(candidates: Candidates, forest: Forest) -> Scores:
+    """An "it" means one plant, so one that the clause does not name must be the likeliest."""
+    chances = forest.probabilities(candidates.evidence, len(candidates.clauses))
+    statements = candidates.clauses * len(CATEGORIES) + candidates.categories
+    is_best = chances == _greatest(chances, statements)
+    return np.asarray(chances * (is_best | np.asarray(candidates.evidence["in_clause"])))
 
 
 def _possible_mentions(clauses: Clauses, clause: Indices) -> tuple[Indices, Indices]:
@@ -95,8 +106,10 @@ def _possible_mentions(clauses: Clauses, clause: Indices) -> tuple[Indices, Indi
     statement = np.repeat(np.arange(len(clause)), counts)
     mention = np.arange(counts.sum()) + np.repeat(high - counts.cumsum(), counts)
     opening = firsts.searchsorted(clauses.paragraphs[clauses.paragraph_of(first)])
-    further = np.append(clauses.entry_names[first], np.where(opening < own, opening, -1))
-    statement = np.append(statement, np.tile(np.arange(len(clause)), 2)[further >= 0])
+    title = clauses.title_name_before(first)
+    title[first - firsts[title] > 2 * _FAR] = -1
+    further = np.hstack([clauses.entry_names[first], np.where(opening < own, opening, -1), title])
+    statement = np.append(statement, np.tile(np.arange(len(clause)), 3)[further >= 0])
     return statement, np.append(mention, further[further >= 0])
 
 
@@ -124,7 +137,14 @@ def _of_mentions(clauses: Clauses, mention: Indices, first: Indices) -> Columns:
     """What each mention is, and how it stands to the clause that begins at the `first` token."""
     wording, plants, mentions = clauses.wording, clauses.plants, clauses.analysis.mentions
     at, entry, plant = wording.firsts[mention], clauses.entry_names[first], plants[mention]
-    genera = numbered((m.accepted_name or m.name).partition(" ")[0] for m in mentions)[0]
+    genera = clauses.genera
+    ranks, title = (
+        [taxon and taxon.rank for taxon in clauses.taxa],
+        clauses.title_name_before(first),
+    )
+    is_linked = np.array([rank is not None for rank in ranks])
+    is_binomial = np.array([" " in name for name in clauses.plant_names])[plant]
+    titles = clauses.titles.searchsorted(first)
     following = wording.firsts.searchsorted(first)
     recent = following[:, None] - np.arange(1, _RECENT + 1)
     is_same = (plants[recent.clip(0)] == plant[:, None]) & (recent >= 0)
@@ -132,14 +152,20 @@ def _of_mentions(clauses: Clauses, mention: Indices, first: Indices) -> Columns:
     paragraph, sentence = clauses.paragraph_of(at), clauses.sentence_of(at)
     opening = wording.firsts.searchsorted(clauses.paragraphs[clauses.paragraph_of(first)])
     return {
-        "link_score": np.array([m.link.score if m.link.taxon else 0 for m in mentions])[mention],
+        "link_score": (np.array([m.link.score for m in mentions]) * is_linked)[mention],
         "confidence": np.array([m.confidence for m in mentions])[mention],
-        "is_species": np.array([" " in (m.accepted_name or "") for m in mentions])[mention],
+        "is_species": is_binomial & is_linked[mention],
+        "is_genus": np.array([rank == "genus" for rank in ranks])[mention],
         "rank": wording.ranks[mention],
         "in_entry": entry >= 0,
         "is_entry": (entry >= 0) & (plant == plants[entry]),
         "same_genus": (entry >= 0) & (genera[mention] == genera[entry]),
         "into_entry": np.where(entry >= 0, first - wording.firsts[entry], -1),
+        "is_title": (title >= 0) & (genera[mention] == genera[title]),
+        "after_title": np.where(title >= 0, first - wording.firsts[title], 10 * _FAR),
+        "titles_after_title": titles - clauses.titles.searchsorted(wording.firsts[title], "right"),
+        "title_after_entry": (title > entry) & (genera[title] != genera[entry]),
+        "titles_between": titles - clauses.titles.searchsorted(at, "right"),
         "recent": is_same.sum(axis=1),
         "plants_between": (changes[following - 1] - changes[mention]) * (mention < following),
         "sentences_back": clauses.sentence_of(first) - sentence,
@@ -164,10 +190,12 @@ def _prominence(
         return np.asarray(places.searchsorted(own + at.clip(0, length)))
 
     here, start = number(first), clauses.paragraphs[clauses.paragraph_of(first)]
+    is_named = here > number(0 * first)
     found = {
         "near_topic": topics[here] - topics[number(first - _NEAR)],
         "far_topic": topics[here] - topics[number(first - _FAR)],
         "paragraph_topic": topics[here] - topics[number(start)],
+        "unmentioned": np.where(is_named, own + first - places[here - 1], 10 * _FAR),
         "before": here - number(first - _FAR),
         "after": number(first + 2 * _NEAR) - here,
     }

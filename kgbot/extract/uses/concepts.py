@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import repeat
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
@@ -16,6 +17,21 @@ Scheme = Literal["purposes", "parts"]
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _LITTLE_WORDS = {"of", "the", "and", "to", "der", "und", "für", "de", "du", "des", "la", "et", "au"}
+_AFTER_HEAD = {
+    "of",
+    "in",
+    "from",
+    "with",
+    "on",
+    "upon",
+    "and",
+    "or",
+    ",",
+    "und",
+    "oder",
+    "der",
+    "des",
+}
 _SHORTEST_HEAD, _SHORTEST_MODIFIER = 4, 3
 
 
@@ -61,15 +77,34 @@ def normal_term(
     """The term for a purpose of this category, or without a category for a part.
 
     The wording with the most words wins. Some of them may be `nearby`, as the verb is in "it stops
-    the *courses*". Of equally long ones the first in the text wins, but a vague one loses.
+    the *courses*". Of equally long ones a vague one loses, and then the phrase's head decides:
+    a "spasmodic cough of consumption" is a cough.
     """
+    wordings = _wordings(tuple(words), language, category)
+    if wordings and not wordings[0][0]:
+        return wordings[0][1]
+    present = set(map(_stem, nearby, repeat(language))) if wordings else set()
+    for missing, term in wordings:
+        if missing <= present:
+            return term
+    return None
+
+
+@lru_cache(maxsize=1 << 14)
+def _wordings(
+    words: tuple[str, ...], language: str, category: str | None
+) -> list[tuple[frozenset[str], str]]:
+    """Those that share a word with a phrase, best first: the stems that it lacks, and the term."""
     index = _index(language, category)
+    if language != "fr":  # French puts the head before its attributes.
+        end = next((at for at, word in enumerate(words) if word in _AFTER_HEAD), len(words))
+        words = words[:end][::-1] + words[end:]
     own = [_stem(word, language) for word in words]
     if language == "de":
         own = [next(filter(index.__contains__, _heads(each)), each) for each in own]
-    present = {*own, *(_stem(word, language) for word in nearby)}
-    fitting = (wording for each in own for wording in index.get(each, ()) if wording[0] <= present)
-    return max(fitting, key=itemgetter(2), default=(None, None))[1]
+    found = [wording for each in own for wording in index.get(each, ())]
+    found.sort(key=itemgetter(2), reverse=True)
+    return [(stems.difference(own), term) for stems, term, _ in found]
 
 
 @lru_cache(maxsize=1 << 16)

@@ -31,7 +31,7 @@ OUTPUTS = BEGINS + 1
 
 MARKS, GERMAN = 12, 11
 OPENINGS = slice(6, 9)  # The marks of the first token of a sentence, a clause and a paragraph.
-_NOTHING = -20.0
+_NOTHING, _UNKNOWN_TOPIC = -20.0, 0.0
 _WINDOW, _MARGIN, _BATCH = 480, 16, 8
 # Outside entries, no use is looked for further than this from a mention.
 _BEFORE_MENTION, _AFTER_MENTION = 60, 160
@@ -95,7 +95,7 @@ def token_marks(clauses: Clauses) -> NDArray[np.bool_]:
 
 
 class Network:
-    """`arrays` has the vocabulary, its vectors in eight bits, and the ONNX graph."""
+    """`arrays` has the vocabulary, its vectors in eight bits, the gate and the ONNX graph."""
 
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         self.arrays = arrays
@@ -103,17 +103,34 @@ class Network:
         self._session = session(arrays["graph"].tobytes())
 
     def read(self, clauses: Clauses) -> Scores:
-        """`OUTPUTS` answers for each token."""
-        firsts, everywhere = clauses.wording.firsts, np.arange(len(clauses.tokens))
-        nearby = firsts.searchsorted(everywhere - _AFTER_MENTION) < firsts.searchsorted(
-            everywhere + _BEFORE_MENTION
+        """`OUTPUTS` answers for each token. Only the clauses that pass the gate are read."""
+        rows, heads = self._vocabulary.rows(clauses), clauses.bounds[:-1]
+        firsts = clauses.wording.firsts
+        wanted = firsts.searchsorted(heads - _AFTER_MENTION) < firsts.searchsorted(
+            clauses.bounds[1:] + _BEFORE_MENTION
         )
-        wanted = np.logical_or.reduceat(nearby | (clauses.entry_names >= 0), clauses.bounds[:-1])
+        wanted |= clauses.entry_names[heads] >= 0
+        wanted &= self.gate_scores(rows, heads) >= self.arrays["gate_least"]
         read = np.flatnonzero(np.repeat(wanted, np.diff(clauses.bounds)))
-        rows, marks = self._vocabulary.rows(clauses)[read], token_marks(clauses)[read]
-        answers = np.full((len(everywhere), OUTPUTS), _NOTHING, np.float32)
-        answers[read] = self.run(rows, marks)
+        answers = np.full((len(rows), OUTPUTS), _NOTHING, np.float32)
+        answers[firsts, TOPIC] = _UNKNOWN_TOPIC
+        if len(read):
+            answers[read] = self.run(rows[read], token_marks(clauses)[read])
         return answers
+
+    def gate_scores(self, rows: Indices, heads: Indices) -> Scores:
+        """How much the words of each clause suggest a use. The clauses begin at the `heads`.
+
+        Each word gives a few cues, and the strongest of each in the clause are weighed.
+        """
+        words, places = rows[:, 1], np.zeros(len(self.arrays["vectors"]), np.intp)
+        places[words] = 1
+        distinct = np.flatnonzero(places)
+        places[distinct] = np.arange(len(distinct))
+        cues = self.arrays["gate_cues"].T @ self.arrays["vectors"][distinct].T.astype(np.float32)
+        words = places[words]
+        strongest = [np.maximum.reduceat(cue.take(words), heads) for cue in cues]
+        return np.asarray(self.arrays["gate_odds"] @ np.array(strongest))
 
     def run(self, rows: Indices, marks: NDArray[np.bool_]) -> Scores:
         """The tokens go through in windows, which overlap so that each has context."""

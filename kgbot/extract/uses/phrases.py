@@ -17,7 +17,7 @@ from kgbot.text.word_types import Indices
 
 # The log odds from which a token has each role.
 _ROLES = {
-    network.PURPOSE: -0.7,
+    network.PURPOSE: 0.3,
     network.PART: -0.4,
     network.PREPARATION: -0.4,
     network.USERS: 0.0,

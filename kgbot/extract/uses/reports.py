@@ -18,7 +18,7 @@ from kgbot.inference import Scores
 from kgbot.records import CATEGORIES, Mention, Span, Use
 
 # The log odds that a purpose or part needs if it has no normal term.
-_SURE = 2.0
+_SURE = 4.0
 # In tokens: the words before a purpose that may belong to its term, and how far after it a part,
 # a preparation or the users may stand.
 _NEARBY, _REACH = 4, 15
@@ -46,15 +46,22 @@ class UseReports:
     ) -> None:
         self._clauses, self._answers, kept = clauses, answers, chances >= likely
         self._bounds, self._firsts = clauses.bounds.tolist(), clauses.wording.firsts.tolist()
-        columns = (found.clauses, found.categories, found.mentions, chances)
+        columns = (found.clauses, found.categories, found.mentions, chances.astype(float).round(3))
         self._plants = list(map(_Plant, *(each[kept].tolist() for each in columns)))
-        self._flags = found.said[:, [network.DENIED, network.HEARSAY]] > 0
+        heads, stating = clauses.bounds[:-1], np.unique(found.clauses[kept])
+        facts = (
+            clauses.tokens.starts[heads],
+            clauses.tokens.ends[clauses.bounds[1:] - 1],
+            np.array(LANGUAGES, object)[clauses.languages[heads]],
+            *(found.said[:, [network.DENIED, network.HEARSAY]] > 0).T,
+        )
+        rows = zip(*(each[stating].tolist() for each in facts), strict=True)
+        self._facts = dict(zip(stating.tolist(), rows, strict=True))
         # A clause goes on from the one before it, unless it opens a sentence or has a capital.
-        heads = clauses.bounds[:-1]
         opens = np.isin(heads, clauses.sentences) | clauses.is_capital[heads]
         self._openings = np.flatnonzero(opens)[opens.cumsum() - 1].tolist()
         sentences = clauses.sentence_of(heads)
-        wanted = np.flatnonzero(np.isin(sentences, sentences[found.clauses[kept]]))
+        wanted = np.flatnonzero(np.isin(sentences, sentences[stating]))
         self._purposes, self._parts, *self._others = find_phrases(clauses, answers, wanted)
         people = clauses.analysis.people
         firsts = clauses.tokens.ends.searchsorted([person.start for person in people], "right")
@@ -70,34 +77,37 @@ class UseReports:
         for clause, plants in groupby(self._plants, attrgetter("clause")):
             yield from self._of_clause(clause, sorted(plants, key=attrgetter("mention")))
 
-    def _of_clause(self, clause: int, plants: Sequence[_Plant]) -> Iterator[Use]:
-        first, stop = self._bounds[clause : clause + 2]
-        span, numbers = self._clauses.tokens.span(first, stop), count(1)
-        language = LANGUAGES[self._clauses.languages[first]]
+    def _of_clause(self, clause: int, plants: list[_Plant]) -> Iterator[Use]:
+        first, numbers = self._bounds[clause], count(1)
+        start, end, language, denied, hearsay = self._facts[clause]
         categories = sorted({plant.category for plant in plants})
-        purposes = list(self._purposes_in(clause, categories, language))
-        others = [self._up_to(clause, phrases) for phrases in self._others]
-        denied, hearsay = self._flags[clause].tolist()
-        for category in categories:
+        purposes = self._purposes_in(clause, categories, language)
+        preparations, users, authorities = (self._up_to(clause, each) for each in self._others)
+        for category, meant in purposes.items():
             own = [plant for plant in plants if plant.category == category]
-            meant = [purpose for purpose, kind in purposes if kind == category]
             for plant, wanted in zip(own, self._shared_out(own, meant), strict=True):
                 mention = self._clauses.analysis.mentions[plant.mention]
                 subject = Span(mention.start, mention.end)
-                parts = self._parts_of(plant, mention, language)
+                terms = self._parts_of(plant, mention, language)
+                parts = list(terms)
                 for purpose, term in wanted or [(None, None)]:
                     at = purpose.first if purpose else max(self._firsts[plant.mention], first)
-                    part = _nearest(list(parts), first, at)
-                    preparation, users, authority = (_nearest(each, first, at) for each in others)
+                    part = _nearest(parts, first, at)
+                    preparation = _nearest(preparations, first, at)
+                    people, authority = _nearest(users, first, at), _nearest(authorities, first, at)
                     yield Use(
-                        *(span.start, span.end, subject, CATEGORIES[category]),
-                        *(round(plant.chance, 3), next(numbers)),
+                        start,
+                        end,
+                        subject,
+                        CATEGORIES[category],
+                        plant.chance,
+                        next(numbers),
                         purpose=purpose.printed if purpose else None,
                         purpose_term=term,
                         part=part.printed if part else None,
-                        part_term=parts[part] if part else None,
+                        part_term=terms[part] if part else None,
                         preparation=preparation.printed if preparation else None,
-                        users=users.printed if users else None,
+                        users=people.printed if people else None,
                         authority=self._people[authority.first] if authority else None,
                         denied=denied,
                         hearsay=hearsay,
@@ -105,27 +115,31 @@ class UseReports:
 
     def _purposes_in(
         self, clause: int, categories: Sequence[int], language: str
-    ) -> Iterator[tuple[_Meant, int]]:
-        """Each with its category: the likeliest with a term for it, or the only one there is."""
-        phrases, words = self._purposes.get(clause, []), self._clauses.tokens.words
-        stops = [self._bounds[clause], *(phrase.stop for phrase in phrases)]
-        firsts = [*(phrase.first for phrase in phrases), self._bounds[clause + 1]][1:]
-        seen = set()
-        for phrase, before, after in zip(phrases, stops, firsts, strict=False):
-            nearby = words(max(before, phrase.first - _NEARBY), phrase.first)
+    ) -> dict[int, list[_Meant]]:
+        """By category. Each goes to the likeliest with a term for it, or the only one there is."""
+        found: dict[int, list[_Meant]] = {category: [] for category in categories}
+        phrases, words, seen = self._purposes.get(clause, ()), self._clauses.tokens.spelt, set()
+        before = self._bounds[clause]
+        for following, phrase in enumerate(phrases, 1):
+            first, stop, printed, odds, _ = phrase
+            own, nearby = words[first:stop], words[max(before, first - _NEARBY) : first]
             if language == "de":
-                nearby += words(phrase.stop, min(after, phrase.stop + 2))
-            own = words(phrase.first, phrase.stop)
-            terms = {c: normal_term(own, nearby, language, CATEGORIES[c]) for c in categories}
-            category, *rivals = [c for c in categories if terms[c]] or categories
-            if rivals:
-                odds = self._answers[phrase.first : phrase.stop].max(axis=0)
-                category = max(category, *rivals, key=odds.item)
-            term = terms[category]
-            is_sure = term or (phrase.odds > _SURE and not rivals)
-            if is_sure and (term or phrase.printed) not in seen:
-                seen.add(term or phrase.printed)
-                yield (phrase, term), category
+                is_last = following == len(phrases)
+                after = self._bounds[clause + 1] if is_last else phrases[following].first
+                nearby += words[stop : min(after, stop + 2)]
+            category, before = categories[0], stop
+            if len(categories) == 1:
+                term = normal_term(own, nearby, language, CATEGORIES[category])
+                is_sure = bool(term) or odds > _SURE
+            else:
+                terms = {c: normal_term(own, nearby, language, CATEGORIES[c]) for c in categories}
+                fitting = [c for c in categories if terms[c]] or categories
+                category = max(fitting, key=self._answers[first:stop].max(axis=0).item)
+                is_sure = bool(term := terms[category])
+            if is_sure and (term or printed) not in seen:
+                seen.add(term or printed)
+                found[category].append((phrase, term))
+        return found
 
     def _parts_of(self, plant: _Plant, mention: Mention, language: str) -> dict[Phrase, str | None]:
         """With their terms. A part that stands at another plant's name is left to that plant."""
@@ -148,6 +162,8 @@ class UseReports:
         self, plants: Sequence[_Plant], purposes: Sequence[_Meant]
     ) -> list[Sequence[tuple[Phrase | None, str | None]]]:
         """Each plant's purposes. "Sage for A, rue and mint for B" gives A to sage alone."""
+        if len(plants) == 1:
+            return [purposes]
         starts = [phrase.first for phrase, _ in purposes]
         cuts = [bisect_left(starts, self._firsts[plant.mention]) for plant in plants]
         if len(set(cuts)) == 1:
@@ -160,7 +176,9 @@ class UseReports:
 
     def _up_to(self, clause: int, phrases: dict[int, list[Phrase]]) -> list[Phrase]:
         """Those of a clause, after those of the clauses that it goes on from."""
-        return [p for at in range(self._openings[clause], clause + 1) for p in phrases.get(at, ())]
+        if (opening := self._openings[clause]) == clause or not phrases:
+            return phrases.get(clause, [])
+        return [phrase for at in range(opening, clause + 1) for phrase in phrases.get(at, ())]
 
 
 def _nearest(phrases: list[Phrase], clause_start: int, at: int) -> Phrase | None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from kgbot.extract.uses.candidates import find_candidates
+from kgbot.extract.uses.candidates import find_candidates, plant_chances
 from kgbot.extract.uses.clauses import Clauses
 from kgbot.extract.uses.network import Network, load_network
 from kgbot.extract.uses.reports import UseReports
@@ -16,7 +16,7 @@ from kgbot.text.tokens import Tokens
 
 NETWORK_FILE = shipped("models") / "uses.npz"
 FOREST_FILE = shipped("models") / "uses-plants.onnx"
-LIKELY = 0.6
+LIKELY = 0.55
 
 
 class Stage:
@@ -43,7 +43,7 @@ def find_uses(
         return []
     answers = network.read(clauses)
     candidates = find_candidates(clauses, answers)
-    chances = forest.probabilities(candidates.evidence, len(candidates.clauses))
+    chances = plant_chances(candidates, forest)
     return _without_vague(list(UseReports(clauses, answers, candidates, chances, likely)), clauses)
 
 

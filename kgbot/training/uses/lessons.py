@@ -23,6 +23,9 @@ from kgbot.training.passages import Passage, Use
 BY_CLAUSE = "clause"
 # And those that are one clause on a remedy, with all its purposes and parts but not its plant.
 BY_REMEDY = "remedy"
+# And those that are one clause with all its plants, and all purposes and parts of a remedy.
+BY_STATEMENT = "statement"
+SINGLE_CLAUSES = (BY_CLAUSE, BY_REMEDY, BY_STATEMENT)
 _IMPLIED, _COMPLETE = 0.4, 2
 _TOPIC_REACH = 150
 
@@ -112,10 +115,15 @@ def lessons_of(
 
 
 def _taxa(passage: Passage, mention: Mention) -> tuple[str, ...]:
-    if passage.drawn == BY_CLAUSE:
+    if passage.drawn in (BY_CLAUSE, BY_STATEMENT):
         return (mention.accepted_name,) if mention.accepted_name else ()
     name = overlapping(passage, mention)
     return name.taxon if name else ()
+
+
+def _is_remedy_or_poison(uses: Iterable[Use]) -> bool:
+    categories = {use.category for use in uses}
+    return bool(categories) and categories <= {"medicine", "poison"}
 
 
 class _Sheet:
@@ -149,8 +157,11 @@ class _Sheet:
         roles = slice(network.PURPOSE, network.USERS + 1)
         self.weights[:, roles] = stating[:, None] * unlisted * (1 if is_complete else 0.5)
         self.weights[:, network.AUTHORITY] = stating
-        if self._passage.drawn == BY_CLAUSE:
+        if self._passage.drawn in (BY_CLAUSE, BY_STATEMENT):
             self.weights[:, network.PURPOSE :] = 0
+        # An ailment in a clause that states no use is no purpose: it may be the plant's ill effect.
+        if is_complete or self._passage.drawn == BY_STATEMENT:
+            self.weights[~stating, network.PURPOSE] = 1
         for person in self._passage.people:
             self._set(person, network.AUTHORITY, float(is_complete))
         for use in uses:
@@ -163,6 +174,8 @@ class _Sheet:
                     self._set(span, role, 1)
         if self._passage.drawn == BY_REMEDY:
             self._keep_to_remedy()
+        elif self._passage.drawn == BY_STATEMENT and _is_remedy_or_poison(uses):
+            self.weights[:, [network.PURPOSE, network.PART]] = _COMPLETE
 
     def _keep_to_remedy(self) -> None:
         taught, medicine = self.weights.copy(), CATEGORIES.index("medicine")

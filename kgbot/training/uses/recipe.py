@@ -8,6 +8,7 @@ SPACY holds the folders of spaCy's en_core_web_lg, de_core_news_lg and fr_core_n
 import argparse
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import cache, partial
 from pathlib import Path
 from random import Random
@@ -17,7 +18,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from kgbot.extract.uses.candidates import TRENDS, Candidates, find_candidates
+from kgbot.extract.uses.candidates import TRENDS, Candidates, find_candidates, plant_chances
 from kgbot.extract.uses.clauses import Clauses
 from kgbot.extract.uses.network import STATED, Network
 from kgbot.extract.uses.spelling import LANGUAGES, word_keys
@@ -31,9 +32,10 @@ from kgbot.training.corpora.held_out import HeldOut, held_out
 from kgbot.training.forests import Examples, examples_of, joined, train_forest
 from kgbot.training.passage_scores import Accepted, accepted_names
 from kgbot.training.passages import Books, Passage, read_passages
+from kgbot.training.uses.gate import with_gate
 from kgbot.training.uses.lessons import (
-    BY_CLAUSE,
     BY_REMEDY,
+    SINGLE_CLAUSES,
     Lesson,
     lessons_of,
     stating_clauses,
@@ -43,16 +45,16 @@ from kgbot.training.uses.scores import figures, labels_for, tally
 from kgbot.training.uses.trainer import train_network
 from kgbot.training.uses.vectors import aligned_vectors
 from kgbot.training.uses.words import Words, key_counts, known_words, listed_words
-from kgbot.training.uses.written import written_entries, written_text
+from kgbot.training.uses.written import written_entries, written_recipes, written_text
 
 LABELS = shipped("models").parent / "labels"
 PIPELINES = {"en": "en_core_web_lg", "de": "de_core_news_lg", "fr": "fr_core_news_md"}
-FOLDS, EPOCHS = 3, 16
+FOLDS, EPOCHS = 3, 36
 _FOREST = {"num_iterations": 220, "learning_rate": 0.06, "num_leaves": 14, "min_data_in_leaf": 40}
-_ROUNDS, _ENTRY_WEIGHT = 24, 1.0
+_ROUNDS, _RECIPES = 40, 200
 # The shares that each epoch draws: of whole passages with and without a use, of clauses that state
 # one, of clauses that only seem to, and of written paragraphs.
-_SHARES = (0.2, 0.04, 0.8, 0.25, 0.25)
+_SHARES = (0.2, 0.04, 0.8, 0.25, 0.14)
 # This share of the clauses with fewer tokens than that is joined to one that states no use.
 _JOINED, _SHORT = 0.3, 30
 
@@ -68,7 +70,7 @@ class Book(NamedTuple):
     @property
     def whole(self) -> list[Passage]:
         """The passages that were not chosen for their uses."""
-        return [each for each in self.passages if each.drawn not in (BY_CLAUSE, BY_REMEDY)]
+        return [each for each in self.passages if each.drawn not in SINGLE_CLAUSES]
 
 
 def guarded(name: str, clauses: Clauses, passages: list[Passage], guard: HeldOut) -> Book:
@@ -133,7 +135,7 @@ def trained(words: Words, lessons: Sequence[Lesson], written: Sequence[Lesson]) 
         random.shuffle(drawn)
         return drawn
 
-    return train_network(words, draw, EPOCHS)
+    return with_gate(train_network(words, draw, EPOCHS), [*lessons, *written[::5]])
 
 
 def folds_of(books: Sequence[Book]) -> dict[str, int]:
@@ -164,6 +166,8 @@ def forest_examples(book: Book, candidates: Candidates, accepted: Accepted) -> E
     stating = cache(partial(stating_clauses, book.clauses))
     for passage, row, plant, category in passage_rows(book, candidates):
         clause, labels = candidates.clauses[row], labels_for(plant, category, passage, accepted)
+        if labels is None and passage.drawn in SINGLE_CLAUSES:
+            labels = []  # Its plant is none that was found, as with a medicine of many ingredients.
         if labels is None or not book.allowed[clause]:
             continue
         others = [use for use in passage.uses if use.category == category and use not in labels]
@@ -180,10 +184,28 @@ def forest_examples(book: Book, candidates: Candidates, accepted: Accepted) -> E
 
 def entry_examples(network: Network, guard: HeldOut, accepted: Accepted) -> Examples:
     """The labelled books have few entries that name their plant only once, so some are written."""
-    books = (guarded(code, *written_entries(code, 2, Random(1)), guard) for code in LANGUAGES)
+    books = [guarded(code, *written_entries(code, 2, Random(1)), guard) for code in LANGUAGES]
+    books.append(guarded("recipes", *written_recipes(_RECIPES, Random(1)), guard))
     found = ((book, find_candidates(book.clauses, network.read(book.clauses))) for book in books)
-    examples = joined(forest_examples(*pair, accepted) for pair in found)
-    return examples._replace(weights=examples.weights * _ENTRY_WEIGHT)
+    return joined(forest_examples(*pair, accepted) for pair in found)
+
+
+def with_entries_missed(book: Book) -> Book:
+    """As if half of the entries' headings were not found, so that the entry before runs on."""
+    clauses, names = copy(book.clauses), book.clauses.entry_names
+    heads = np.unique(names[names >= 0])
+    is_missed = np.isin(names, heads[np.random.default_rng(1).random(len(heads)) < 0.5])
+    clauses.entry_names = names[np.maximum.accumulate(np.arange(len(names)) * ~is_missed)]
+    return book._replace(clauses=clauses)
+
+
+def book_examples(book: Book, network: Network, accepted: Accepted) -> tuple[Candidates, Examples]:
+    """A book's candidates, and what the forest learns from it, also with its entries spoilt."""
+    answers, spoilt = network.read(book.clauses), with_entries_missed(book)
+    found = find_candidates(book.clauses, answers)
+    more = forest_examples(spoilt, find_candidates(spoilt.clauses, answers), accepted)
+    own = forest_examples(book, found, accepted)
+    return found, joined([own, more._replace(weights=more.weights * np.float32(0.5))])
 
 
 def scored(
@@ -219,16 +241,15 @@ def main() -> None:
         return trained(words, own, written)
 
     networks, accepted = list(map(trained_without, range(FOLDS))), accepted_names(pipeline.linker)
-    found = [find_candidates(b.clauses, networks[folds[b.name]].read(b.clauses)) for b in books]
-    examples = [forest_examples(*pair, accepted) for pair in zip(books, found, strict=True)]
+    pairs = (book_examples(book, networks[folds[book.name]], accepted) for book in books)
+    found, examples = zip(*pairs, strict=True)
     entries, tallies = entry_examples(networks[0], guard, accepted), Counter[str]()
     for fold in range(FOLDS):
         others = (e for book, e in zip(books, examples, strict=True) if folds[book.name] != fold)
         forest = train_forest(joined([*others, entries]), _FOREST, TRENDS)
         for book, own in zip(books, found, strict=True):
             if folds[book.name] == fold:
-                chances = forest.probabilities(own.evidence, len(own.clauses))
-                tallies += scored(book, own, chances >= LIKELY, accepted)
+                tallies += scored(book, own, plant_chances(own, forest) >= LIKELY, accepted)
     print(f"On books that a fold has not seen: {figures(tallies)}")
     FOREST_FILE.write_bytes(train_forest(joined([*examples, entries]), _FOREST, TRENDS).graph)
     np.savez_compressed(NETWORK_FILE, allow_pickle=False, **trained_without(None).arrays)

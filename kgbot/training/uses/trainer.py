@@ -15,7 +15,8 @@ from kgbot.training.uses.words import Words
 
 _WORD, _HIDDEN = 52, 64
 _LENGTH, _BATCH = 160, 16
-_D = (0.25, 0.15, 0.25, 0.06)
+# The shares that training drops: of given features, word vectors, states, and whole words.
+_DROP_GIVEN, _DROP_VECTOR, _DROP_STATE, _DROP_WORD = 0.25, 0.15, 0.25, 0.06
 _RATE, _DECAY = 6e-3, 0.1
 _GRAPH = """
 reader (float[T, B, {width}] tokens) => (float[T, B, K] answers) {{
@@ -46,18 +47,20 @@ class Reader(nn.Module):
         nn.init.constant_(self.output.bias, -5)
 
     def encoded(self, rows: Tensor) -> Tensor:
-        given = dropout(self._given[rows], _D[0], self.training)
+        given = dropout(self._given[rows], _DROP_GIVEN, self.training)
         own = self._own[rows] * (torch.rand(len(rows)) >= 0.2 * self.training)
         return torch.tanh(self.projection(given) + self.embedding(own))
 
     def forward(self, rows: Tensor, marks: Tensor) -> Tensor:
         # A vernacular name is often hidden, so that the sentence decides and not the plant's fame.
-        rows = rows * (torch.rand(len(rows)) >= _D[3] + 0.5 * marks[:, 0])[:, None]
+        rows = rows * (torch.rand(len(rows)) >= _DROP_WORD + 0.5 * marks[:, 0])[:, None]
         distinct, places = torch.unique(rows, return_inverse=True)
         words = nn.functional.embedding_bag(places, self.encoded(distinct))
-        tokens = torch.cat([_thinned(words, _D[1]), marks.view(-1, _LENGTH, network.MARKS)], 2)
+        tokens = torch.cat(
+            [_thinned(words, _DROP_VECTOR), marks.view(-1, _LENGTH, network.MARKS)], 2
+        )
         states = self.lstm(tokens.transpose(0, 1))[0].transpose(0, 1)
-        answers = self.output(torch.cat([_thinned(states, _D[2]), tokens], 2))
+        answers = self.output(torch.cat([_thinned(states, _DROP_STATE), tokens], 2))
         return torch.flatten(answers, 0, 1)
 
     @torch.no_grad()

@@ -2,9 +2,9 @@
 
 A line's sentences are parted by " // ". Each begins with its labels: a letter of `_LETTERS` for
 each category or "-" for none, then "!" if the use is denied and "?" if it is hearsay. Without
-labels, a sentence has those of the last line that begins with "=".
+labels, a sentence has those of the last line that begins with "=". "¶" ends a paragraph.
 
-{P}, {Q} and {R} are plants that have the use, and {O} and {N} plants that do not; {s} is the
+{P}, {Q} and {R} are plants that have the use, and the other `_PLANTS` do not; {s} is the
 scientific name of {P}. Any other {slot} is filled from the lines that begin with "@slot", or
 with "@slot:p" if all its fillers have that role. [p:...] is a purpose, [t:...] a part,
 [z:...] a preparation, [u:...] the users and [a:...] an authority. Of <a|b|c>, one is taken.
@@ -25,10 +25,12 @@ from kgbot.training.passages import LabelledName, Passage, Purpose, Use
 
 _LETTERS = dict(zip("mfotpre", CATEGORIES, strict=True))
 _LABELS = re.compile(r"(?:([mfotpre-]+[!?]*): )?(.*)")
+_PLANTS = "PQRONABCDE"
 _TRIES = 5
 _HEADINGS = ("{s}.", "{P}.", "{P} ({s}).")
 _CHOICE = re.compile("<([^<>]*)>")
 _SLOT = re.compile(r"\{(\w\w+)\}")
+_OPEN_SLOT = re.compile(r"\{(?:cures|harms?|helps|brings|causing)\}")  # These have many fillers.
 _PIECE = re.compile(r"\{(\w)\}|\[(\w):|(\])")
 
 
@@ -36,7 +38,8 @@ def written_text(language: str, rounds: int, random: Random) -> tuple[Clauses, l
     """Each line some `rounds` times, more often the more it can vary, as a passage each."""
     writer = _Writer(language, random)
     for labels, line in writer.lines():
-        for _ in range(rounds * min(1 + line.count("|") // 5, 5)):
+        ways = line.count("|") + 6 * len(_OPEN_SLOT.findall(line))
+        for _ in range(rounds * min(1 + ways // 6, 5)):
             writer.write(line, labels)
     return writer.book()
 
@@ -50,6 +53,14 @@ def written_entries(language: str, rounds: int, random: Random) -> tuple[Clauses
     for labels, line in random.sample(lines * rounds, len(lines) * rounds):
         opening = [f"-: {each}" for each in random.sample(plain, random.randrange(4))]
         writer.write(" // ".join([*opening, line]), labels, random.choice(_HEADINGS))
+    return writer.book()
+
+
+def written_recipes(rounds: int, random: Random) -> tuple[Clauses, list[Passage]]:
+    """The English lines of several paragraphs: medicines that are named after one ingredient."""
+    writer = _Writer("en", random)
+    for labels, line in [pair for pair in writer.lines() if "¶" in pair[1]] * rounds:
+        writer.write(line + "¶", labels)
     return writer.book()
 
 
@@ -89,10 +100,8 @@ class _Writer:
                 yield labels, line
 
     def write(self, line: str, usual: str, heading: str | None = None) -> None:
-        start, plants = (
-            len(self.text),
-            dict(zip("PQRON", self._random.sample(self._plants, 5), strict=True)),
-        )
+        start = len(self.text)
+        plants = dict(zip(_PLANTS, self._random.sample(self._plants, len(_PLANTS)), strict=True))
         names: list[LabelledName] = []
         uses: list[Use] = []
         people: list[tuple[int, int]] = []
@@ -106,7 +115,7 @@ class _Writer:
             fillings = [self._filled(template) for _ in range(_TRIES if heading else 1)]
             template = min(fillings, key=lambda text: text.count("{P}") - text.count("{N}"))
             labels, first = labels or usual, len(self.text)
-            roles = self._append(template, plants, names)
+            roles = self._append(template.removesuffix("¶"), plants, names)
             people += roles["a"]
             used = [plants[key][0] for key in "PQR" if f"{{{key}}}" in template] or [plants["P"][0]]
             uses += [
@@ -124,7 +133,8 @@ class _Writer:
                 # A label has room for one part, one preparation and one user.
                 for at in range(max(1, *(len(roles[role]) for role in "tzu")))
             ]
-            self.text += "\n\n" if heading and self._random.random() < 0.3 else " "
+            is_last = template.endswith("¶") or (heading and self._random.random() < 0.3)
+            self.text += "\n\n" if is_last else " "
         if heading:
             self.entries.append(BookEntry(start, len(self.text), head, name))
         fields = {"names": tuple(names), "uses": tuple(uses), "people": tuple(people)}
