@@ -23,9 +23,10 @@ from kgbot.records import Source
 from kgbot.text.wordlists import data_table
 
 _SPINE = ("inaturalist", "naturtag", "naturtag-further", "ncbi")
-# The large indexes that tagging seldom reads.
+# The large indexes that tagging reads least.
 _PACKED = {
-    "inaturalist-ncbi": ("referring", "epithets"),
+    **dict.fromkeys(("germansl", "ding", "wordnet"), ("referring",)),
+    "inaturalist-ncbi": ("referring", "epithets", "vernacular en"),
     "genomeinfodb": ("referring", "epithets", "scientific"),
 }
 
