@@ -113,3 +113,8 @@ def test_markdown_keeps_its_offsets_and_hides_its_markup(read, readable):
     assert (notes.title, notes.date) == ("Notes", "2020-05-03")
     assert notes.authors == ("Ida Moos", "Karl Farn")
     assert readable(notes) == ["See yarrow .", "Bellis perennis"]
+
+
+def test_windows_1252_with_signs_after_accents_is_not_taken_for_utf_8(read):
+    text = "„Edelweiß“, »Beifuß«, « le blé… », l’été’s 5 × 3 m²"
+    assert read(text.encode("cp1252"), "a.txt").text == text

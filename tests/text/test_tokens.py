@@ -145,3 +145,9 @@ def test_texts_are_read_the_same_in_a_batch(texts):
         for field in ("starts", "ends", "gaps", "sentences"):
             assert getattr(tokens, field).tolist() == getattr(alone, field).tolist()
         assert codes == sentence_languages(alone)
+
+
+def test_a_text_in_more_letters_than_a_byte_can_number():
+    distinct = [f"ab{chr(code)}" for code in range(0x4E00, 0x4E00 + 300)]
+    text = " ".join([*distinct, "，", *distinct])
+    assert words(text) == text.split()
