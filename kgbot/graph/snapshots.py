@@ -28,6 +28,9 @@ _BULK_BYTES = 1_000_000
 _MAX_THREADS = 3
 # Every update leaves a few small files, and a query looks into each.
 _SMALL_FILE_BYTES, _SMALL_FILES = 32_000_000, 60
+# A load of many batches leaves files that make look-ups up to ten times slower. Merging them
+# rewrites the whole store, so it is done only if the load is large and a good share of that.
+_LARGE_LOAD_BYTES, _LARGE_LOAD_SHARE = 5 * _BATCH_BYTES, 0.1
 
 
 class Snapshot:
@@ -75,6 +78,7 @@ class Draft:
         self._batch = bytearray()
         self._removed = bytearray()
         self._limit = _BATCH_BYTES // 2
+        self._loaded = 0
 
     def __enter__(self) -> Self:
         self._folder.parent.mkdir(exist_ok=True)
@@ -130,6 +134,7 @@ class Draft:
         while len(self._loads) >= self._threads:
             self._loads.popleft().result()
         self._loads.append(self._loaders.submit(self._load, bytes(self._batch)))
+        self._loaded += len(self._batch)
         self._limit = _BATCH_BYTES
         self._batch.clear()
 
@@ -146,16 +151,17 @@ class Draft:
         while self._loads:
             self._loads.popleft().result()
         self._store.flush()
-        if self._small_files() > _SMALL_FILES:
+        if self._needs_merging():
             self._store.optimize()
         (self._folder / READERS).touch()
 
-    def _small_files(self) -> int:
-        count = 0
+    def _needs_merging(self) -> bool:
+        sizes = []
         for path in self._folder.glob("*.sst"):
             with suppress(FileNotFoundError):
-                count += path.stat().st_size < _SMALL_FILE_BYTES
-        return count
+                sizes.append(path.stat().st_size)
+        is_large_load = self._loaded > max(_LARGE_LOAD_BYTES, _LARGE_LOAD_SHARE * sum(sizes))
+        return is_large_load or sum(size < _SMALL_FILE_BYTES for size in sizes) > _SMALL_FILES
 
 
 def _share(source: str, target: str) -> None:
