@@ -4,8 +4,9 @@
 
 It serves a copy of the workspace. Pages of taxa, documents, places and people are those of the
 five most mentioned, their worst case. Times are on the clock over HTTP, and in the server's CPU.
-Each address is asked three times, and the first time counts too. Run `kgbot build` on the
-workspace first, or the first build under load may analyse all of it anew.
+Each address is asked three times, and the first time counts too. Every address that takes over
+300 ms of CPU is listed with its three times. Run `kgbot build` on the workspace first, or the
+first build under load may analyse all of it anew.
 """
 
 import random
@@ -16,14 +17,14 @@ import statistics
 import subprocess
 import time
 from argparse import ArgumentParser
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
-from urllib.parse import urlencode
+from urllib.parse import unquote_plus, urlencode
 
 import psutil
 import requests
@@ -34,6 +35,7 @@ from kgbot.graph.knowledge import KnowledgeGraph
 from kgbot.graph.saved import saved_queries
 
 CLIENTS = 8
+SLOW_MS = 300
 SEARCHES = ("a", "rose", "the", "A. millefolium", "Schafgabe", "heal*", "no such word")
 BROWSER = {"Accept": "text/html, */*;q=0.8"}
 
@@ -115,6 +117,7 @@ def wait_until_idle() -> None:
 
 def time_pages(url: str, groups: dict[str, list[str]]) -> None:
     print("ms           median longest  CPU: mean  most  the most CPU")
+    by_path = defaultdict[str, list[int]](list)
     with requests.Session() as session:
         for name, paths in groups.items():
             times, costs = [], []
@@ -122,11 +125,17 @@ def time_pages(url: str, groups: dict[str, list[str]]) -> None:
                 before, start = server_cpu(), time.perf_counter()
                 response = session.get(url + path, headers=BROWSER)
                 times.append(1000 * (time.perf_counter() - start))
-                costs.append((1000 * (server_cpu() - before), path))
+                cost = round(1000 * (server_cpu() - before))
+                costs.append((cost, path))
+                by_path[path].append(cost)
                 response.raise_for_status()
             mean, (most, path) = statistics.mean(cost for cost, _ in costs), max(costs)
             clock = f"{statistics.median(times):6.0f} {max(times):7.0f}"
             print(f"{name:12} {clock} {mean:10.0f} {most:5.0f}  {path[:70]}", flush=True)
+    slow = {path: own for path, own in by_path.items() if max(own) > SLOW_MS}
+    print(f"{len(slow)} of {len(by_path)} addresses took over {SLOW_MS} ms of CPU")
+    for path, own in slow.items():
+        print(*(f"{cost:5}" for cost in own), "", unquote_plus(path).partition("\n")[0])
 
 
 def client(url: str, groups: dict[str, list[str]], done: Event, seed: int) -> Counter[object]:
