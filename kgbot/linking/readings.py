@@ -305,7 +305,9 @@ class NameReadings:
             if taxon := self._taxon(name):
                 reason = f"kgbot's labelled examples use the name for {taxon.name}."
                 found.add(taxon, Origin.BOOKS, reason)
-        if language != OLD_LATIN or readings.key.isalpha():
+        # A word that names no single taxon in this region does not name its genus of elsewhere.
+        is_vague = is_regional and not readings.link.taxon
+        if not is_vague and (language != OLD_LATIN or readings.key.isalpha()):
             for reading in list(found.values())[:4]:
                 taxon = reading.taxon
                 if is_species(taxon) and (genus := self._lineages.at_rank(taxon, "genus")):

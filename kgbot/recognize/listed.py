@@ -7,6 +7,7 @@ import numpy as np
 
 from kgbot.backbone.lookup import Backbone
 from kgbot.names.parser import read_name
+from kgbot.names.ranks import rank_ending
 from kgbot.names.shapes import COMPARISONS, UNNAMED_SPECIES
 from kgbot.recognize.features import (
     ABBREVIATED,
@@ -14,6 +15,7 @@ from kgbot.recognize.features import (
     CAPITAL,
     EPITHET,
     GENUS,
+    HIGHER_RANK,
     IN_BINOMIAL,
     IN_PHRASE,
     INITIAL,
@@ -24,7 +26,7 @@ from kgbot.recognize.features import (
     runs,
     unhyphenated,
 )
-from kgbot.recognize.names import GENUS_LABEL, SPECIES
+from kgbot.recognize.names import EPITHET_ENDINGS, GENUS_LABEL, SPECIES
 from kgbot.recognize.spans import covered, filled, overlaid, touching
 from kgbot.recognize.tagger import Bits, Tagged
 from kgbot.text.tokens import Tokens
@@ -37,6 +39,7 @@ _SHORT_CONFIDENCE = 0.7
 _AUTHORS_LENGTH = 30
 _SHORTEST_NAME = 3
 _LARGE_GENUS = 50
+_FAMILY = "lat_fam"
 
 
 def with_binomials(spans: Sequence[Tagged], bits: Bits) -> Sequence[Tagged]:
@@ -75,6 +78,25 @@ def compared(tokens: Tokens, bits: Bits) -> Iterator[Tagged]:
             is_genus = genus & (GENUS | CAPITAL) == GENUS | CAPITAL
             if is_genus and stop & STOP and epithet & (LATIN | EPITHET):
                 yield Tagged(marker - 1, marker, SPECIES, _TABLE_CONFIDENCE)
+
+
+def by_their_endings(tokens: Tokens, bits: Bits) -> Iterator[Tagged]:
+    """A listed family, and a listed genus before an epithet such as "Hookerii".
+
+    In prose, the network may take their capitals for those of a person or a place.
+    """
+    for at in nonzero((bits & (HIGHER_RANK | GENUS) > 0) & (bits & CAPITAL > 0)).tolist():
+        word, *following = tokens.words(at, at + 2)
+        if bits.item(at) & HIGHER_RANK and word.lower().endswith("ae"):
+            if rank_ending(word)[1] == _FAMILY:
+                yield Tagged(at, at + 1, _FAMILY, _TABLE_CONFIDENCE)
+        elif (
+            bits.item(at) & GENUS
+            and following
+            and following[0].endswith(EPITHET_ENDINGS)
+            and following[0].istitle()
+        ):
+            yield Tagged(at, at + 2, SPECIES, _TABLE_CONFIDENCE)
 
 
 def with_species_unnamed(

@@ -39,7 +39,7 @@ _EPITHET_AFTER_GENUS = re.compile(
     rf"(?:(?P<comparison>q){DOT}?|(?P<subgenus>\([CS]\))(?=[ew])|(?P<cross>I))?[ewC]"
 )
 # Endings of epithets that no author's name has.
-_EPITHET_ENDINGS = ("ii", "ensis", "oides", "folia", "flora")
+EPITHET_ENDINGS = ("ii", "ensis", "oides", "folia", "flora")
 _without_fields = lru_cache(maxsize=1 << 14)(ParsedName)
 
 
@@ -247,7 +247,7 @@ class NameReader:
         third = after[0] if after else 0
         if bits & GENUS and (third & LATIN or third & (GENUS | CAPITAL) == GENUS | CAPITAL):
             return False
-        return bool(bits & (EPITHET | GENUS)) or words[1].endswith(_EPITHET_ENDINGS)
+        return bool(bits & (EPITHET | GENUS)) or words[1].endswith(EPITHET_ENDINGS)
 
     def _bare_epithet(self, before: Name, free: int, end: int, language: str) -> Name | None:
         """The next of "Salix alba × fragilis" or "Carex flava, flacca and panicea"."""

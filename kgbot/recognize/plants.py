@@ -29,6 +29,7 @@ from kgbot.recognize.features import (
     table_languages,
 )
 from kgbot.recognize.listed import (
+    by_their_endings,
     compared,
     newly_described,
     own_names,
@@ -253,6 +254,7 @@ class PlantRecognizer:
         ]
         likely = overlaid(with_binomials(likely, bits), marked_names(tokens, bits, self._backbone))
         likely = filled(likely, [*newly_described(tokens, bits), *compared(tokens, bits)])
+        likely = filled(likely, list(by_their_endings(tokens, bits)))
         likely = filled(likely, abbreviated_species(likely, tokens, bits))
         if listed := list(self._own_names(tokens, languages)):
             # The longer of two rivals wins, and the network wins a tie.
