@@ -98,7 +98,7 @@ def test_a_name_that_is_only_used_or_describes_is_no_record(marked):
 
 
 def test_ditto_makes_no_name():
-    assert analysed("<Allium sativum> is also called [dwarf stinker].")[1].folk_names
+    assert analysed("<Allium sativum> is also called [dwarf garlic].")[1].folk_names
     assert not analysed("<Allium sativum> is also called [dwarf ditto].")[1].folk_names
 
 
