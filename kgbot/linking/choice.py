@@ -22,9 +22,9 @@ FOREST_FILES = tuple(
 )
 
 # A wrong link is worse than none, so a link must be this likely to be true. Less will do for the
-# standard sense of a word that is surely a name and is paired with no other plant, and for a name
-# that a checklist has.
-_LIKELY, _LIKELY_STANDARD, _LIKELY_LISTED = 0.82, 0.65, 0.3
+# species that a name's own heading gives, for the standard sense of a word that is surely a name
+# and is paired with no other plant, and for a name that a checklist has.
+_LIKELY, _LIKELY_IN_HEADING, _LIKELY_STANDARD, _LIKELY_LISTED = 0.835, 0.8, 0.65, 0.3
 _SURELY_A_NAME = 0.6
 # A link to only the genus does not get a score that stands for the very plant.
 _SUREST_GENUS = 0.85
@@ -123,7 +123,9 @@ def _needed(
     rank, level = np.asarray(columns["rank"]), np.asarray(columns["level"])
     default = np.asarray(columns["default"]) > 0
     standard = standard & (np.asarray(columns["confidence"]) >= _SURELY_A_NAME)
-    needed = np.where(default & standard, _LIKELY_STANDARD, _LIKELY)
+    is_headed = np.asarray(columns["in_heading"]) & (columns["entry_kinship"] == Kinship.SAME)
+    needed = np.where(is_headed & (level == SPECIES), _LIKELY_IN_HEADING, _LIKELY)
+    needed[default & standard] = _LIKELY_STANDARD
     needed[default & (rank > 0)] = _LIKELY_LISTED
     barred = np.where(level > SPECIES, (rank == 1) & ~default, of_any_species)
     return np.where(barred, 2, needed).astype(np.float32)
