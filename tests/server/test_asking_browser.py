@@ -88,7 +88,7 @@ def test_the_editor_marks_a_mistake_completes_and_runs(page, library):
     expect(page.locator(".ace_gutter-cell.mistaken")).to_have_text("3")
     expect(page.locator(".ace_marker-layer .mistake")).to_be_visible()
     expect(page.locator(".ace_keyword").first).to_have_text("SELECT")
-    page.keyboard.type("; kg:lookupN")
+    page.keyboard.type("; kg:lookupN", delay=60)
     expect(page.locator(".ace_autocomplete .ace_selected")).to_contain_text("kg:lookupName")
     page.keyboard.press("Enter")
     page.keyboard.insert_text(' "thymus" . ')

@@ -16,7 +16,7 @@ from kgbot.inference import Forest, load_forest
 from kgbot.records import Relation, Span
 
 FOREST_FILES = model_folder() / "ranges.onnx", model_folder() / "range-status.onnx"
-_POSSIBLE, _LIKELY_RANGE, _LIKELY_STATUS = 0.5, 0.75, 0.7
+_POSSIBLE, _LIKELY_RANGE, _LIKELY_STATUS = 0.5, 0.73, 0.7
 
 
 class Forests(NamedTuple):
