@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import product
 
 from kgbot.backbone.lookup import Backbone
 from kgbot.linking.lineage import Lineages, genus_name
@@ -77,8 +78,10 @@ class Abbreviations:
         found = link.taxon
         if not genera or (found and any(self._lineages.share(t, found, "family") for t in senses)):
             return None
-        for genus in genera:
-            if listed := self._names.listed(name := f"{genus} {rest}", mention.authorship):
+        # As listed in any of the genera, before another spelling in any.
+        for look_up, genus in product((self._names.listed, self._names.link), genera):
+            listed = look_up(name := f"{genus} {rest}", mention.authorship)
+            if listed and listed.taxon:
                 reason = f"The name beside it is one of {genus}, so this is {name}."
                 return name, revised(listed, "abbreviation", 0.9, reason)
         return (mention.name, NO_GENUS) if found else None

@@ -113,3 +113,8 @@ def test_a_sunk_genus_does_not_widen_its_partner(accepted):
 def test_a_list_of_other_names_ends_where_other_plants_begin(accepted):
     text = "Take {chicory}, commonly called {blueweedling}, {plantain}, {hartsblade}."
     assert accepted(text) == ["Cichorium intybus", "Cichorium intybus", "Plantago", None]
+
+
+def test_the_name_beside_an_abbreviation_gives_its_genus_in_an_old_spelling_too(accepted):
+    text = "We saw <Filipendula ulmaria> and, on the hill, the {beech} (<F. silvatica>)."
+    assert accepted(text)[1:] == ["Fagus sylvatica", "Fagus sylvatica"]
