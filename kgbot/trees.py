@@ -114,7 +114,7 @@ def _attribute(graph: bytes, name: str) -> NDArray[np.uint8]:
 
     The tag is "@" for an integer of seven bits a byte, and "=" for a float of four bytes.
     """
-    found: Any = re.search(rb"(?s)%s((?:@[\x80-\xff]*+.|=....)*+)" % name.encode(), graph)
+    found: Any = re.search(rb"(?s)%s((?:@[\x80-\xff]*+.|=....)*)" % name.encode(), graph)
     return np.frombuffer(found[1], np.uint8)
 
 

@@ -20,7 +20,9 @@ OLD_LATIN = "la"
 
 _LISTS = word_lists("kgbot.linking", "scientific")
 # Surnames alone: no bracketed author, and no word such as "non" or "hort.".
-_PLAIN_AUTHORS = re.compile(r"(?:[A-ZÀ-Þ][\w'-]*+|et|ex|and|f|fil|de|v[ao]n|[ .,&\d])++").fullmatch
+_PLAIN_AUTHORS = re.compile(
+    r"(?>(?:[A-ZÀ-Þ][\w'-]*+|et|ex|and|f|fil|de|v[ao]n|[ .,&\d])+)"
+).fullmatch
 _SECTION = re.compile(r"(\w+) (?:subg|subgen|sect|subsect|ser)\. ").match
 # Among namesakes, a bare name means the principal rank: the genus Rosa, not its section.
 _PRINCIPAL_RANKS = ("species", "genus", "family", "order", "class", "phylum", "kingdom")

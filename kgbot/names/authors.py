@@ -13,13 +13,14 @@ ACT = rf"(?:[urtgf]{DOT}?(?:&[urtgf]{DOT}?)?n{DOT}?|n{DOT}?[urtg]{DOT}?)"
 _PARTICLES = "(?:p['.!]?){0,2}"
 # "L." is an author by itself, so what follows it after a space is the next sentence.
 _KNOWN = (
-    rf"l'[ASC]{DOT}?|l\.(?![Il]{DOT})|{_PARTICLES}(?:(?:[Il]{DOT}-?){{1,4}}+p?(?:S|[ACK]{DOT}?)|A{DOT}?|S)"
+    rf"l'[ASC]{DOT}?|l\.(?![Il]{DOT})"
+    rf"|{_PARTICLES}(?:(?>(?:[Il]{DOT}-?){{1,4}})p?(?:S|[ACK]{DOT}?)|A{DOT}?|S)"
     rf"|(?:I!){{1,3}}I{DOT}|l(?:!|(?![.a-zA-Z]))"
 )
 _FILIUS = rf"f(?:{DOT}|(?![ew]))(?!(?<=[^!]f{DOT})e)"
 _PERSON = re.compile(
     rf"(?:(?P<known>{_KNOWN})|{_PARTICLES}(?:I')?C{DOT}?)"
-    rf"(?:(?:(?<=!)|-)[ASCIl]{DOT}?){{0,3}}+(?:{_FILIUS})?"
+    rf"(?>(?:(?:(?<=!)|-)[ASCIl]{DOT}?){{0,3}})(?:{_FILIUS})?"
 )
 _CONNECTOR = re.compile(rf"&{DOT}?(?P<others>[sw]{DOT})?|\+(?=A)")
 _YEAR = re.compile(r"(?:,y(?![a-z]))?")

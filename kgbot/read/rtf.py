@@ -15,7 +15,7 @@ from kgbot.records import Document
 
 _TOKEN = re.compile(
     rb"\\(?P<word>[a-zA-Z]{1,32})(?P<number>-?\d{1,10})? ?"
-    rb"|(?P<text>(?:[^\\{}]++|\\'[0-9a-fA-F]{2}|\\[\\{}])++)"
+    rb"|(?P<text>(?>(?:[^\\{}]++|\\'[0-9a-fA-F]{2}|\\[\\{}])+))"
     rb"|\\(?P<symbol>.)|(?P<brace>[{}])",
     re.DOTALL,
 )

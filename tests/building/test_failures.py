@@ -79,7 +79,7 @@ def test_a_long_text_that_fails_halfway_leaves_its_earlier_version(shelf, kg, mo
     [
         ("kgbot.workspace.ledger:Ledger", "note_file"),
         ("kgbot.building.build", "write_snapshot"),
-        ("kgbot.graph.snapshots:Draft", "_small_files"),
+        ("kgbot.graph.snapshots:Draft", "_needs_merging"),
     ],
 )
 def test_a_kill_leaves_the_last_graph_and_the_next_build_carries_on(

@@ -23,7 +23,7 @@ _TABLE_SUFFIXES = (".tsv", ".tab", ".txt", ".csv")
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".ods")
 # A smaller table may have been through a spreadsheet, so its encoding is looked at.
 SMALL_TABLE_BYTES = 16 * limits.MEGABYTE
-_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+_QUOTED = re.compile(r'"(?>(?:[^"]|"")*)"')
 
 
 class DamagedArchiveError(InputError):

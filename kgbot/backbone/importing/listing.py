@@ -18,7 +18,8 @@ from kgbot.text.wordlists import data_table
 CLASSIFICATION = ("kingdom", "phylum", "class", "order", "family")
 # A binomial and authors, with no further epithet. Most names are so, and the grammar is slower.
 _PLAIN_CITATION = re.compile(
-    r"([A-Z][a-z]+ [a-z][a-z-]{2,}) (\(?[A-Z][\w.'-]*[.)](?:[ ,&()]+(?:ex |[A-Z][\w.'-]*+))*+\)?)"
+    r"([A-Z][a-z]+ [a-z][a-z-]{2,}) "
+    r"(\(?[A-Z][\w.'-]*[.)](?>(?:[ ,&()]+(?:ex |[A-Z][\w.'-]*+))*)\)?)"
 )
 _ILLEGITIMATE = re.compile(
     r"illeg|inval|unacceptable|not[ _]established|rejected|later[ _]homonym|nom\. ?(nud|rej)",

@@ -9,7 +9,7 @@ from kgbot.extract.traits.terms import Vocabulary, split_terms
 
 # The tokenizer's sentences will not do: here "L. Stem" and "diam. Leaves" are always two.
 _SENTENCE_END = re.compile(r"[.!?][_*)\]]{0,3}(?:\s*(?:--|—)\s*|\s+(?=[_*(\[]{0,3}[A-ZÆ\ufffc]))")
-_CLAUSE = re.compile(r"[^;\s_*](?:[^;(]+|\([^()]{0,200}\)|\()*+")
+_CLAUSE = re.compile(r"[^;\s_*](?>(?:[^;(]+|\([^()]{0,200}\)|\()*)")
 _TRAILING = " \t\r\n._*"
 _LONGEST_CLAUSE = 2000
 
