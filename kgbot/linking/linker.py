@@ -110,7 +110,7 @@ class Linker(ListLinker):
         vernacular = {
             at: (in_full(wording, at, self._backbone) if cut_short[at] else m.name, m.label)
             for at, m in enumerate(mentions)
-            if not m.label.startswith("lat_")
+            if not m.scientific
         }
         distinct = list(dict.fromkeys(vernacular.values()))
         asked = [(in_usual_order(name), label.partition("_")[0]) for name, label in distinct]

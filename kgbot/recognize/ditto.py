@@ -67,8 +67,9 @@ def with_dittoed(
 def _repeat_nouns(names: Sequence[Name], tokens: Tokens) -> None:
     vernacular = [name for name in names if not name.label.startswith("lat_")]
     for above, name in pairwise(vernacular):
-        lines = np.count_nonzero(tokens.gaps[above.stop : name.first + 1] >= Gap.LINE)
-        if lines == 1 and name.parsed.name.endswith(DITTO):
+        if not name.parsed.name.endswith(DITTO):
+            continue
+        if np.count_nonzero(tokens.gaps[above.stop : name.first + 1] >= Gap.LINE) == 1:
             own, noun = name.parsed.name.rpartition(" ")[0], above.parsed.name.rpartition(" ")[2]
             name.parsed = name.parsed._replace(name=f"{own} {noun}")
 

@@ -92,15 +92,17 @@ def _spacing(wording: Wording, firsts: Indices, opens: NDArray[np.bool_]) -> Arr
     ends = np.where(firsts, tokens.ends[firsts - 1], 0).tolist()
     gaps = list(map(tokens.text.__getitem__, map(slice, ends, tokens.starts[firsts].tolist())))
     kind, kinds = numbered(gaps)
-    breaks, indent, marked = np.array(
-        [
-            (len(above), len(own) - len(own.lstrip()), own[-1:] in _TYPEFACE_MARKS)
-            for *above, own in (f"{gap} ".splitlines() for gap in kinds)
-            for own in [own[:-1]]
-        ]
-    ).T[:, kind]
+    breaks, indent, marked = np.array(list(map(_measured, kinds))).T[:, kind]
     usual = np.median(breaks[opens])
     return {"more_space": np.where(firsts, breaks - usual, 0), "indent": indent, "marked": marked}
+
+
+def _measured(gap: str) -> tuple[int, int, bool]:
+    """The line breaks before a token, its indent, and whether a typeface's mark leads up to it."""
+    # The space stands for the token, so that its line is there even if nothing else is on it.
+    *above, line = f"{gap} ".splitlines()
+    lead = line[:-1]
+    return len(above), len(lead) - len(lead.lstrip()), lead[-1:] in _TYPEFACE_MARKS
 
 
 def _opening_words(wording: Wording, firsts: Indices, stops: Indices) -> Arrays:

@@ -9,8 +9,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
-from operator import attrgetter
 from pathlib import Path
 
 from kgbot.backbone.lookup import open_backbone
@@ -114,8 +112,7 @@ class Material:
 
     def training_texts(self) -> Iterator[tuple[str, list[Passage]]]:
         """What may be learnt from of each labelled book, with its passages."""
-        for book, own in groupby(self.passages, attrgetter("book")):
-            passages = list(own)
+        for book, passages in _by_book(self.passages).items():
             text = self.books.document(passages[0]).text
             yield halves(text)[0] if book in HALVED_BOOKS else text, passages
 
