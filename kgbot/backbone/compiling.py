@@ -79,19 +79,32 @@ def write_table(path: Path, header: Header, sections: Iterable[Section]) -> None
     unfinished.replace(path)
 
 
-def packed_index(name: str, values: dict[str, bytes]) -> Iterator[Section]:
-    """`values` are MessagePack. They take the least room if like ones follow each other."""
+def plain_index(name: str, values: dict[str, bytes]) -> Iterator[Section]:
+    trie = _trie(values)
+    ordered = [values[key] for key in sorted(values, key=trie.__getitem__)]
+    yield f"{name} keys", [trie.tobytes()]
+    yield f"{name} offsets", [array("I", accumulate(map(len, ordered), initial=0)).tobytes()]
+    yield f"{name} values", ordered
+
+
+def packed_index(
+    name: str, values: dict[str, bytes], block_bytes: int = _BLOCK_BYTES
+) -> Iterator[Section]:
+    """`values` are MessagePack. They take the least room if like ones follow each other.
+
+    Smaller blocks take more room, and are read faster.
+    """
     trie, blocks = _trie(values), list[list[bytes]]()
     offsets, size = array("I", [0]) * len(trie), 0
     for key, value in values.items():
-        if not blocks or size + len(value) > _BLOCK_BYTES or len(blocks[-1]) == SLOTS:
+        if not blocks or size + len(value) > block_bytes or len(blocks[-1]) == SLOTS:
             blocks.append([])
             size = 0
         offsets[trie[key]] = len(blocks) * SLOTS + len(blocks[-1])
         blocks[-1].append(value)
         size += len(value)
     middles = (block[len(block) // 2] for block in blocks[:: len(blocks) // 12 + 1])
-    packed = [sample := b"".join(middles)[-_BLOCK_BYTES:]]
+    packed = [sample := b"".join(middles)[-block_bytes:]]
     for block in blocks:
         packer = zlib.compressobj(9, wbits=-zlib.MAX_WBITS, zdict=sample)
         packed.append(packer.compress(encode(list(map(Raw, block)))) + packer.flush())

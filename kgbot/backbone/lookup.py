@@ -12,7 +12,7 @@ import msgspec
 from msgspec.structs import replace
 
 from kgbot.backbone.checklist_entry import Entry, name_in_key, taxon_key
-from kgbot.backbone.precedence import EVERYDAY, Precedence, load_precedence, shipped_table
+from kgbot.backbone.precedence import EVERYDAY, SHIPPED, Precedence, load_precedence, shipped_table
 from kgbot.backbone.roles import FOREIGN, VernacularWords
 from kgbot.backbone.synonymy import Hit, Synonymy
 from kgbot.backbone.table import Index, Table
@@ -84,17 +84,23 @@ class Backbone:
         self.own_languages = frozenset(code for t in precedence.own for code in t.languages)
         fingerprints = " ".join(table.header.fingerprint for table in tables)
         self.fingerprint = hashlib.sha256(fingerprints.encode()).hexdigest()[:16]
-        self._prepared = shipped_table(EVERYDAY) if prepared else None
+        answers = [shipped_table(f"{EVERYDAY}/{name}") for name in SHIPPED] if prepared else []
+        self._prepared = [t for t in answers if t.header.fingerprint == self.fingerprint]
 
-    def prepared(self, question: str, kind: type[T]) -> Callable[[str], T | None]:
-        """Gives a key's answer if `kgbot.building.everyday` has worked it out for these tables."""
-        table, decode = self._prepared, msgspec.msgpack.Decoder(kind).decode
-        if not table or table.header.fingerprint != self.fingerprint:
-            return lambda key: None
-        index = table.index(question)
-        assert index is not None
-        find, value = index.keys.get, index.value
-        return lambda key: None if (position := find(key)) is None else decode(value(position))
+    def prepared(self, question: str, kind: type[T]) -> Callable[[str], list[T]]:
+        """Gives what `kgbot.building.everyday` has worked out for a key, from each of its files.
+
+        That is nothing if it worked with other tables than these.
+        """
+        decode = msgspec.msgpack.Decoder(kind).decode
+        indexes = [
+            (i.keys.get, i.value) for table in self._prepared if (i := table.index(question))
+        ]
+        return lambda key: [
+            decode(value(position))
+            for find, value in indexes
+            if (position := find(key)) is not None
+        ]
 
     def without_checklists(self) -> "Backbone | None":
         """The same without the workspace's checklists; None if it has none."""

@@ -19,7 +19,8 @@ RECALLED, RECALLED_FURTHER = "recalled", "recalled-further"
 UNVETTED = "naturtag-further"
 
 DICTIONARIES = ("ding", "wordnet", "wolf", "multiwordnet", "littre")
-# No checklist, but answers that were worked out from the others.
+SHIPPED = (USUAL_SENSES, *TAXONOMIES, *DICTIONARIES, HARVESTED, RECALLED)
+# The folder that holds, for each of those, the answers that were worked out from it.
 EVERYDAY = "everyday"
 
 
@@ -58,12 +59,10 @@ def load_precedence(
     added.sort(key=lambda each: not each.manifest.documents)
     checklists = [checklist.table() for checklist in added if checklist.manifest.taxonomy]
     own = [c.table() for c in added if name_tables and not c.manifest.taxonomy]
-    spine, germansl, *synonyms = map(shipped_table, TAXONOMIES)
-    usual = shipped_table(USUAL_SENSES)
-    others = [shipped_table(name) for name in (*DICTIONARIES, HARVESTED, RECALLED)]
+    usual, spine, germansl, *others = map(shipped_table, SHIPPED)
     return Precedence(
-        taxonomic=[*checklists, usual, spine, germansl, *synonyms, *others, *own],
-        vernacular=[*own, usual, *checklists, germansl, spine, *synonyms, *others],
+        taxonomic=[*checklists, usual, spine, germansl, *others, *own],
+        vernacular=[*own, usual, *checklists, germansl, spine, *others],
         installed=len(checklists),
         own=own,
     )

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
 
 from kgbot.backbone.lookup import Backbone
 from kgbot.backbone.precedence import RECALLED, RECALLED_FURTHER, UNVETTED
@@ -37,8 +38,7 @@ class TaxonEmitter:
         """`ancestors` are keys, the parent's first."""
         iris, out, name = self._iris, Statements(), literal(taxon.name)
         broader = [node(iris.taxon(key)) for key in ancestors]
-        if (labels := self._prepared(taxon.key)) is None:
-            labels = self.labels(taxon, ancestors)
+        labels = list(chain(*self._prepared(taxon.key))) or self.labels(taxon, ancestors)
         out.say(
             node(iris.taxon(taxon.key)),
             ("a", term("skos:Concept")),
@@ -58,19 +58,21 @@ class TaxonEmitter:
         )
         return out
 
-    def labels(self, taxon: Taxon, ancestors: Sequence[str]) -> list[Label]:
-        """A table may list "arrowroot" for the yarrow, but a search for it must not lead there."""
-        names = dict.fromkeys(
-            (usage.name, usage.language)
-            for usage in self._backbone.names(taxon, but=self._left_out)
-            if usage.status != "misapplied"
-        )
-        found, labels = set(), []
-        for name, language in names:
+    def labels(self, taxon: Taxon, ancestors: Sequence[str]) -> dict[Label, str]:
+        """Each with the key of its first source.
+
+        A table may list "arrowroot" for the yarrow, but a search for it must not lead there.
+        """
+        sources: dict[tuple[str, str | None], str] = {}
+        for usage in self._backbone.names(taxon, but=self._left_out):
+            if usage.status != "misapplied":
+                sources.setdefault((usage.name, usage.language), usage.source)
+        found, labels = set(), {}
+        for (name, language), source in sources.items():
             form = lookup_form(name)
             if finds := form not in found and self._finds(name, language, taxon, ancestors):
                 found.add(form)
-            labels.append((name, language, finds))
+            labels[name, language, finds] = source
         return labels
 
     def _finds(self, name: str, language: str | None, taxon: Taxon, above: Sequence[str]) -> bool:

@@ -10,6 +10,7 @@ from kgbot.backbone.lookup import Backbone
 from kgbot.linking.abbreviations import ABBREVIATED, NO_GENUS
 from kgbot.linking.lineage import Lineages, distinct, is_species
 from kgbot.linking.links import qualified, revised, unlinked
+from kgbot.linking.prepared import PreparedLinks
 from kgbot.linking.scientific import ScientificNames
 from kgbot.linking.vernacular import LANGUAGES, Senses, Standing
 from kgbot.names.parser import ParsedName, parse_name
@@ -82,14 +83,12 @@ class BareNames:
         self._senses = senses
         self._lineages = lineages
         self._languages = list(dict.fromkeys([*sorted(backbone.own_languages), *LANGUAGES]))
-        # A listed name's link, and the languages that do not change it.
-        self._prepared = backbone.prepared("links", tuple[Link, list[str]])
+        self._prepared = PreparedLinks(backbone)
 
     def link(self, name: str, language: str | None) -> Link:
         """Try the entry as it is, then without its notes, then as two names."""
-        prepared = self._prepared(name) if name.isprintable() else None
-        if prepared and (not language or language in prepared[1]):
-            return prepared[0]
+        if link := self._prepared.link(name, language):
+            return link
         if _TWO_WORDS(name) and (link := self._scientific.listed(name)):
             return link
         name = clean(name)

@@ -47,7 +47,8 @@ class ScientificNames:
         self._speller = Speller(backbone)
         self.taxon = lru_cache(_CACHED)(self._taxon)
         self.family_key = lru_cache(_CACHED)(self._family_key)
-        self._genera_of = lru_cache(None)(backbone.prepared("genera of families", frozenset[str]))
+        genera = backbone.prepared("genera of families", list[str])
+        self._genera_of = lru_cache(None)(lambda family: frozenset[str]().union(*genera(family)))
 
     def _taxon(self, name: str) -> Taxon | None:
         """That of a listed name."""
