@@ -91,6 +91,7 @@ def write_snapshot(ledger: Ledger, backbone: Backbone, workers: "Workers | None"
                 # They may go on while a small graph is loaded; a large one may need their memory.
                 if sum(version.triples for version in wanted) > _FEW_TRIPLES:
                     shared.wait_for_workers()
+                draft.expect(sum(version.triples for version in fresh))
                 _exchange(ledger, retired, fresh, draft, shared)
                 shared.count(retired, -1)
                 shared.count([*revised, *fresh], 1)

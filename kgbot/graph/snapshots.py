@@ -21,8 +21,10 @@ READERS = "readers.lock"
 _OBSOLETE = "obsolete"
 
 # About 200,000 triples; Oxigraph takes several times a batch's size in memory. Half as many load
-# faster, but four loads start a merge of their files. So only the first and last are halves.
+# faster, but four loads start a merge of their files. So only the last ones are smaller.
 _BATCH_BYTES = 32_000_000
+# What one of a document's own triples comes to, with its share of the shared ones.
+_TRIPLE_BYTES = 210
 # Below this, a bulk load's new files cost later queries more than it saves.
 _BULK_BYTES = 1_000_000
 _MAX_THREADS = 3
@@ -77,8 +79,7 @@ class Draft:
         self._loads: deque[Future[None]] = deque()
         self._batch = bytearray()
         self._removed = bytearray()
-        self._limit = _BATCH_BYTES // 2
-        self._loaded = 0
+        self._loaded = self._expected = 0
 
     def __enter__(self) -> Self:
         self._folder.parent.mkdir(exist_ok=True)
@@ -106,6 +107,16 @@ class Draft:
     def _store(self) -> Store:
         """Opened late, since RocksDB merges its files for as long as it is open."""
         return Store(str(self._folder))
+
+    def expect(self, triples: int) -> None:
+        """Say how many of documents' own triples are to come, so that the loads end together."""
+        self._expected = triples * _TRIPLE_BYTES
+
+    @property
+    def _limit(self) -> int:
+        """A batch takes half of what is left: it is loaded while the other half is made."""
+        half = (self._expected - self._loaded) // 2
+        return half if _BATCH_BYTES // 3 < half < _BATCH_BYTES else _BATCH_BYTES
 
     def add(self, triples: bytes | bytearray) -> None:
         """Add whole lines of N-Triples."""
@@ -135,7 +146,6 @@ class Draft:
             self._loads.popleft().result()
         self._loads.append(self._loaders.submit(self._load, bytes(self._batch)))
         self._loaded += len(self._batch)
-        self._limit = _BATCH_BYTES
         self._batch.clear()
 
     def _load(self, triples: bytes) -> None:
@@ -143,10 +153,6 @@ class Draft:
         load(triples, RdfFormat.N_TRIPLES, lenient=True)
 
     def _finish(self) -> None:
-        if len(self._batch) > _BATCH_BYTES // 2:
-            rest, self._batch = self._batch, bytearray()
-            self._limit = len(rest) // 2
-            self.add(rest)
         self._send()
         while self._loads:
             self._loads.popleft().result()
