@@ -4,6 +4,7 @@ import os
 import shutil
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -81,7 +82,7 @@ def build(
     if not paths:
         Workspace.open(folder)  # Without paths, there must be one already.
 
-    with Workspace.adding_to(folder, "`kgbot build`") as workspace:
+    with Workspace.adding_to(folder, "`kgbot build`") as workspace, closing(workspace.database):
         # 1. Settle the options. By the offline pipeline's fingerprint, a plain build leaves what
         # was linked online as it is.
         ledger, options = Ledger(workspace), choose(workspace.settings)

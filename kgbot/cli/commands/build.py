@@ -16,6 +16,7 @@ from kgbot.cli.options import (
     stages_option,
     workspace_option,
 )
+from kgbot.memory import keep_loaded_objects
 
 
 @click.command()
@@ -86,6 +87,7 @@ def build(
             progress=progress,
         )
     print_build(report, workspace)
+    keep_loaded_objects()  # The databases are closed, so Python need not search for cycles.
     sys.exit(1 if report.problems else 0)
 
 
