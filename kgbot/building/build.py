@@ -6,7 +6,6 @@ import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -15,11 +14,12 @@ from kgbot.backbone.lookup import open_backbone
 from kgbot.building.changes import Changes
 from kgbot.building.following import lapsed_decisions
 from kgbot.building.report import BuildReport, contents, moved_names
+from kgbot.building.shared_triples import TaxaAhead
 from kgbot.building.snapshot import write_snapshot
 from kgbot.building.triples import graph_stamp, process_part
 from kgbot.errors import InputError, UsageError
 from kgbot.graph.description import licence_address
-from kgbot.graph.iris import check_base
+from kgbot.graph.iris import Iris, check_base
 from kgbot.pipeline import Settings, load_pipeline, parse_stages
 from kgbot.records import StrPath
 from kgbot.workers.documents import Workers, analyse_the_rest, read_files
@@ -107,19 +107,23 @@ def build(
         with _workers(settings, jobs, scheduler if changes.total else None, workspace) as workers:
             if changes.total:
                 progress("Analysing", 0, changes.total)
-            work, done = partial(process_part, base), count(1)
+            work, done = partial(process_part, base), 0
+            ahead = TaxaAhead(ledger, pipeline.backbone, Iris(base), workers)
             steps = changes.steps(read_files(changes.to_read(), work, workers, read_timeout))
             with workspace.database.writing():
                 for step, parts in analyse_the_rest(steps, work, workers):
                     changes.store(step, parts)
                     workspace.database.commit_every(_COMMIT_SECONDS)
                     if changes.is_counted(step):
-                        progress("Analysing", next(done), changes.total)
+                        progress("Analysing", done := done + 1, changes.total)
+                        # The last files leave some workers with nothing to do.
+                        if changes.total - done == workers.slots:
+                            ahead.start()
 
             # 4. Apply curators' decisions, load the triples, and switch readers to the snapshot.
             progress("Writing the graph", 0, 0)
             moved = moved_names(ledger)
-            write_snapshot(ledger, pipeline.backbone, workers)
+            write_snapshot(ledger, pipeline.backbone, ahead)
 
         keys = (entry.key for entry in workspace.documents()) if has_new_table else ()
         return BuildReport(

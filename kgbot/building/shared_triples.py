@@ -40,6 +40,37 @@ _TAXA_A_TASK = 150  # Fewer are described in less time than it takes to send the
 _SHORTENED = "shortened taxa"
 
 
+class TaxaAhead:
+    """A build's workers describe the new taxa, whose names they have looked up already."""
+
+    def __init__(self, ledger: Ledger, backbone: Backbone, iris: Iris, workers: "Workers") -> None:
+        self._ledger, self._backbone, self._iris, self.workers = ledger, backbone, iris, workers
+        self._asked: set[str] = set()
+        self._started: list[tuple[list[Lineage], Callable[[], Iterator[bytes]]]] = []
+        self._described: dict[Lineage, bytes] = {}
+
+    def start(self) -> None:
+        """Set them on the taxa of the documents that are stored so far."""
+        backbone, known = self._backbone, self._asked.union(self._ledger.described_taxa())
+        keys = self._ledger.mentioned_taxa().keys() - known if self.workers.is_used else ()
+        lineages = with_ancestors(filter(None, map(backbone.taxon, keys)), backbone)
+        # By name, since the species of a genus share much.
+        new = sorted((x for x in lineages if x[0].key not in known), key=lambda x: x[0].name)
+        for at in range(0, len(new), _TAXA_A_TASK) if len(new) > _TAXA_A_TASK else ():
+            task = new[at : at + _TAXA_A_TASK]
+            self._asked.update(taxon.key for taxon, _ in task)
+            self._started.append((task, self.workers.run(partial(_describe, self._iris, task))))
+
+    def finish(self) -> dict[Lineage, bytes]:
+        """Each described taxon's packed triples. The workers stop; a failure costs only time."""
+        while self._started:
+            task, wait = self._started.pop()
+            with suppress(KgbotError):
+                self._described.update(zip(task, wait(), strict=True))
+        self.workers.stop()
+        return self._described
+
+
 class SharedTriples:
     """Brings the workspace's tables and a draft up to date together, within one transaction."""
 
@@ -60,9 +91,6 @@ class SharedTriples:
         self._given_up: set[bytes] = set()
         self._mentions, self._documents = Counter[str](), Counter[str]()
         self._stored_taxa = lru_cache(maxsize=1)(self._taxa_of)
-        self._workers: Workers | None = None
-        self._started: list[tuple[list[Lineage], Callable[[], Iterator[bytes]]]] = []
-        self._described: dict[Lineage, bytes] = {}
         self.parents: dict[str, str | None] = {}
 
     def start_afresh(self) -> None:
@@ -75,28 +103,6 @@ class SharedTriples:
         database.run("DELETE FROM taxa")
         database.run("DELETE FROM totals")
         self._ledger.set_fact(_SHORTENED, [])
-
-    def describe_ahead(self, workers: "Workers") -> None:
-        """Set a build's workers on the new taxa, whose names they have looked up already."""
-        backbone, stored = self._backbone, self._ledger.described_taxa()
-        keys = (key for key in self._ledger.mentioned_taxa() if key not in stored)
-        lineages = with_ancestors(filter(None, map(backbone.taxon, keys)), backbone)
-        # By name, since the species of a genus share much.
-        new = sorted((x for x in lineages if x[0].key not in stored), key=lambda x: x[0].name)
-        tasks = [new[at : at + _TAXA_A_TASK] for at in range(0, len(new), _TAXA_A_TASK)]
-        self._workers = workers
-        for task in tasks if len(tasks) > 1 else ():
-            self._started.append((task, workers.run(partial(_describe, self._iris, task))))
-
-    def wait_for_workers(self) -> dict[Lineage, bytes]:
-        """The packed triples of each taxon described so far. A worker's failure costs only time."""
-        while self._started:
-            task, wait = self._started.pop()
-            with suppress(KgbotError):
-                self._described.update(zip(task, wait(), strict=True))
-        if self._workers:
-            self._workers.stop()
-        return self._described
 
     def give_up(self, triples: bytes) -> None:
         self._given_up.update(triples.splitlines())
@@ -133,7 +139,7 @@ class SharedTriples:
         self._draft.remove(Statements(set(before).difference(after)).encoded())
         self._draft.add(after.encoded())
 
-    def update_taxa(self) -> None:
+    def update_taxa(self, ahead: TaxaAhead | None) -> None:
         """Describe the taxa that are now mentioned and their ancestors, and drop the others."""
         database, emitter = self._database, TaxonEmitter(self._backbone, self._iris)
         stored = self._ledger.described_taxa()
@@ -149,11 +155,11 @@ class SharedTriples:
                     new.append(taxon)
                 key = self.parents.get(key)
         self.forget_taxa(stored.keys() - self.parents.keys())
-        ahead, shortened = self.wait_for_workers(), _shortened(self._ledger)
+        ready, shortened = ahead.finish() if ahead else {}, _shortened(self._ledger)
         for start_at in range(0, len(new), _TAXA_A_TASK):
             taxa = new[start_at : start_at + _TAXA_A_TASK]
             lineages = [(taxon, self._ancestors(taxon.key)) for taxon in taxa]
-            blobs = [ahead.get(x) or pack(emitter.describe(*x).encoded()) for x in lineages]
+            blobs = [ready.get(x) or pack(emitter.describe(*x).encoded()) for x in lineages]
             described = list(map(unpack, blobs))
             hidden = self._withheld and self._withheld.among(labels_in(b"".join(described)))
             for taxon, packed, triples in zip(taxa, blobs, described, strict=True):

@@ -5,13 +5,12 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, repeat
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from kgbot.backbone.lookup import Backbone, open_backbone
 from kgbot.building.following import follow_texts
-from kgbot.building.shared_triples import SharedTriples, taxa_to_relabel
+from kgbot.building.shared_triples import SharedTriples, TaxaAhead, taxa_to_relabel
 from kgbot.building.triples import graph_stamp, rewrite, to_rewrite
 from kgbot.errors import WorkspaceError
 from kgbot.graph.description import describe_build, describe_dataset
@@ -26,9 +25,6 @@ from kgbot.workspace.locks import APPLYING_DECISIONS
 from kgbot.workspace.stored import DEFAULT_BASE, Block, unpack, unpack_lines
 from kgbot.workspace.withholding import withheld_names
 from kgbot.workspace.workspace import PASSAGE_INDEX, SnapshotInfo, Workspace
-
-if TYPE_CHECKING:  # A decision needs no tagger, which is slow to import.
-    from kgbot.workers.documents import Workers
 
 GEONAMES = Source("geonames", "GeoNames", "CC BY 4.0", url="https://www.geonames.org/")
 # Removing a triple costs several times as much as loading one.
@@ -51,8 +47,8 @@ def has_pending_decisions(workspace: Workspace) -> bool:
     return bool(decisions.pending() or not_among(decisions.applied(), decisions.active()))
 
 
-def write_snapshot(ledger: Ledger, backbone: Backbone, workers: "Workers | None" = None) -> None:
-    """All in one transaction. A build's `workers` help, and are then stopped."""
+def write_snapshot(ledger: Ledger, backbone: Backbone, ahead: TaxaAhead | None = None) -> None:
+    """All in one transaction. A build's workers help by way of `ahead`, and are then stopped."""
     workspace = ledger.workspace
     with workspace.database.writing():
         previous, log = workspace.snapshot_info, workspace.decisions.log()
@@ -70,7 +66,7 @@ def write_snapshot(ledger: Ledger, backbone: Backbone, workers: "Workers | None"
             ledger.settle()
             info = replace(previous, decided=info.decided)
         else:
-            threads = workers.count if workers else all_cores()
+            threads = ahead.workers.count if ahead else all_cores()
             with Draft(workspace.snapshot_folder(info.number), origin, threads) as draft:
                 withheld = withheld_names(decisions, backbone)
                 shared = SharedTriples(ledger, backbone, Iris(info.base), draft, withheld)
@@ -86,17 +82,17 @@ def write_snapshot(ledger: Ledger, backbone: Backbone, workers: "Workers | None"
                     for old, new in rewrite(ledger, version, decisions, backbone, info.base):
                         if version in revised:
                             _swap_block(old, new, draft, shared)
-                if workers and workers.is_used:
-                    shared.describe_ahead(workers)
-                # They may go on while a small graph is loaded; a large one may need their memory.
-                if sum(version.triples for version in wanted) > _FEW_TRIPLES:
-                    shared.wait_for_workers()
+                if ahead:
+                    ahead.start()
+                    # They go on while a small graph is loaded; a large one may need their memory.
+                    if sum(version.triples for version in wanted) > _FEW_TRIPLES:
+                        ahead.finish()
                 draft.expect(sum(version.triples for version in fresh))
                 _exchange(ledger, retired, fresh, draft, shared)
                 shared.count(retired, -1)
                 shared.count([*revised, *fresh], 1)
                 shared.update_totals()
-                shared.update_taxa()
+                shared.update_taxa(ahead)
                 ledger.settle()
                 info = _described(workspace, info, shared)
                 shared.claim(info.description)

@@ -208,7 +208,17 @@ def analyse_the_rest(
 
     An item that comes with results, or without a document, only keeps its place in the order.
     """
+    items = iter(items)
+    for item, document, results in items:
+        if document and not results:
+            yield from _shared_out(chain([(item, document, results)], items), work, workers)
+        else:
+            yield item, iter(results)
 
+
+def _shared_out(
+    items: Iterable[tuple[T, Document | None, Sequence[R]]], work: PartWork[R], workers: Workers
+) -> Iterator[tuple[T, Iterator[R | InputError]]]:
     def shares() -> Iterator[_Share]:
         for number, (item, document, results) in enumerate(items):
             if document and not results:
