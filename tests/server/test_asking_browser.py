@@ -3,6 +3,7 @@
 import re
 from urllib.parse import urlencode
 
+import pytest
 from playwright.sync_api import expect
 
 from kgbot.graph.saved import saved_queries
@@ -88,7 +89,7 @@ def test_the_editor_marks_a_mistake_completes_and_runs(page, library):
     expect(page.locator(".ace_gutter-cell.mistaken")).to_have_text("3")
     expect(page.locator(".ace_marker-layer .mistake")).to_be_visible()
     expect(page.locator(".ace_keyword").first).to_have_text("SELECT")
-    page.keyboard.type("; kg:lookupN", delay=60)
+    page.keyboard.type("; kg:lookupN")
     expect(page.locator(".ace_autocomplete .ace_selected")).to_contain_text("kg:lookupName")
     page.keyboard.press("Enter")
     page.keyboard.insert_text(' "thymus" . ')
@@ -97,6 +98,25 @@ def test_the_editor_marks_a_mistake_completes_and_runs(page, library):
     page.goto(page.locator("#share").evaluate("link => link.href"))
     page.locator(".results a").click()
     expect(page.locator("h1")).to_contain_text("Thymus")
+
+
+@pytest.mark.parametrize(
+    ("typed", "result"),
+    [
+        ("kg:lookupN", "kg:lookupName"),
+        ("kg:mention", "kg:mention\n"),
+        ("?taxon ?tn", "?taxon ?tn\n"),
+    ],
+)
+def test_enter_follows_what_was_typed_also_where_timers_lag(page, library, typed, result):
+    page.clock.install(time=0)
+    page.goto(f"{library.url}/query?query=")
+    page.locator(".ace_content").click()
+    page.clock.pause_at(3600)
+    page.keyboard.press("Control+a")
+    page.keyboard.type(typed)
+    page.keyboard.press("Enter")
+    assert page.locator("textarea.editor").input_value() == result
 
 
 def test_a_term_leads_to_the_vocabulary(page, library):

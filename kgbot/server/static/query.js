@@ -29,7 +29,12 @@ function replaceWithEditor(area) {
     enableLiveAutocompletion: true,
     liveAutocompletionThreshold: 2,
   });
-  editor.on("change", () => (area.value = editor.getValue()));
+  editor.on("change", () => {
+    area.value = editor.getValue();
+    // Ace narrows an open list on a timer, so a quick Enter would complete an earlier word.
+    // Once the list is closed, Ace makes it anew within the same keystroke.
+    editor.completer.detach();
+  });
   editor.commands.addCommand({
     name: "run",
     bindKey: "Ctrl-Enter|Command-Enter",
