@@ -2,11 +2,12 @@
 
     KGBOT_DATA=... python -m benchmarks server WORKSPACE [--seconds 60]
 
-It serves a copy of the workspace. Pages of taxa, documents, places and people are those of the
-five most mentioned, their worst case. Times are on the clock over HTTP, and in the server's CPU.
-Each address is asked three times, and the first time counts too. Every address that takes over
-300 ms of CPU is listed with its three times. Run `kgbot build` on the workspace first, or the
-first build under load may analyse all of it anew.
+It serves a copy of the workspace. Pages of taxa, documents, places and people are those of the five
+most mentioned, their worst case. Saved queries are asked with their defaults, and with their widest
+values on their first and last pages. Times are on the clock over HTTP, and in the server's CPU.
+Each address is asked three times, and the first time counts too. Every address that takes over 300
+ms of CPU is listed with its three times. Run `kgbot build` on the workspace first, or the first
+build under load may analyse all of it anew.
 """
 
 import random
@@ -21,6 +22,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
@@ -72,6 +74,7 @@ def addresses(folder: Path) -> dict[str, list[str]]:
         "completion": [f"/api/search?{urlencode({'q': text})}" for text in typed],
         "saved query": [f"/sparql?{urlencode({'query': q.bind()})}" for q in saved.values()],
         "query page": [f"/query?saved={name}" for name in saved],
+        "wide query": list(wide_questions(graph)),
         "overview": ["/"],
         "search": [f"/search?{urlencode({'q': typed})}" for typed in SEARCHES]
         + ["/search?q=cough&plant=Lamiaceae"],
@@ -102,6 +105,39 @@ def addresses(folder: Path) -> dict[str, list[str]]:
         "other pages": ["/documents", "/plants", "/places", "/people", "/try", "/api", "/ontology"],
     }
     return {name: paths for name, paths in groups.items() if paths}
+
+
+def wide_questions(graph: KnowledgeGraph) -> Iterator[str]:
+    """The pages of the saved queries with each mix of the values that take in the most."""
+
+    def most(pattern: str, count: int = 1) -> list[str]:
+        query = f"SELECT ?it {{ {pattern} }} GROUP BY ?it ORDER BY DESC(COUNT(*)) ?it LIMIT {count}"
+        return [row.it for row in graph.query(query)]
+
+    family = most('?x skos:broaderTransitive [ dwc:taxonRank "family" ; skos:prefLabel ?it ]', 2)
+    plants = ["Plantae", *family, *(row.plant for row in graph.query("commonest-plants", limit=1))]
+    books = [row.title for row in graph.query("documents", limit=1)]
+    books += most("?x kg:affirmedIn/dcterms:creator/rdfs:label ?it")
+    widest = {
+        "plant": plants,
+        "group": plants,
+        "purpose": most("?x kg:category/rdfs:label ?it", 2) + most("?x kg:purpose/rdfs:label ?it"),
+        "source": ["", *books],
+        "first": ["", *books],
+        "title": ["e", *books[:1]],
+        "place": most("?x kg:reportedFrom [ geo:lat ?y ; rdfs:label ?it ]", 2),
+        "km": [10, 100, 1000],
+        "country": most("?x dwc:countryCode ?it"),
+        "kind": most("?x kg:placeKind ?it"),
+        "before": [9999],
+        "colour": most('?x kg:character "colour" ; kg:value ?it', 3),
+        "mm": [0, 50],
+    }
+    for name, saved in saved_queries().items():
+        lists = {f"_{p.name}": widest[p.name] for p in saved.parameters if p.name in widest}
+        for *values, page in product(*lists.values(), (1, 10**6)) if lists else ():
+            fields = {"saved": name, **dict(zip(lists, values, strict=True)), "page": page}
+            yield f"/query?{urlencode(fields)}"
 
 
 def server_cpu() -> float:

@@ -7,7 +7,7 @@ comments before the query are notes to its reader. docs/querying.md has the othe
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cache
 from itertools import takewhile
@@ -24,6 +24,8 @@ _DECLARATION = re.compile(
     r"^# @param (\w+) (text|name|integer|decimal)(?: = ([^|\r\n]*?))?(?: \| (.*?))?\s*$", re.M
 )
 _DIRECTIVE = re.compile(r"^# @(heading|values|evidence|dated) ?(.*?)\s*$", re.M)
+# A group ends at the first brace that is indented as far as its mark.
+_OUTLINED = re.compile(r"^( +)# @outline (.*)\n\1\{\n(?:.*\n)*?\1\}", re.M)
 _OPTIONAL_WORDS, _IN_WORDS = re.compile(r"\[(.*?)\]"), re.compile(r"\$(\w+)")
 # Strings, IRIs and comments are matched too, so that a $ inside them is left alone.
 _VARIABLE = re.compile(
@@ -62,6 +64,10 @@ class SavedQuery(Record, frozen=True):
     evidence: tuple[tuple[str, str], ...] = ()
     is_dated: bool = False
 
+    @property
+    def is_outlined(self) -> bool:
+        return bool(_OUTLINED.search(self.text))
+
     def worded(self, values: Mapping[str, str]) -> str:
         """The question with its values. A part in brackets is left out if one is empty or 0."""
 
@@ -72,8 +78,16 @@ class SavedQuery(Record, frozen=True):
         words = _OPTIONAL_WORDS.sub(if_given, self.heading or self.question)
         return _IN_WORDS.sub(lambda name: values.get(name[1], name[0]), words)
 
-    def bind(self, values: Mapping[str, object] | None = None) -> str:
-        """Standard SPARQL with the values, or else the defaults, in place of the parameters."""
+    def bind(
+        self,
+        values: Mapping[str, object] | None = None,
+        solutions: Sequence[Mapping[str, object]] | None = None,
+    ) -> str:
+        """Standard SPARQL with the values, or else the defaults, in place of the parameters.
+
+        `solutions` take the place of each group that is marked with `# @outline`. They have a
+        number, or a term in SPARQL's syntax, for each variable of the mark.
+        """
         values = values or {}
         used = {match[1] for match in _VARIABLE.finditer(self.text)} - {None}
         if unknown := sorted(set(values) - used):
@@ -83,7 +97,10 @@ class SavedQuery(Record, frozen=True):
         terms = {name: _term(name, value) for name, value in values.items() if name not in declared}
         for name, parameter in declared.items():
             terms[name] = _declared_term(parameter, values.get(name, parameter.default))
-        return _VARIABLE.sub(lambda match: terms.get(match[1], match[0]), self.text)
+        text = self.text
+        if solutions is not None:
+            text = _OUTLINED.sub(lambda group: _inline_data(group[2].split(), solutions), text)
+        return _VARIABLE.sub(lambda match: terms.get(match[1], match[0]), text)
 
 
 def parse_query(text: str, name: str = "") -> SavedQuery:
@@ -131,6 +148,11 @@ def parse_parameters(assignments: Iterable[str]) -> dict[str, object]:
             raise UsageError(f"A parameter is written name=value, not {assignment!r}.")
         values[name.strip().lstrip("$?")] = _typed_in(value)
     return values
+
+
+def _inline_data(variables: list[str], solutions: Sequence[Mapping[str, object]]) -> str:
+    rows = dict.fromkeys(" ".join(str(each[name[1:]]) for name in variables) for each in solutions)
+    return f"{{ VALUES ({' '.join(variables)}) {{ {' '.join(f'({row})' for row in rows)} }} }}"
 
 
 def _read_query(path: Path) -> SavedQuery:

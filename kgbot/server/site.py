@@ -84,10 +84,15 @@ class Site:
                 part.stop()
 
     async def query(
-        self, request: Request, job: Callable[..., T], query: evaluation.Query, *more: object
+        self,
+        request: Request,
+        job: Callable[..., T],
+        query: evaluation.Query,
+        *more: object,
+        corpus: Corpus | None = None,
     ) -> T:
-        """Run a function of `evaluation` in a worker."""
-        corpus = await self.public_corpus()
+        """Run a function of `evaluation` in a worker. `corpus` is one from `public_corpus`."""
+        corpus = corpus or await self.public_corpus()
         context = evaluation.Context(
             corpus.snapshot.folder, corpus.iris.base, self.limits.result, self.access.federation
         )

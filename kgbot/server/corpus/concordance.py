@@ -56,12 +56,18 @@ class Passages(NamedTuple):
 
 
 class Found(NamedTuple):
-    """A row a finding, such as a mention. `passage` and `subject` are row numbers."""
+    """A row a finding, such as a mention. `passage` and `subject` are row numbers.
+
+    `sentence`, `scan` and `number` are as in `Findings`, but no two documents share a `sentence`.
+    """
 
     passage: Numbers
     subject: Numbers
     start: Numbers
     end: Numbers
+    sentence: Numbers
+    scan: Numbers
+    number: Numbers
     outside_body: Mask
     curated: Mask
 
@@ -141,6 +147,9 @@ class Concordance:
             subjects[before + _joined([each.subject_numbers for each in findings])],
             start,
             _joined([each.ends for each in findings]),
+            _joined([each.sentences for each in findings]) + _starts_of(sizes).repeat(sizes),
+            _joined([each.scans for each in findings]),
+            _joined([each.numbers for each in findings]),
             flags([each.outside_body for each in findings]),
             flags([each.curated for each in findings]),
         )

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from kgbot.names.vernacular import vernacular_key
@@ -20,7 +20,8 @@ class NameIndex:
     """All names are the lines of one string, the most mentioned taxon's first.
 
     A search is then `str.find`, which meets the best answers first, and also finds the "salbei"
-    in Wiesensalbei. `forms` has the spelling and the taxon of each attested name, by its IRI.
+    in Wiesensalbei. `forms` has the spelling and the taxon of each attested name, by its IRI,
+    and `users` the number of authors who use it.
     """
 
     def __init__(self, graph: Reader, tree: Tree) -> None:
@@ -32,6 +33,7 @@ class NameIndex:
             language = form.language or ""
             self.forms[iri] = form.value, taxon
             self._attested[vernacular_key(form.value, language), language].append(taxon)
+        self.users = Counter[str](name.value for _, name in graph.pairs("kg:usesVernacularName"))
         self._languages = sorted({language for _, language in self._attested})
         for iri, label in graph.pairs("skos:altLabel"):
             names[tree.keys[iri]].append(label.value.replace("\n", " "))

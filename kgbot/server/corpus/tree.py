@@ -9,7 +9,10 @@ from kgbot.server.corpus.reader import Reader
 
 
 class Tree:
-    """All by key. `mentions` counts a taxon's own, `totals` also those of all below it."""
+    """All by key. `mentions` counts a taxon's own, `totals` also those of all below it.
+
+    `walk` has the taxa by their `position`.
+    """
 
     def __init__(self, graph: Reader, iris: Iris) -> None:
         names, parents = graph.column("skos:prefLabel"), graph.column("skos:broader")
@@ -30,14 +33,15 @@ class Tree:
             for taxon in self.lineage(key):
                 self.totals[taxon.key] += count
         self._positions: dict[str, range] = {}
-        self._number(None, 0)
+        self.walk: list[Taxon] = []
+        self._walk_below(None)
 
-    def _number(self, key: str | None, position: int) -> int:
-        """Give all below a taxon their positions, from this one on. Returns the next free one."""
+    def _walk_below(self, key: str | None) -> None:
         for child in self._children.get(key, ()):
-            first, position = position, self._number(child.key, position + 1)
-            self._positions[child.key] = range(first, position)
-        return position
+            first = len(self.walk)
+            self.walk.append(child)
+            self._walk_below(child.key)
+            self._positions[child.key] = range(first, len(self.walk))
 
     def positions(self, key: str) -> range:
         """Those of a taxon and all below it, in a walk through the tree. The first is its own."""

@@ -1,7 +1,7 @@
 """The query page: an editor, the saved queries, and results as a table."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Annotated
 from urllib.parse import urlencode
@@ -15,6 +15,7 @@ from kgbot.graph.saved import SavedQuery, saved_queries
 from kgbot.graph.vocabulary import KG, PREFIXES
 from kgbot.server.corpus.corpus import Corpus
 from kgbot.server.corpus.hints import Hint, hint
+from kgbot.server.corpus.questions import outline_of
 from kgbot.server.corpus.vocabulary import all_terms, own_terms
 from kgbot.server.failures import explain
 from kgbot.server.pages.paging import Paged
@@ -25,7 +26,7 @@ from kgbot.server.sparql import evaluation
 from kgbot.server.sparql.syntax import Mistake
 
 _ROWS = 100
-_DIRECTIVE = re.compile(r"^# @.*\n", re.M)
+_DIRECTIVE = re.compile(r"^ *# @.*\n", re.M)
 _FIRST_QUERY = "commonest-plants"
 
 router = APIRouter()
@@ -94,7 +95,12 @@ async def _run(
     text = query if isinstance(query, str) else query.text
     try:
         text = query if isinstance(query, str) else _DIRECTIVE.sub("", query.bind(values))
-        found = await site.query(request, evaluation.preview, evaluation.Query(text), page, _ROWS)
+        found: evaluation.Preview | Mistake | None = None
+        if isinstance(query, SavedQuery) and query.is_outlined:
+            found = await _by_outline(request, site, query, values, page)
+        if not found:
+            whole = evaluation.Query(text)
+            found = await site.query(request, evaluation.preview, whole, page, _ROWS)
     except (KgbotError, HTTPException) as error:
         return Outcome(text, problem=explain(error).detail, status=explain(error).status_code)
     if isinstance(found, Mistake):
@@ -104,6 +110,28 @@ async def _run(
     corpus = await site.public_corpus()
     hints = [await run_in_threadpool(hint, corpus, p, values[p.name]) for p in query.parameters]
     return Outcome(text, found, hints=[each for each in hints if each])
+
+
+async def _by_outline(
+    request: Request, site: Site, query: SavedQuery, values: dict[str, str], page: int
+) -> evaluation.Preview | None:
+    """One page, from the part of the query's work that gives its rows.
+
+    None if the graph has other rows than the outline counts, so that no row is lost or repeated.
+    """
+    corpus = await site.public_corpus()
+    outline = await run_in_threadpool(outline_of, corpus, query, values)
+    total = min(outline.total, int(values.get("limit", outline.total)))
+    if total <= 0:
+        return evaluation.Preview([], [], page=1, total=0, more=False, graph=False)
+    page = min(page, -(-total // _ROWS))
+    start, stop = (page - 1) * _ROWS, min(page * _ROWS, total)
+    window = outline.window(start, stop)
+    part = evaluation.Query(query.bind(values, window.solutions))
+    found = await site.query(request, evaluation.preview, part, 1, window.rows + 1, corpus=corpus)
+    if isinstance(found, Mistake) or found.total != min(window.rows, total):
+        return None
+    return replace(found, rows=found.rows[window.skipped :][: stop - start], page=page, total=total)
 
 
 def _page(
