@@ -38,6 +38,7 @@ from kgbot.graph.saved import saved_queries
 
 CLIENTS = 8
 SLOW_MS = 300
+KINGDOM = "Plantae/kingdom/Plantae"
 SEARCHES = ("a", "rose", "the", "A. millefolium", "Schafgabe", "heal*", "no such word")
 BROWSER = {"Accept": "text/html, */*;q=0.8"}
 
@@ -77,7 +78,7 @@ def addresses(folder: Path) -> dict[str, list[str]]:
         "wide query": list(wide_questions(graph)),
         "overview": ["/"],
         "search": [f"/search?{urlencode({'q': typed})}" for typed in SEARCHES]
-        + ["/search?q=cough&plant=Lamiaceae"],
+        + ["/search?q=cough&plant=Lamiaceae", "/search?q=the&plant=Plantae"],
         "passages": [
             *(
                 "/passages",
@@ -86,23 +87,36 @@ def addresses(folder: Path) -> dict[str, list[str]]:
                 "/passages?until=1900&page=900",
             ),
             "/passages?taxon=Plantae/family/Rosaceae&language=en",
+            f"/passages?taxon={KINGDOM}",
+            "/passages?category=medicine",
         ],
-        "large taxon": ["/taxon/Plantae/family/Asteraceae", "/taxon/Plantae/kingdom/Plantae"],
+        "large taxon": ["/taxon/Plantae/family/Asteraceae", f"/taxon/{KINGDOM}"],
         "name": commonest("kg:Name"),
         "purpose": top("{ SELECT ?it (COUNT(*) AS ?n) { ?use kg:purpose ?it } GROUP BY ?it }"),
+        "category": top("{ SELECT ?it (COUNT(*) AS ?n) { ?use kg:category ?it } GROUP BY ?it }"),
         "taxon": commonest("dwc:Taxon"),
         "document": commonest("kg:Document"),
         "place": commonest("kg:Place"),
         "person": commonest("kg:Person") + authors,
-        "map": ["/map", "/map?kind=river", "/map?taxon=Plantae/family/Asteraceae"],
+        "map": ["/map", "/map?kind=river", f"/map?taxon={KINGDOM}"],
         "review": [
             "/review",
             "/review?status=unsure",
             "/review?q=oak",
             "/review?name=Oak",
+            "/review?name=Rose",
             "/decisions",
         ],
-        "other pages": ["/documents", "/plants", "/places", "/people", "/try", "/api", "/ontology"],
+        "other pages": [
+            "/documents",
+            "/plants",
+            "/places",
+            "/people",
+            "/uses",
+            "/try",
+            "/api",
+            "/ontology",
+        ],
     }
     return {name: paths for name, paths in groups.items() if paths}
 
@@ -126,7 +140,7 @@ def wide_questions(graph: KnowledgeGraph) -> Iterator[str]:
         "first": ["", *books],
         "title": ["e", *books[:1]],
         "place": most("?x kg:reportedFrom [ geo:lat ?y ; rdfs:label ?it ]", 2),
-        "km": [10, 100, 1000],
+        "km": [10, 1000, 20_000],
         "country": most("?x dwc:countryCode ?it"),
         "kind": most("?x kg:placeKind ?it"),
         "before": [9999],

@@ -42,6 +42,8 @@ VALUES = {
     "purpose": ["medicine", "food", "Husten", "leaf"],
     "source": ["", "example", "beißpiel, an old", "("],
     "title": ["e", "Small FLORA", "nothing"],
+    "place": ["Geneva", "nowhere"],
+    "km": ["0", "60", "5000"],
     "before": ["1900", "9999"],
     "limit": ["3", "1000"],
 }

@@ -15,7 +15,7 @@ from kgbot.graph.ntriples import literal, node
 from kgbot.graph.saved import SavedQuery
 from kgbot.passages.contents import Kind
 from kgbot.records import Span
-from kgbot.server.corpus.catalogue import Work
+from kgbot.server.corpus.catalogue import Locality, Work
 from kgbot.server.corpus.concordance import Mask, Numbers
 from kgbot.server.corpus.corpus import Corpus
 from kgbot.server.corpus.outline import Outline, Solution, combined, firsts, ranked
@@ -116,9 +116,8 @@ class _Outlines:
         plants = self._by_name(taxa)
 
         def other_cells(subject: int) -> str:
-            report = self._subjects.records[subject]
-            place = self._corpus.places.get(f"{self._corpus.iris.base}{report.target}")
-            return str([place and (place.name, place.latitude, place.longitude), report.status])
+            place, status = self._place(subject), self._subjects.records[subject].status
+            return str([place and (place.name, place.latitude, place.longitude), status])
 
         rows = firsts(combined(plants, self._found.sentence[found], ranked(subjects, other_cells)))
         return Outline(plants, lambda at: {"taxon": self._node(taxa[at])}, rows.astype(np.int64))
@@ -144,6 +143,34 @@ class _Outlines:
             return {"taxon": mention["taxon"], "first": mention["document"]}
 
         return Outline(self._by_name(self._taxon[found], str.upper), solution)
+
+    def plants_near_place(self) -> Outline:
+        corpus, km = self._corpus, float(self._values["km"])
+        named = corpus.graph.named("kg:lookupName", self._values["place"])
+        centres = [corpus.places[iri] for iri in named if iri in corpus.places]
+        found = np.flatnonzero(self._of_kind("report") & (self._taxon >= 0))
+        near = {
+            subject: site
+            for subject in np.unique(self._found.subject[found]).tolist()
+            if (site := self._place(subject)) and any(_is_near(site, c, km) for c in centres)
+        }
+        found = found[np.isin(self._found.subject[found], list(near))]
+        subjects, passages = self._found.subject[found], corpus.concordance.passages
+        order = combined(
+            self._by_name(self._taxon[found]), ranked(subjects, lambda s: near[s].name)
+        )
+
+        def solution(at: int) -> Solution:
+            row = self._found.passage[found[at]]
+            span = Span(passages.start.item(row), passages.end.item(row))
+            return {
+                "site": node(near[subjects[at]].iri),
+                "taxon": self._node(self._taxon[found[at]]),
+                "passage": node(corpus.iris.sentence(passages.document[row], span)),
+            }
+
+        rows = firsts(combined(order, self._found.sentence[found]))
+        return Outline(order, solution, rows.astype(np.int64))
 
     def use_over_time(self) -> Outline:
         found = self._uses_for_purpose(lambda work: work.year is not None)
@@ -257,6 +284,9 @@ class _Outlines:
     def _by_name(self, taxa: Numbers, form: Callable[[str], str] = str) -> Numbers:
         return ranked(taxa, lambda at: form(self._tree.walk[at].name))
 
+    def _place(self, subject: int) -> Locality | None:
+        return self._corpus.places.get(f"{self._corpus.iris.base}{self._subjects.target[subject]}")
+
     def _node(self, taxon: int) -> str:
         return node(self._corpus.iris.taxon(self._tree.walk[taxon].key))
 
@@ -273,6 +303,19 @@ class _Outlines:
 
     def _use(self, finding: int) -> str:
         return node(f"{self._iri(finding, 'use')}.{self._found.number[finding]}")
+
+
+def _is_near(site: Locality, centre: Locality, km: float) -> bool:
+    """By the arithmetic of `plants-near-place`, which has a series for the cosine."""
+    if site.latitude is None or site.longitude is None:
+        return False
+    if centre.latitude is None or centre.longitude is None:
+        return False
+    square = (centre.latitude * 0.0174533) ** 2
+    cosine = (1 + square**2 / 24) - (square / 2 + square**3 / 720)
+    north = (site.latitude - centre.latitude) * 111.2
+    east = (site.longitude - centre.longitude) * 111.2 * cosine
+    return north * north + east * east <= km * km
 
 
 def _lines(work: Work) -> list[str]:
