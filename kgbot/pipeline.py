@@ -120,8 +120,11 @@ class Pipeline:
             if mentions
         }
         analyses = [Analysis()] * len(parts)
-        for at, linked in zip(texts, self.linker.link_texts(list(texts.values())), strict=True):
-            analyses[at] = folk_names.with_folk_names(texts[at].wording, linked, self.backbone)
+        linked = self.linker.link_texts(list(texts.values()))
+        wordings = [text.wording for text in texts.values()]
+        linked = folk_names.with_folk_names(wordings, linked, self.backbone)
+        for at, analysis in zip(texts, linked, strict=True):
+            analyses[at] = analysis
         for stage in self.stages:
             analyses = list(map(stage.run, tokens, languages, analyses))
         return list(map(restore, analyses, parts))

@@ -39,7 +39,7 @@ FOLDS = 5
 
 def verdicts(case: Case, forests: Forests, backbone: Backbone) -> Iterator[tuple[str, bool, str]]:
     """For one book's surely linked names: each question, whether its answer is right, and where."""
-    analysis = with_folk_names(case.wording, case.analysis, backbone, forests)
+    [analysis] = with_folk_names([case.wording], [case.analysis], backbone, forests)
     records = {record.subject.start: record for record, _ in analysis.linked_folk_names()}
     text = case.wording.tokens.text
     for row, name in case.truth.items():

@@ -6,6 +6,9 @@ and one the names that the text gives ("also called ...") from those that it mer
 """
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,14 +17,14 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from kgbot.backbone.lookup import Backbone
-from kgbot.extract.naming import Naming, vernacular_rows
+from kgbot.extract.naming import PADDING, Naming, pair_starts, vernacular_rows
 from kgbot.extract.speakers import UNKNOWN, Speaker, Speakers, listed
 from kgbot.inference import Forest, Scores, load_forest
 from kgbot.recognize.ditto import DITTO
 from kgbot.records import Analysis, FolkName, Mention, Span
 from kgbot.shipped import shipped
-from kgbot.structure.wording import Kind, Wording
-from kgbot.text.word_types import Indices
+from kgbot.structure.wording import Joined, Kind, Wording
+from kgbot.text.word_types import Indices, nonzero
 
 FOREST_FILES: tuple[Path, ...] = tuple(
     shipped("models") / f"folk-names-{question}.onnx" for question in ("cues", "foreign", "given")
@@ -48,15 +51,19 @@ class Forests(NamedTuple):
 
 
 def with_folk_names(
-    wording: Wording, analysis: Analysis, backbone: Backbone, forests: Forests | None = None
-) -> Analysis:
-    """The linked `analysis` with its folk names, and with the languages of its foreign names.
+    wordings: Sequence[Wording],
+    analyses: Sequence[Analysis],
+    backbone: Backbone,
+    forests: Forests | None = None,
+) -> list[Analysis]:
+    """The linked `analyses` with their folk names, and with the languages of their foreign names.
 
-    A name that is given but has no taxon is among them, since a curator may yet link it.
-    `forests` stand in for the shipped ones when those are measured.
+    No text bears on another. A name that is given but has no taxon is among the folk names, since
+    a curator may yet link it. `forests` stand in for the shipped ones when those are measured.
     """
-    if not (naming := find_naming(wording, analysis, backbone)):
-        return analysis
+    if not (naming := find_namings(wordings, analyses, backbone)):
+        return list(analyses)
+    wording, mentions = naming.wording, list(naming.mentions)
     forests = forests or Forests(*map(load_forest, FOREST_FILES))
     chances = cue_chances(naming, forests.cues)
     evidence, count = naming.evidence(chances), len(naming.rows)
@@ -70,50 +77,65 @@ def with_folk_names(
     for row, cue in tongues.items():
         # A people's name is often given in translation, and a language's seldom.
         if not cue.region:
-            is_own = cue.language == analysis.mentions[naming.rows[row]].name_language
+            is_own = cue.language == mentions[naming.rows[row]].name_language
             foreign[row] = foreignness[row] >= _TRANSLATED
             doubtful[row] = not (foreign[row] or is_own)
     given &= ~doubtful
-    mentions = list(analysis.mentions)
     stated = {naming.names.item(row): tongues[row].language for row in tongues if foreign[row]}
     for row in np.flatnonzero(foreign).tolist():
         at = naming.rows.item(row)
         language = tongues[row].language if row in tongues else stated.get(naming.names.item(row))
         mentions[at] = _in_language(mentions[at], language, backbone)
-    folk_names = []
+    folk_names = defaultdict(list)
     for row in np.flatnonzero(given).tolist():
-        mention = mentions[naming.rows.item(row)]
+        mention, text = mentions[at := naming.rows.item(row)], wording.text.item(at)
         if not (is_description(mention) or _is_damaged(mention.text)):
             cues = [speakers[row] for speakers in (regions, tongues) if row in speakers]
             region = next((cue.region for cue in cues if cue.region), None)
-            quoted = _quotation(wording, naming.firsts.item(row), naming.stops.item(row), cues)
-            subject = Span(mention.start, mention.end)
-            folk_names.append(FolkName(quoted.start, quoted.end, subject, region))
-    return replace(analysis, mentions=tuple(mentions), folk_names=tuple(folk_names))
+            quoted, subject = _quotation(wording, at, cues), Span(mention.start, mention.end)
+            folk_names[text].append(FolkName(quoted.start, quoted.end, subject, region))
+    remaining = iter(mentions)
+    return [
+        replace(
+            analysis,
+            mentions=tuple(islice(remaining, len(analysis.mentions))),
+            folk_names=tuple(folk_names[text]),
+        )
+        for text, analysis in enumerate(analyses)
+    ]
 
 
 def find_naming(wording: Wording, analysis: Analysis, backbone: Backbone) -> Naming | None:
     """None for a text with no vernacular name, or with nothing that could announce one."""
-    if wording.ranks.all():
+    return find_namings([wording], [analysis], backbone)
+
+
+def find_namings(
+    wordings: Sequence[Wording], analyses: Sequence[Analysis], backbone: Backbone
+) -> Naming | None:
+    """The same for many texts. Only those that may give names have rows in it."""
+    if all(mention.scientific for wording in wordings for mention in wording.mentions):
         return None
-    speakers = Speakers(wording)
+    speakers = Speakers(wording := Joined(wordings, PADDING))
     rows = vernacular_rows(wording, speakers)
-    if len(rows) < _MANY_NAMES and not _may_give_names(wording, analysis, speakers, rows):
-        return None
-    return Naming(wording, analysis, speakers, rows, backbone)
+    rows = rows[_may_give_names(wording, analyses, speakers, rows)[wording.text[rows]]]
+    return Naming(wording, analyses, speakers, rows, backbone) if len(rows) else None
 
 
 def _may_give_names(
-    wording: Wording, analysis: Analysis, speakers: Speakers, rows: Indices
-) -> bool:
-    """Spares most short texts the forests."""
-    starts = set(wording.starts[rows].tolist())
-    if any(pair.name.start in starts and pair.other.start in starts for pair in analysis.pairs):
-        return True
-    signs = np.append(np.flatnonzero(wording.kinds == Kind.NAMING), speakers.tongues)
+    wording: Joined, analyses: Sequence[Analysis], speakers: Speakers, rows: Indices
+) -> NDArray[np.bool_]:
+    """A value for each text. This spares most short ones the forests."""
+    may = np.bincount(texts := wording.text[rows], minlength=len(analyses)) >= _MANY_NAMES
+    if any(analysis.pairs for analysis in analyses):
+        paired = wording.starts.searchsorted(pair_starts(wording, analyses))
+        is_row = np.bincount(rows, minlength=len(wording.starts)) > 0
+        may[wording.text[paired[0, is_row[paired].all(axis=0)]]] = True
+    signs = np.concatenate([nonzero(wording.kinds == Kind.NAMING), speakers.tongues])
     signs.sort()
     around = wording.firsts[rows] - _ANNOUNCED_WITHIN, wording.stops[rows] + _ANNOUNCED_WITHIN // 2
-    return bool((signs.searchsorted(around[0]) < signs.searchsorted(around[1])).any())
+    may[texts[signs.searchsorted(around[0]) < signs.searchsorted(around[1])]] = True
+    return may
 
 
 def cue_chances(naming: Naming, forest: Forest) -> Scores:
@@ -162,9 +184,11 @@ def _in_language(mention: Mention, stated: str | None, backbone: Backbone) -> Me
     return mention if language == mention.name_language else replace(mention, foreign=language)
 
 
-def _quotation(wording: Wording, first: int, stop: int, cues: list[Speaker]) -> Span:
-    """The name and its cues, with the nearest words of their sentence."""
-    tokens = wording.tokens
+def _quotation(wording: Joined, mention: int, cues: list[Speaker]) -> Span:
+    """The name and its cues, with the nearest words of their sentence, as a span of their text."""
+    text = wording.text.item(mention)
+    tokens, offset = wording.wordings[text].tokens, wording.token_offsets.item(text)
+    first, stop = wording.firsts.item(mention) - offset, wording.stops.item(mention) - offset
     sentences = tokens.sentence_of(np.array([first, stop - 1]))
     start = max(first - _QUOTED, tokens.sentences.item(sentences[0]))
     end = min(stop + _QUOTED, tokens.sentences.item(sentences[1] + 1))
@@ -174,5 +198,6 @@ def _quotation(wording: Wording, first: int, stop: int, cues: list[Speaker]) -> 
     while stop < end < len(tokens) and not tokens.gaps[end]:
         end -= 1
     return tokens.span(
-        min([start, *(cue.first for cue in cues)]), max([end, *(cue.stop for cue in cues)])
+        min([start, *(cue.first - offset for cue in cues)]),
+        max([end, *(cue.stop - offset for cue in cues)]),
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import get_args
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from kgbot.backbone.lookup import Backbone
 from kgbot.extract.speakers import Speakers
 from kgbot.inference import Arrays, Columns, Scores
 from kgbot.records import Analysis, Match
-from kgbot.structure.wording import Kind, Wording
+from kgbot.structure.wording import Joined, Kind
 from kgbot.text.tokens import MARKS
 from kgbot.text.word_types import Codes, Indices, code_points, numbered
 from kgbot.text.wordlists import word_lists
@@ -21,6 +21,8 @@ from kgbot.text.wordlists import word_lists
 _REACHES = (24, 8, 16, 6)
 _FAR = 60
 _NEAR = 100
+# With so many tokens between two texts, no evidence reaches from one into the other.
+PADDING = _NEAR + 1
 _WITHIN_LIST = 5
 _LISTED = 2
 _WORD = re.compile(r"\w{3,}|['’]s")
@@ -38,37 +40,49 @@ TRENDS |= {
 }
 
 
-def vernacular_rows(wording: Wording, speakers: Speakers) -> Indices:
+def vernacular_rows(wording: Joined, speakers: Speakers) -> Indices:
     """The numbers of the vernacular mentions. Latin names from before Linnaeus are not such."""
     is_latin = [mention.label.startswith(("la_", "lat_")) for mention in wording.mentions]
     next_cue = np.append(speakers.tongues, -1)[speakers.tongues.searchsorted(wording.firsts)]
     return np.flatnonzero(~np.array(is_latin) & (next_cue != wording.firsts))
 
 
-class Naming:
-    """The vernacular mentions of a linked text, whose numbers are in `rows`, and their evidence.
+def pair_starts(wording: Joined, analyses: Sequence[Analysis]) -> Indices:
+    """Two rows: the offset of each pair's name, and that of its other."""
+    starts = [
+        (offset + pair.name.start, offset + pair.other.start)
+        for analysis, offset in zip(analyses, wording.offsets.tolist(), strict=False)
+        for pair in analysis.pairs
+    ]
+    return np.array(starts, np.intp).reshape(-1, 2).T
 
-    `names` numbers the rows' spellings, and `series` their runs, such as "Ypo, Upas or Antjar".
-    `cues[slot, series]` is the token of a possible cue, or -1.
+
+class Naming:
+    """The vernacular mentions of linked texts, whose numbers are in `rows`, and their evidence.
+
+    `names` numbers the rows' spellings in each text, and `series` their runs, such as "Ypo, Upas or
+    Antjar". `cues[slot, series]` is the token of a possible cue, or -1.
     """
 
     def __init__(
         self,
-        wording: Wording,
-        analysis: Analysis,
+        wording: Joined,
+        analyses: Sequence[Analysis],
         speakers: Speakers,
         rows: Indices,
         backbone: Backbone,
     ) -> None:
-        self._wording, self._analysis, self.speakers = wording, analysis, speakers
-        mentions = analysis.mentions
+        self.wording, self._analyses, self.speakers = wording, analyses, speakers
+        self.mentions = mentions = [each for analysis in analyses for each in analysis.mentions]
         labels, distinct = numbered([mention.label for mention in mentions])
-        self.rows, self._semicolons = rows, speakers.tokens_that_are(";")
+        self.rows, self._semicolons = rows, speakers.semicolons
         self._kinds_of_name = 1 + (wording.ranks > 0)
         self._kinds_of_name[rows] = 0
         self.firsts, self.stops = wording.firsts[rows], wording.stops[rows]
         own = [mentions[row] for row in rows.tolist()]
-        self.names, spellings = numbered([mention.name.lower() for mention in own])
+        self.names, spellings = numbered(
+            zip(wording.text[rows].tolist(), [m.name.lower() for m in own], strict=True)
+        )
         self._taxa, keys = numbered(
             ["", *[m.link.taxon.key if m.link.taxon else "" for m in mentions]]
         )
@@ -78,7 +92,7 @@ class Naming:
         for number, language in enumerate(languages):
             if len(alike := np.flatnonzero(labels[rows] == number)):
                 names, which = np.unique(self.names[alike], return_inverse=True)
-                asked = [spellings[name] for name in names.tolist()]
+                asked = [spellings[name][1] for name in names.tolist()]
                 standing[alike] = _standing(asked, language, backbone)[which]
         self._listed = standing == _LISTED
         self._columns: Arrays = {
@@ -98,7 +112,7 @@ class Naming:
 
     def cue_evidence(self) -> tuple[Indices, Indices, Columns]:
         """The slot and series of each possible cue, and what shows whether it is that series'."""
-        wording, speakers = self._wording, self.speakers
+        wording, speakers = self.wording, self.speakers
         slots, series = np.nonzero(self.cues >= 0)
         at, is_after = self.cues[slots, series], slots % 2 == 1
         firsts, stops = self._series_firsts[series], self._series_stops[series]
@@ -107,13 +121,13 @@ class Naming:
             return self._counts(np.where(follows, stops, cue + 1), np.where(follows, cue, firsts))
 
         columns: Arrays = {f"cue_kind{n:+}": wording.kind_at(at + n) for n in (-2, -1, 1, 2)}
-        columns |= {f"cue_role{n:+}": speakers.role_at(at + n) for n in (-2, -1, 0, 1)}
+        columns |= {f"cue_role{n:+}": speakers.role_near(at, n) for n in (-2, -1, 0, 1)}
         columns |= {f"{name}_between": count for name, count in between(at, is_after).items()}
         rival = self.cues[slots ^ 1, series]
         for name, count in between(rival, ~is_after).items():
             columns[f"{name}_to_rival"] = np.where(rival < 0, _FAR, count)
         following = wording.firsts.searchsorted(at)
-        to_next = np.append(wording.firsts, len(wording.tokens) + _FAR)[following] - at
+        to_next = np.append(wording.firsts, len(wording.kinds) + _FAR)[following] - at
         from_last = at - np.append(wording.stops, -_FAR)[following - 1]
         sizes = np.bincount(self.series)
         columns |= {
@@ -142,7 +156,7 @@ class Naming:
         return self._columns | {
             "tongue": tongue,
             "region": region,
-            "tongue_role": np.where(best < 0, 0, self.speakers.role_at(best)),
+            "tongue_role": np.where(best < 0, 0, self.speakers.roles[best]),
             "tongue_anywhere": anywhere[self.names],
             "tongues_near": tongues.searchsorted(self.firsts + _NEAR)
             - tongues.searchsorted(self.firsts - _NEAR),
@@ -150,7 +164,7 @@ class Naming:
 
     def _series(self) -> Indices:
         """Names that only commas and the like part, with no cue among them, share their cues."""
-        wording, tongues = self._wording, self.speakers.tongues
+        wording, tongues = self.wording, self.speakers.tongues
         stops, firsts = self.stops[:-1], self.firsts[1:]
         counts, joint = self._counts(stops, firsts), wording.kind_at(stops)
         goes_on = (counts["tokens"] <= _WITHIN_LIST) & (joint >= Kind.COMMA) & (joint <= Kind.QUOTE)
@@ -160,7 +174,7 @@ class Naming:
         return np.append(0, (~goes_on).cumsum())
 
     def _cues(self) -> Indices:
-        wording, speakers = self._wording, self.speakers
+        wording, speakers = self.wording, self.speakers
         firsts, stops = self._series_firsts, self._series_stops
         german = np.bincount(self.series, self._columns["german"]) > 0
         cues = np.empty((len(_REACHES), len(firsts)), np.intp)
@@ -184,8 +198,7 @@ class Naming:
         return cues
 
     def _counts(self, firsts: Indices, stops: Indices) -> Arrays:
-        wording = self._wording
-        sentences = wording.tokens.sentences
+        wording, sentences = self.wording, self.wording.sentences
         return {
             "tokens": stops - firsts,
             "plain": wording.plain(firsts, stops),
@@ -197,12 +210,16 @@ class Naming:
         }
 
     def _spelling(self) -> Arrays:
-        tokens, wording = self._wording.tokens, self._wording
-        starts, ends = tokens.starts[self.firsts], tokens.ends[self.stops - 1]
-        codes = code_points(tokens.text)
+        wording, text = self.wording, self.wording.text[self.rows]
+        texts = [each.tokens for each in wording.wordings]
+        offsets, limits = wording.offsets[text], wording.offsets[text + 1]
+        starts = wording.padded([tokens.starts for tokens in texts])[self.firsts] + offsets
+        ends = wording.padded([tokens.ends for tokens in texts])[self.stops - 1] + offsets
+        codes = code_points("".join([tokens.text for tokens in texts]))
 
-        def letters(at: Indices) -> NDArray[np.uint32]:
-            return np.minimum(codes.take(at, mode="clip"), 255)
+        def letters(at: Indices) -> Codes:
+            own: Codes = codes[np.minimum(np.maximum(at, offsets), limits - 1)]
+            return np.minimum(own, 255)
 
         last, before_last = letters(ends - 1) | 32, letters(ends - 2) | 32
         in_text = np.bincount(wording.words)
@@ -210,12 +227,12 @@ class Naming:
         return {
             "tokens": self.stops - self.firsts,
             "letters": ends - starts,
-            **_strangeness(codes, starts, ends),
+            **_strangeness(codes, wording.offsets, starts, ends),
             "kind": wording.kinds[self.firsts],
             "last_letter": last,
             "letter_before_last": before_last,
             "vowel_at_end": _IS_VOWEL[last] & (last != ord("e")),
-            "marked": _IS_MARK[letters(starts - 1)] & (starts > 0),
+            "marked": _IS_MARK[letters(starts - 1)] & (starts > offsets),
             "marked_after": _IS_MARK[letters(ends)],
             "repeats": counts,
             "first_word_elsewhere": in_text[wording.words[self.firsts]] - counts,
@@ -224,15 +241,13 @@ class Naming:
 
     def _phrasing(self) -> Arrays:
         """The words around a name, and the nearest naming word on each side."""
-        wording, firsts, stops = self._wording, self.firsts, self.stops
-        tokens = wording.tokens
+        wording, firsts, stops = self.wording, self.firsts, self.stops
         columns: Arrays = {f"kind-{n}": wording.kind_at(firsts - n) for n in (1, 2, 3)}
         columns |= {f"kind+{n + 1}": wording.kind_at(stops + n) for n in (0, 1, 2)}
-        columns["gap"], columns["gap_after"] = (
-            tokens.gaps.take(at, mode="clip") for at in (firsts, stops)
-        )
+        columns["gap"] = wording.gaps[firsts]
+        columns["gap_after"] = wording.gaps[wording.clipped(stops, firsts)]
         naming = np.flatnonzero(wording.kinds == Kind.NAMING)
-        is_noun = [wording.lower[t] in _NOUNS for t in tokens.types[naming].tolist()]
+        is_noun = [wording.lower[t] in _NOUNS for t in wording.types[naming].tolist()]
         following = naming.searchsorted(firsts)
         naming = np.append(naming, -1)
         for side, which in (("before", following - 1), ("after", following)):
@@ -248,27 +263,23 @@ class Naming:
 
     def _neighbours(self) -> Arrays:
         """The names on each side, and the list in which a name stands."""
-        wording, taxa, rows = self._wording, self._taxa, self.rows
+        wording, taxa, rows = self.wording, self._taxa, self.rows
         gaps = wording.stops[:-1], wording.firsts[1:]
         tokens, plain = np.minimum(gaps[1] - gaps[0], _FAR), np.minimum(wording.plain(*gaps), _FAR)
         breaks = wording.paragraphs(gaps[0], gaps[1] + 1)
         same = np.where((taxa[1:] > 0) & (taxa[:-1] > 0), 2 * (taxa[1:] == taxa[:-1]), 1)
-        columns: Arrays = {}
-        for name, column in (
-            ("tokens", tokens),
-            ("plain", plain),
-            ("breaks", breaks),
-            ("same", same),
-        ):
-            padded = np.concatenate(
-                [[-1 if name == "same" else _FAR], column, [-1 if name == "same" else _FAR]]
-            )
-            columns[f"{name}_to_previous"], columns[f"{name}_to_next"] = (
-                padded[rows],
-                padded[rows + 1],
-            )
-        kinds = np.append(self._kinds_of_name, -1)
-        columns["previous"], columns["next"] = kinds[rows - 1], kinds[rows + 1]
+        kinds, columns = self._kinds_of_name, dict[str, NDArray[Any]]()
+        joins = np.concatenate([[False], wording.text[1:] == wording.text[:-1], [False]])
+        for side, at, step in (("previous", rows, -1), ("next", rows + 1, 1)):
+            for name, column, edge in (
+                ("tokens", tokens, _FAR),
+                ("plain", plain, _FAR),
+                ("breaks", breaks, _FAR),
+                ("same", same, -1),
+            ):
+                padded = np.concatenate([[edge], column, [edge]])
+                columns[f"{name}_to_{side}"] = np.where(joins[at], padded[at], edge)
+            columns[side] = np.where(joins[at], kinds.take(rows + step, mode="clip"), -1)
         opens = np.append(True, (tokens > _WITHIN_LIST) | (plain > 1) | (breaks > 0))
         lists, openers = opens.cumsum() - 1, np.flatnonzero(opens)
         own, opener = lists[rows], openers[lists[rows]]
@@ -286,33 +297,33 @@ class Naming:
             "opener": kinds[opener],
             "opener_same": (taxa[opener] == taxa[rows]) & (taxa[rows] > 0),
             "before_list": wording.kind_at(first - 1),
-            "gap_before_list": wording.tokens.gaps[first],
+            "gap_before_list": wording.gaps[first],
             "naming_before_list": wording.naming(first - 5, first),
         }
 
     def _book(self) -> Arrays:
         """A name's pairs, its entry, and whether it has been used before."""
-        analysis, starts = self._analysis, self._wording.starts[self.rows]
-        entries = analysis.entries
-        at = np.array([entry.start for entry in entries], np.intp).searchsorted(starts, "right") - 1
-        table = [
+        starts, offsets = self.wording.starts[self.rows], self.wording.offsets.tolist()
+        entries = [
             (
-                e.start,
-                e.heading.end,
-                e.end,
-                e.name.start,
+                *(offset + at for at in (e.start, e.heading.end, e.end, e.name.start)),
                 self._taxon_numbers.get(e.taxon.key, -1) if e.taxon else -1,
             )
-            for e in entries
+            for analysis, offset in zip(self._analyses, offsets, strict=False)
+            for e in analysis.entries
         ]
-        start, heading_end, end, name, taxon = np.array([*table, (0, 0, 0, -1, -1)])[at].T
+        table = np.array([*entries, (0, 0, 0, -1, -1)])
+        start, heading_end, end, name, taxon = table[
+            table[:-1, 0].searchsorted(starts, "right") - 1
+        ].T
+        paired, anchors = pair_starts(self.wording, self._analyses)
         order = np.argsort(self.names, kind="stable")
         again = np.flatnonzero(np.diff(self.names[order]) == 0)
         since = np.full(len(starts), 10_000)
         since[order[again + 1]] = np.minimum(np.diff(self.firsts[order])[again], 5_000)
         return {
-            "paired": np.isin(starts, [pair.name.start for pair in analysis.pairs]),
-            "anchor": np.isin(starts, [pair.other.start for pair in analysis.pairs]),
+            "paired": np.isin(starts, paired),
+            "anchor": np.isin(starts, anchors),
             "in_heading": starts < heading_end,
             "leads_entry": starts == name,
             "into_entry": np.where(starts < end, np.minimum(starts - start, 2_000), 3_000),
@@ -334,25 +345,20 @@ def _standing(names: Sequence[str], language: str, backbone: Backbone) -> Indice
     return standing
 
 
-def _strangeness(codes: Codes, starts: Indices, ends: Indices) -> Arrays:
+def _strangeness(codes: Codes, offsets: Indices, starts: Indices, ends: Indices) -> Arrays:
     """How rare a name's pairs of letters are in its text; -1 if that is too short to tell."""
     at = np.minimum(starts[:, None] + np.arange(_LETTERS_READ), ends[:, None] - 1)
     letters = np.minimum(codes[at], 255).astype(np.uint16) | 32
-    accents = (letters > 127).any(axis=1)
-    if len(codes) < _SAMPLE // 10:
-        return {
-            "accents": accents,
-            "strange": np.full(len(at), -1),
-            "strangest": np.full(len(at), -1),
-        }
-    middle = max(len(codes) - _SAMPLE, 0) // 2
-    sample = np.minimum(codes[middle : middle + _SAMPLE], 255).astype(np.uint16) | 32
-    counts = np.bincount(sample[:-1] << 8 | sample[1:], minlength=1 << 16)
-    pairs = counts[letters[:, :-1] << 8 | letters[:, 1:]]
-    within = at[:, 1:] > at[:, :-1]
-    surprise = -np.log((pairs + 1) / len(sample), dtype=np.float32) * within
-    return {
-        "accents": accents,
-        "strange": surprise.sum(axis=1) / np.maximum(within.sum(axis=1), 1),
-        "strangest": surprise.max(axis=1),
-    }
+    strange, strangest = np.full((2, len(at)), -1.0)
+    for text in np.flatnonzero(offsets[1:] - offsets[:-1] >= _SAMPLE // 10).tolist():
+        own = codes[offsets[text] : offsets[text + 1]]
+        rows = slice(*starts.searchsorted(offsets[text : text + 2]))
+        middle = max(len(own) - _SAMPLE, 0) // 2
+        sample = np.minimum(own[middle : middle + _SAMPLE], 255).astype(np.uint16) | 32
+        counts = np.bincount(sample[:-1] << 8 | sample[1:], minlength=1 << 16)
+        pairs = counts[letters[rows, :-1] << 8 | letters[rows, 1:]]
+        within = at[rows, 1:] > at[rows, :-1]
+        surprise = -np.log((pairs + 1) / len(sample), dtype=np.float32) * within
+        strange[rows] = surprise.sum(axis=1) / np.maximum(within.sum(axis=1), 1)
+        strangest[rows] = surprise.max(axis=1)
+    return {"accents": (letters > 127).any(axis=1), "strange": strange, "strangest": strangest}

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kgbot.structure.wording import Kind, Wording
+from kgbot.structure.wording import Joined, Kind
 from kgbot.text.sentences import Gap
-from kgbot.text.word_types import Indices, looked_up
+from kgbot.text.word_types import Indices, looked_up, nonzero
 from kgbot.text.wordlists import data_table, word_lists
 
 UNKNOWN = "und"
@@ -32,7 +32,9 @@ class Role(IntEnum):
     OF = auto()
     PART = auto()  # "north"
     NO_REGION = auto()  # "June"
-    SIGN = auto()
+    STOP = auto()  # From here on they are signs, which the forests do not see.
+    SEMICOLON = auto()
+    APOSTROPHE = auto()
 
 
 class Speaker(NamedTuple):
@@ -77,7 +79,9 @@ def _roles() -> dict[str, Role]:
         Role.OF: listed("of"),
         Role.PART: listed("parts"),
         Role.NO_REGION: listed("no_regions"),
-        Role.SIGN: ".;'",
+        Role.STOP: ".",
+        Role.SEMICOLON: ";",
+        Role.APOSTROPHE: "'",
     }
     roles = {word: role for role, words in lists.items() for word in words}
     # "Anglo-Saxon" and "Old Slav" are found by their last word.
@@ -109,22 +113,18 @@ class Speakers:
     region's name. None lies in a plant name, as in "French bean". `roles` has each token's `Role`.
     """
 
-    def __init__(self, wording: Wording) -> None:
-        self._wording, tokens = wording, wording.tokens
-        roles = looked_up(_roles(), wording.lower).astype(np.uint8)
-        self._types = {tokens.forms[number]: number for number in np.flatnonzero(roles).tolist()}
-        self.roles = (roles * (roles < Role.SIGN))[tokens.types]
-        self.tongues = at = np.flatnonzero((self.roles > 0) & (self.roles <= Role.ABBREVIATION))
+    def __init__(self, wording: Joined) -> None:
+        self._wording = wording
+        self._all_roles = looked_up(_roles(), wording.lower).astype(np.uint8)[wording.types]
+        self.roles = self._all_roles * (self._all_roles < int(Role.STOP))
+        self.tongues = at = nonzero((self.roles > 0) & (self.roles <= int(Role.ABBREVIATION)))
         if not len(at):
             return
         # "Span" is an abbreviation only before a full stop, and "it." or "f." not even then.
         is_short = self.roles[at] == Role.ABBREVIATION
-        has_stop = self._is(at + 1, ".") & (tokens.gaps.take(at + 1, mode="clip") == Gap.NONE)
-        is_word = np.array(
-            [tokens.forms[t] in _NO_ABBREVIATIONS for t in tokens.types[at].tolist()]
-        )
-        is_sound = has_stop & ~is_word
-        at = at[~is_short | is_sound]
+        has_stop = (self._all_roles[at + 1] == Role.STOP) & (wording.gaps[at + 1] == Gap.NONE)
+        is_word = [wording.forms[t] in _NO_ABBREVIATIONS for t in wording.types[at].tolist()]
+        at = at[~is_short | (has_stop & ~np.array(is_word))]
         # In "_German_, Löwenzahn", the language may itself have been taken for a plant's name.
         alone = wording.firsts[wording.stops == wording.firsts + 1]
         mistaken = alone[self.roles[alone] == Role.LANGUAGE]
@@ -136,31 +136,27 @@ class Speakers:
         roles = self.roles[marked]
         after = marked[(roles >= Role.WITHIN) & (roles <= Role.OF)] + 1
         after += wording.kind_at(after) == Kind.ARTICLE
-        after += self._is(after, "'")
-        after += (self.role_at(after) == Role.PART) & (wording.kind_at(after) == Kind.WORD)
+        after += self._all_roles[after] == Role.APOSTROPHE
+        after += (self.roles[after] == Role.PART) & (wording.kind_at(after) == Kind.WORD)
         at = after[wording.kind_at(after) == Kind.CAPITALISED]
         at = at[np.isin(self.roles[at], (0, Role.REGION, Role.PART))]
         known = marked[roles == Role.REGION]
         at = np.union1d(at, known[wording.kind_at(known - 1) == Kind.OPENING])
         return self._outside_names(at)
 
-    def role_at(self, at: Indices) -> Indices:
-        return self.roles.take(at, mode="clip").astype(np.intp)
+    def role_near(self, at: Indices, step: int) -> NDArray[np.uint8]:
+        """The role so many tokens on, or that of the token at the text's edge."""
+        return self.roles[self._wording.clipped(at + step, at)]
 
-    def tokens_that_are(self, sign: str) -> Indices:
-        return np.flatnonzero(self._wording.tokens.types == self._type(sign))
-
-    def _is(self, at: Indices, sign: str) -> NDArray[np.bool_]:
-        return np.asarray(self._wording.tokens.types.take(at, mode="clip") == self._type(sign))
-
-    def _type(self, form: str) -> int:
-        return self._types.get(form, -1)
+    @property
+    def semicolons(self) -> Indices:
+        return nonzero(self._all_roles == Role.SEMICOLON)
 
     def _outside_names(self, at: Indices) -> Indices:
         return np.asarray(at[self._wording.named(at, at + 1) == 0])
 
     def is_known_region(self, at: Indices) -> NDArray[np.bool_]:
-        types, which = np.unique(self._wording.tokens.types[at], return_inverse=True)
+        types, which = np.unique(self._wording.types[at], return_inverse=True)
         endings, lower = tuple(listed("region_endings")), self._wording.lower
         ends_so = np.array([lower[number].endswith(endings) for number in types.tolist()], np.bool_)
         return np.asarray(ends_so[which] | (self.roles[at] != 0))
@@ -179,8 +175,13 @@ class Speakers:
 
     def _phrases_around(self, at: int) -> list[tuple[int, int]]:
         """The longest first."""
-        runs = [(first, at + 1) for first in range(max(at - _LONGEST_PHRASE + 1, 0), at + 1)]
-        return [(at, at + 2), *runs] if at + 1 < len(self.roles) else runs
+        runs = [(first, at + 1) for first in range(at - _LONGEST_PHRASE + 1, at + 1)]
+        kinds = self._wording.kinds
+        return [
+            (first, stop)
+            for first, stop in [(at, at + 2), *runs]
+            if kinds[first] and kinds[stop - 1]
+        ]
 
     def _is_people(self, role: Role, first: int, stop: int) -> bool:
         """ "The Chinese call it" speaks of the people, and "the Chinese name" of the language."""
@@ -192,11 +193,11 @@ class Speakers:
         first, stop, kinds = at, at + 1, self._wording.kinds
         if self.roles[at - 1] == Role.PART:
             first -= 1
-        elif at > 1 and self.roles[at - 1] == Role.OF and self.roles[at - 2] == Role.PART:
+        elif self.roles[at - 1] == Role.OF and self.roles[at - 2] == Role.PART:
             first -= 2 * (not self._word(at - 2).startswith("part"))
         while stop - at < _LONGEST_REGION:
             joint = self._word(stop) in _JOINTS
-            if (following := stop + joint) >= len(kinds) or kinds[following] != Kind.CAPITALISED:
+            if kinds[following := stop + joint] != Kind.CAPITALISED:
                 break
             known = self.is_known_region(np.array([following]))[0]
             opens = self._word(stop) == "-" or self.roles[stop - 1] == Role.PART
@@ -208,14 +209,13 @@ class Speakers:
         return first, stop
 
     def _word(self, at: int) -> str:
-        types = self._wording.tokens.types
-        return self._wording.lower[types.item(at)] if 0 <= at < len(types) else ""
+        return self._wording.lower[self._wording.types.item(at)]
 
     def _printed(self, first: int, stop: int) -> str:
         """On one line, and without transcribers' marks."""
-        tokens = self._wording.tokens
+        wording = self._wording
         spaced = (
-            " " * bool(at > first and tokens.gaps[at]) + tokens.forms[tokens.types[at]]
+            " " * bool(at > first and wording.gaps[at]) + wording.forms[wording.types[at]]
             for at in range(first, stop)
         )
         return "".join(spaced)

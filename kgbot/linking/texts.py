@@ -1,11 +1,7 @@
-"""What the linker reads of a text, and several texts as one.
-
-An array operation costs the same for a few names as for a hundred. So the names of many short texts
-are weighed together, though each only by what its own text shows.
-"""
+"""What the linker reads of a text, and several texts as one."""
 
 from collections.abc import Sequence
-from itertools import accumulate, chain
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -18,12 +14,10 @@ from kgbot.parts import Part
 from kgbot.records import NamePair
 from kgbot.structure.entries import Outline, find_captions, find_entries, leading_name
 from kgbot.structure.pairs import find_pairs
-from kgbot.structure.wording import Placement, Wording
+from kgbot.structure.wording import Joined, Wording
 from kgbot.text.word_types import Indices
 
 PAIR_KINDS = ("", "apposition", "index", "synonym", "also-called", "parenthesis")
-
-_NO_TOKEN = np.zeros(1, np.uint8)
 
 
 class Text(NamedTuple):
@@ -50,35 +44,18 @@ def read_text(
     )
 
 
-class Texts(Placement):
-    """The texts one after the other, with a token of no kind after each.
+class Texts(Joined):
+    """The names of many texts are weighed together, though each only by what its own text shows.
 
-    `text` has the number of each mention's text, and `sizes` the number of mentions in each text.
-    `starts` are the mentions' offsets, and `sentence_stops` the ends of their sentences in tokens.
+    `text_firsts` has the first token of each mention's text, and `sentence_stops` the end of its
+    sentence.
     """
 
     def __init__(self, texts: Sequence[Text]) -> None:
-        self.all, wordings = texts, [text.wording for text in texts]
-        self.mentions = list(chain.from_iterable(wording.mentions for wording in wordings))
-        self.sizes = np.array([len(wording.mentions) for wording in wordings])
-        self.text = np.arange(len(texts)).repeat(self.sizes)
-        self._offsets = list(accumulate((len(w.tokens.text) for w in wordings), initial=0))
-        token_offsets = np.cumsum([0, *(len(w.tokens) + 1 for w in wordings[:-1])])
-
-        def in_tokens(own: Sequence[Indices]) -> Indices:
-            return np.asarray(np.concatenate(own) + token_offsets.repeat(list(map(len, own))))
-
-        self.text_firsts = token_offsets[self.text]
-        self.starts = np.concatenate([w.starts for w in wordings])
-        self.starts += np.array(self._offsets)[self.text]
-        self.firsts = in_tokens([w.firsts for w in wordings])
-        self.stops = in_tokens([w.stops for w in wordings])
-        self.section_bounds = in_tokens([w.section_bounds for w in wordings])
-        self.ranks = np.concatenate([w.ranks for w in wordings])
-        self.kinds = np.concatenate([part for w in wordings for part in (w.kinds, _NO_TOKEN)])
-        self.gaps = np.concatenate([part for w in wordings for part in (w.gaps, _NO_TOKEN)])
-        sentences = in_tokens([w.tokens.sentences for w in wordings])
-        self.sentence_stops = sentences[sentences.searchsorted(self.stops)]
+        super().__init__([text.wording for text in texts], padding=1)
+        self.all, self._offsets = texts, self.offsets.tolist()
+        self.text_firsts = self.token_offsets[self.text]
+        self.sentence_stops = self.sentences[self.sentences.searchsorted(self.stops)]
 
     def pairs(self) -> Indices:
         """Three rows: the mentions of each pair's name and of its other, and its kind's number."""

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import accumulate, chain
 from operator import attrgetter
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -141,6 +143,71 @@ class Wording(Placement):
     def words(self) -> Indices:
         """Numbers the tokens' words, whatever their case."""
         return numbered(self.lower)[0][self.tokens.types]
+
+
+class Joined(Placement):
+    """Texts one after the other, with `padding` tokens of no kind after each.
+
+    An array operation costs the same for a few names as for a hundred, so short texts are worked on
+    together. `offsets` and `token_offsets` say where each text begins, and where the last one ends.
+    `text` has the number of each mention's text, and `sizes` the number of mentions in each text.
+    """
+
+    def __init__(self, wordings: Sequence[Wording], padding: int) -> None:
+        self.wordings, self._padding = wordings, padding
+        self.mentions = list(chain.from_iterable(wording.mentions for wording in wordings))
+        self.sizes = np.array([len(wording.mentions) for wording in wordings])
+        self.text = np.arange(len(wordings)).repeat(self.sizes)
+        self.offsets = np.array([0, *accumulate(len(w.tokens.text) for w in wordings)])
+        self.token_offsets = np.array([0, *accumulate(len(w.kinds) + padding for w in wordings)])
+        self.starts = _shifted([w.starts for w in wordings], self.offsets)
+        self.firsts = _shifted([w.firsts for w in wordings], self.token_offsets)
+        self.stops = _shifted([w.stops for w in wordings], self.token_offsets)
+        self.section_bounds = _shifted([w.section_bounds for w in wordings], self.token_offsets)
+        self.sentences = _shifted([w.tokens.sentences for w in wordings], self.token_offsets)
+        self.ranks = np.concatenate([w.ranks for w in wordings])
+        self.kinds = self.padded([w.kinds for w in wordings])
+        self.gaps = self.padded([w.gaps for w in wordings])
+
+    def padded(self, columns: Sequence[NDArray[Any]]) -> NDArray[Any]:
+        """A value for each token of each text as one array, with 0 for the padding."""
+        padding = np.zeros(self._padding, columns[0].dtype)
+        return np.concatenate([part for column in columns for part in (column, padding)])
+
+    def clipped(self, at: Indices, anchors: Indices) -> Indices:
+        """For each of `at`, the nearest token in the text of its anchor."""
+        following = self.token_offsets.searchsorted(anchors, "right")
+        last = self.token_offsets[following] - self._padding - 1
+        return np.asarray(np.minimum(np.maximum(at, self.token_offsets[following - 1]), last))
+
+    @cached_property
+    def forms(self) -> list[str]:
+        """An empty one for the padding, and then those of each text."""
+        return ["", *chain.from_iterable(wording.tokens.forms for wording in self.wordings)]
+
+    @cached_property
+    def lower(self) -> list[str]:
+        return ["", *chain.from_iterable(wording.lower for wording in self.wordings)]
+
+    @cached_property
+    def types(self) -> Indices:
+        """Where each token is in `forms` and `lower`."""
+        firsts = accumulate((len(wording.lower) for wording in self.wordings), initial=1)
+        return self.padded(
+            [w.tokens.types + n for w, n in zip(self.wordings, firsts, strict=False)]
+        )
+
+    @cached_property
+    def words(self) -> Indices:
+        """Numbers the tokens' words, whatever their case. No two texts share a number."""
+        words = [(text, word) for text, w in enumerate(self.wordings) for word in w.lower]
+        return numbered([None, *words])[0][self.types]
+
+
+def _shifted(columns: Sequence[Indices], offsets: Indices) -> Indices:
+    if len(columns) == 1:
+        return columns[0]
+    return np.asarray(np.concatenate(columns) + offsets[:-1].repeat(list(map(len, columns))))
 
 
 class Count:

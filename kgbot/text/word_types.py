@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count, repeat
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+T = TypeVar("T")
 Indices = NDArray[np.intp]
 Codes = NDArray[np.uint32]
 
@@ -48,10 +49,10 @@ def sorted_distinct(numbers: NDArray[Any]) -> NDArray[Any]:
     return np.concatenate([numbers[:1], numbers[1:][numbers[1:] != numbers[:-1]]])
 
 
-def numbered(strings: Iterable[str]) -> tuple[Indices, list[str]]:
-    """The number of each string, and the distinct strings."""
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    return np.fromiter(map(numbers.__getitem__, strings), np.intp), list(numbers)
+def numbered(items: Iterable[T]) -> tuple[Indices, list[T]]:
+    """The number of each item, and the distinct items."""
+    numbers: defaultdict[T, int] = defaultdict(count().__next__)
+    return np.fromiter(map(numbers.__getitem__, items), np.intp), list(numbers)
 
 
 def twins(codes: NDArray[np.uint8], starts: Indices, ends: Indices) -> tuple[Indices, Indices]:

@@ -7,15 +7,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kgbot.backbone.lookup import open_backbone
-from kgbot.extract.folk_names import with_folk_names
+from kgbot.extract.folk_names import FOREST_FILES, cue_chances, find_namings, with_folk_names
 from kgbot.extract.speakers import language_name
+from kgbot.inference import as_table, load_forest
 from kgbot.records import Analysis, Link, Mention, Section
 from kgbot.structure.pairs import find_pairs
 from kgbot.structure.wording import Wording
 from kgbot.text.tokens import tokenize
 
 
-def analysed(marked, language="en", sections=()):
+def linked(marked, language="en", sections=()):
     """<...> is a scientific name, and each [...] a vernacular one of the same plant."""
     backbone, text = open_backbone(), re.sub(r"[\[\]<>]", "", marked)
     tokens, mentions = tokenize(text), []
@@ -27,7 +28,12 @@ def analysed(marked, language="en", sections=()):
         name, end = match[1], start + len(match[1])
         mentions.append(Mention(start, end, name, name, label, 0.95, language, sentence, link=link))
     analysis = Analysis(tuple(mentions), tuple(find_pairs(text, mentions)))
-    return text, with_folk_names(Wording(tokens, mentions, sections), analysis, backbone)
+    return Wording(tokens, mentions, sections), analysis
+
+
+def analysed(marked, language="en", sections=()):
+    wording, analysis = linked(marked, language, sections)
+    return wording.tokens.text, with_folk_names([wording], [analysis], open_backbone())[0]
 
 
 def records(marked, language="en"):
@@ -115,24 +121,38 @@ def test_an_index_gives_no_folk_names():
     assert not analysed(marked, sections=[Section(0, 99, "index")])[1].folk_names
 
 
-@given(
-    st.lists(
-        st.sampled_from(
-            [
-                *("[garlic]", "[bawang]", "<Allium sativum>", "[German]", "called", "in", "Devon"),
-                *("north of", "the Arabs", "Sp.", "Old High German", "Anglo-Saxon", ",", ";", "."),
-                *("(", "l'", "and", "New", "\n\n", "𝔄"),
-            ]
-        ),
-        min_size=1,
-    )
+_WORDS = st.lists(
+    st.sampled_from(
+        [
+            *("[garlic]", "[bawang]", "<Allium sativum>", "[German]", "called", "in", "Devon"),
+            *("north of", "the Arabs", "Sp.", "Old High German", "Anglo-Saxon", ",", ";", "."),
+            *("(", "l'", "and", "New", "\n\n", "𝔄"),
+        ]
+    ),
+    min_size=1,
 )
+
+
+@given(_WORDS)
 def test_any_wording_gives_sound_records(words):
     text, analysis = analysed(" ".join(["[garlic]", *words][len(words) % 2 :]) + " [ramson]")
     for record in analysis.folk_names:
         assert record.start <= record.subject.start < record.subject.end <= record.end
         assert "\n\n" not in (quotation := text[record.start : record.end])
         assert (record.region or "") in quotation
+
+
+@given(st.lists(_WORDS, min_size=2, max_size=4))
+def test_no_text_bears_on_the_evidence_of_another(texts):
+    def evidence(texts):
+        naming = find_namings(*zip(*texts, strict=True), open_backbone())
+        if not naming:
+            return []
+        columns = naming.evidence(cue_chances(naming, load_forest(FOREST_FILES[0])))
+        return as_table(columns, sorted(columns), len(naming.rows)).tolist()
+
+    texts = [linked(" ".join(words)) for words in texts]
+    assert evidence(texts) == [row for text in texts for row in evidence([text])]
 
 
 def test_languages_have_english_names():
