@@ -16,7 +16,7 @@ _BREAKS = ("\n\n", "\r\n\r\n", ".\n", ".\r\n", ". ", "\n", " ")
 
 # Short texts are analysed together up to this length. Each counts for more than its characters,
 # so that a batch of tiny ones is bounded too.
-BATCH_LENGTH, ITEM_LENGTH = 200_000, 500
+BATCH_LENGTH, ITEM_LENGTH = 200_000, 100
 
 R = TypeVar("R", bound=Record)
 T = TypeVar("T")

@@ -4,7 +4,7 @@ import hashlib
 import importlib
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Protocol
@@ -65,6 +65,7 @@ class Pipeline:
         self.backbone = Backbone(load_precedence(self._settings.workspace, without=without))
         self.recognizer = PlantRecognizer(self.backbone, self._settings.model)
         self.linker = Linker(self.backbone, online=self._settings.online)
+        self.__dict__.pop("fingerprint", None)
 
     def for_document(self, key: str | None) -> "Pipeline":
         """The same pipeline without the name tables that hold only for other documents."""
@@ -74,7 +75,7 @@ class Pipeline:
             self._variants[without] = variant
         return self._variants[without]
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         """Changes whenever the same text could be analysed differently."""
         parts = [self.backbone.fingerprint, self.recognizer.fingerprint, self.linker.fingerprint]

@@ -94,7 +94,7 @@ def finding_seconds() -> float:
             path = Path(folder, str(number % 100), f"{number}.txt")
             path.parent.mkdir(exist_ok=True)
             path.touch()
-        known = {str(source.path): source.key for source in find_inputs([folder])}
+        known = {source.path: source.key for source in find_inputs([folder])}
         began = time.process_time()
         list(find_inputs([folder], known=known))
         return time.process_time() - began

@@ -73,7 +73,7 @@ class Changes:
         self.counts = Counter[str]()
         self.problems: list[str] = []
         self._inputs = self._find(paths, exclude=[str(self._workspace.folder), *tables])
-        earlier = (Input(key, Path(file.path), 0, 0) for key, file in self._files.items())
+        earlier = (Input(key, file.path, 0, 0) for key, file in self._files.items())
         self.tables = MetadataTables(self._workspace.folder, tables, chain(earlier, self._inputs))
         self._reading = {source.key for source in self._inputs if not self._unchanged(source)}
         self._unread = set(self._reading)
@@ -87,14 +87,14 @@ class Changes:
 
     def note_moved_files(self) -> None:
         for source in self._inputs:
-            if source.key not in self._reading and self._files[source.key].path != str(source.path):
+            if source.key not in self._reading and self._files[source.key].path != source.path:
                 self._ledger.note_file(_known(source))
 
     def to_read(self) -> Iterator[File]:
         """A file that was only touched is read, since the build may not need it analysed."""
         for source in (source for source in self._inputs if source.key in self._reading):
             is_known = source.key in self._files
-            is_same = is_known and has_digest(str(source.path), self._ledger.digest_of(source.key))
+            is_same = is_known and has_digest(source.path, self._ledger.digest_of(source.key))
             yield File(source, None if is_same else self.tables.describer(source.key))
 
     def steps(
@@ -173,7 +173,7 @@ class Changes:
             self._former = {source.key: defaultdict(list)}
             for file in self._absent.get(source.size, ()):
                 digest = self._ledger.digest_of(file.key)
-                if not Path(file.path).exists() and has_digest(str(source.path), digest):
+                if not Path(file.path).exists() and has_digest(source.path, digest):
                     for version in by_file[file.key]:
                         self._former[source.key][self._ledger.text_digest(version)].append(version)
         versions = self._former[source.key].get(text, ())
@@ -240,7 +240,7 @@ class Changes:
 
 
 def _known(source: Input) -> KnownFile:
-    return KnownFile(source.key, str(source.path), source.size, source.modified)
+    return KnownFile(source.key, source.path, source.size, source.modified)
 
 
 def _content_hash(document: Document) -> str:

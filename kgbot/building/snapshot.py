@@ -30,6 +30,7 @@ GEONAMES = Source("geonames", "GeoNames", "CC BY 4.0", url="https://www.geonames
 # Removing a triple costs several times as much as loading one.
 _SHARE_TO_START_AFRESH = 0.25
 _FEW_TRIPLES = 500_000
+_CLAIMS_AT_ONCE = 100_000
 
 
 def apply_decisions(folder: str | os.PathLike[str]) -> None:
@@ -179,14 +180,17 @@ def _exchange(
         for block, twin in differing(version.id, successors.get(version.key)):
             draft.remove(_difference(block.own, twin.own)[0] if twin else unpack(block.own))
             shared.give_up(unpack(block.shared))
+    claims: dict[bytes, None] = {}
     for version in fresh:
-        claims: dict[bytes, None] = {}
         for block, twin in differing(version.id, predecessors.get(version.key)):
             coming = _difference(block.own, twin.own)[:1] if twin else unpack_lines(block.own)
             for triples in coming:
                 draft.add(triples)
             claims.update(dict.fromkeys(io.BytesIO(unpack(block.shared))))
-        shared.claim(b"".join(claims))
+        # Documents state many of the same triples, which are then loaded once.
+        if len(claims) > _CLAIMS_AT_ONCE or version is fresh[-1]:
+            shared.claim(b"".join(claims))
+            claims.clear()
 
 
 def _described(workspace: Workspace, info: SnapshotInfo, shared: SharedTriples) -> SnapshotInfo:

@@ -1,5 +1,6 @@
 """The Oxigraph stores of a workspace. Once written, none changes, so readers need no waiting."""
 
+import io
 import os
 import shutil
 import sqlite3
@@ -77,7 +78,7 @@ class Draft:
         self._threads = min(threads, _MAX_THREADS)
         self._loaders = ThreadPoolExecutor(self._threads)
         self._loads: deque[Future[None]] = deque()
-        self._batch = bytearray()
+        self._batch = io.BytesIO()
         self._removed = bytearray()
         self._loaded = self._expected = 0
 
@@ -118,15 +119,15 @@ class Draft:
         half = (self._expected - self._loaded) // 2
         return half if _BATCH_BYTES // 3 < half < _BATCH_BYTES else _BATCH_BYTES
 
-    def add(self, triples: bytes | bytearray) -> None:
+    def add(self, triples: bytes) -> None:
         """Add whole lines of N-Triples."""
         done = 0
-        while len(self._batch) + len(triples) - done > self._limit:
-            cut = triples.index(b"\n", done + max(self._limit - len(self._batch) - 1, 0)) + 1
-            self._batch += triples[done:cut]
+        while (room := self._limit - self._batch.tell()) < len(triples) - done:
+            cut = triples.index(b"\n", done + max(room - 1, 0)) + 1
+            self._batch.write(triples[done:cut])
             done = cut
             self._send()
-        self._batch += triples[done:]
+        self._batch.write(triples[done:])
 
     def remove(self, triples: bytes) -> None:
         """Remove whole lines of N-Triples, none of which is among those added so far."""
@@ -144,9 +145,9 @@ class Draft:
         self._remove()
         while len(self._loads) >= self._threads:
             self._loads.popleft().result()
-        self._loads.append(self._loaders.submit(self._load, bytes(self._batch)))
-        self._loaded += len(self._batch)
-        self._batch.clear()
+        self._loaded += self._batch.tell()
+        self._loads.append(self._loaders.submit(self._load, self._batch.getvalue()))
+        self._batch = io.BytesIO()
 
     def _load(self, triples: bytes) -> None:
         load = self._store.bulk_load if len(triples) > _BULK_BYTES else self._store.load

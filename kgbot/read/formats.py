@@ -6,6 +6,7 @@ each part that it has to skip. It is imported only when a file needs it.
 
 import importlib
 import io
+import os
 import re
 import stat
 from collections.abc import Iterable, Iterator
@@ -78,9 +79,7 @@ def read_bytes(data: bytes, name: str) -> Iterator[Document]:
 def is_plain_text(source: Input) -> bool:
     """Whether the file goes to the plain reader, which neither crashes nor hangs."""
     try:
-        if not source.path.is_file():
-            return False
-        with source.path.open("rb", buffering=0) as stream:
+        with _opened(source) as stream:
             return _choose(stream.read(_HEAD_BYTES), source.key) == "plain"
     except (OSError, InputError):
         return False
@@ -126,13 +125,21 @@ def _has_content(document: Document) -> bool:
     return bool(document.pages or document.text) and not document.text.isspace()
 
 
-def _read_file(source: Input) -> Iterator[Result]:
-    mode = source.path.stat().st_mode
-    if stat.S_ISDIR(mode):
+def _opened(source: Input) -> BinaryIO:
+    status = os.stat(source.path)  # noqa: PTH116 (twice as fast as Path.stat)
+    if stat.S_ISDIR(status.st_mode):
         raise InputError("the folder cannot be listed; check its permissions.")
-    if not stat.S_ISREG(mode):
+    if not stat.S_ISREG(status.st_mode):
         raise InputError("it is not a regular file; pipe it to `-` instead.")
-    with source.path.open("rb") as stream:
+    file = io.FileIO(source.path)
+    if status.st_size > io.DEFAULT_BUFFER_SIZE:
+        return io.BufferedReader(file)
+    with file:  # Seeking in a short file would take longer than reading it.
+        return io.BytesIO(file.readall())
+
+
+def _read_file(source: Input) -> Iterator[Result]:
+    with _opened(source) as stream:
         yield from _read(stream, source.key, source.key, limits.Expansion(source.size), 0)
 
 

@@ -21,7 +21,7 @@ class Input(Record, frozen=True):
     """
 
     key: str
-    path: Path
+    path: str
     size: int
     modified: int
 
@@ -38,7 +38,7 @@ def find_inputs(
 
     The key is the name of the folder given and the path below it, or the name of a file given
     alone. Where that is taken by a different file, parent folders are added until it is free.
-    `known` maps the `str(path)` of files read earlier to their keys: these keep their keys, and
+    `known` maps the paths of files read earlier to their keys: these keep their keys, and
     so do their folders. `sizes` and `digest_of` give their size and `file_digest` by key, which
     tell a file that has moved from a namesake of one that is gone. `exclude` names files and
     folders to leave out.
@@ -205,8 +205,8 @@ def _input(key: str, path: str) -> Input:
     try:
         status = os.stat(path)  # noqa: PTH116 (twice as fast as Path.stat)
     except OSError:
-        return Input(key, Path(path), -1, 0)
-    return Input(key, Path(path), status.st_size, status.st_mtime_ns)
+        return Input(key, path, -1, 0)
+    return Input(key, path, status.st_size, status.st_mtime_ns)
 
 
 def _longer_keys(path: str, key: str) -> Iterator[str]:

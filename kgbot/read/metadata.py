@@ -115,7 +115,7 @@ def _rows(path: Path) -> dict[str, CatalogueRecord]:
 def _matches(inputs: Iterable[Input]) -> dict[str, list[str]]:
     matches = defaultdict(list)
     for source in inputs:
-        path = printable(source.path.as_posix())
+        path = printable(Path(source.path).as_posix())
         for name in {*_tails(source.key.lower()), *_tails(path.lower())}:
             matches[name].append(source.key)
     return matches

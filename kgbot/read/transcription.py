@@ -42,6 +42,8 @@ def marked(document: Document) -> Document:
     text = evened(document.text)
     document, wrapping = _unwrapped(document, text)
     marks = list(_MARK.finditer(text))
+    if not (marks or wrapping or document.ignored):
+        return document
     page_marks = _page_marks(marks)
     paging = {mark.start() for mark in page_marks}
     # Years, and numerals such as [I], are the author's own.

@@ -88,9 +88,11 @@ class ClusterWorkers(Workers):
 
     def read(self, task: Callable[..., Iterable[R]], files: Sequence[File]) -> Wait[R]:
         """A huge archive is read here, and so is a file that cannot be, which finds the cause."""
-        if all(file.source.size <= FILE_BYTES and file.source.path.is_file() for file in files):
+        if all(
+            file.source.size <= FILE_BYTES and Path(file.source.path).is_file() for file in files
+        ):
             try:
-                sent = [replace(file, data=file.source.path.read_bytes()) for file in files]
+                sent = [replace(file, data=Path(file.source.path).read_bytes()) for file in files]
             except OSError:
                 return super().read(task, files)
             return self.run(partial(task, sent))

@@ -58,8 +58,8 @@ def _tag_stdin(settings: Settings, language: str | None, jobs: int | None) -> It
         yield from _tag_here([read_bytes(data, "stdin")], load_pipeline(settings), language)
         return
     with TemporaryDirectory(prefix="kgbot-") as folder:
-        source = Input("stdin", Path(folder, "stdin"), len(data), 0)
-        source.path.write_bytes(data)
+        source = Input("stdin", str(Path(folder, "stdin")), len(data), 0)
+        Path(source.path).write_bytes(data)
         del data
         yield from _tag_files([source], settings, language, jobs)
 

@@ -26,7 +26,7 @@ def keys(*paths, **options):
 
 
 def known(*paths):
-    return {str(source.path): source.key for source in find_inputs(paths)}
+    return {source.path: source.key for source in find_inputs(paths)}
 
 
 def test_a_folder_has_the_same_keys_by_every_path(write, tmp_path, monkeypatch):

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from kgbot.read.formats import read_input
 from kgbot.read.inputs import find_inputs
 from kgbot.read.metadata import read_metadata
@@ -10,9 +12,11 @@ def test_all_but_the_malformed_article_are_read(data):
     documents, failed = {}, []
     for source in inputs:
         try:
-            (documents[source.path.name],) = (metadata.apply(source, d) for d in read_input(source))
+            (documents[Path(source.path).name],) = (
+                metadata.apply(source, d) for d in read_input(source)
+            )
         except UnreadableError:
-            failed.append(source.path.name)
+            failed.append(Path(source.path).name)
     assert failed == ["phytokeys-99-001.xml"]
     assert not metadata.unmatched
     assert documents["drude_pflanzengeographie_1890.xml"].authors == ("Drude",)
