@@ -69,7 +69,7 @@ class Backbone:
         self._vernacular_hits = lru_cache(_REMEMBERED)(self._read_vernacular_hits)
         self._vernacular = lru_cache(_REMEMBERED)(self._vernacular_usages)
         self._skeletons_starting = lru_cache(_REMEMBERED)(self._read_skeletons)
-        self._genera_with = lru_cache(_FEW_WORDS)(self._read_genera_with)
+        self._genera_with = lru_cache(_REMEMBERED)(self._read_genera_with)
         self.scientific_roles = lru_cache(_REMEMBERED)(self._read_scientific_roles)
         self.successor = lru_cache(_REMEMBERED)(self._successor)
         self._prior = lru_cache(_REMEMBERED)(self._observations)
@@ -111,9 +111,7 @@ class Backbone:
 
     def scientific(self, name: str) -> tuple[Usage, ...]:
         """What the first checklist that has the name makes of it, then homonyms from others."""
-        key, synonymy = scientific_key(name), self._synonymy
-        # Genera recur, as names and as parents; most species are asked for once.
-        hits = synonymy.read_hits(key) if " " in key else synonymy.hits(key)
+        hits = self._synonymy.hits(scientific_key(name))
         if len(hits) == 1:
             usage = self._usage(hits[0], hits)
             return (usage,) if usage else ()
@@ -355,19 +353,22 @@ class Backbone:
     def epithets(self, genus: str) -> Sequence[str]:
         prefix = scientific_key(genus) + " "
         cut = len(prefix)
-        lists = [
-            [rest for key in keys if " " not in (rest := key[cut:])]
-            for _, _, index in self._synonymy.indexes
-            if (keys := index.keys.keys(prefix))
-        ]
-        return _united(lists)
+        keys = chain.from_iterable(
+            index.keys.keys(prefix) for _, _, index in self._synonymy.indexes
+        )
+        return [rest for key in dict.fromkeys(keys) if " " not in (rest := key[cut:])]
 
     def genera_with(self, epithet: str) -> Sequence[str]:
         return self._genera_with(scientific_key(epithet))
 
     def _read_genera_with(self, key: str) -> Sequence[str]:
         lists = [genera for index in self._epithet_indexes if (genera := index.words(key))]
-        return _united(lists)
+        return lists[0] if len(lists) == 1 else list(dict.fromkeys(chain.from_iterable(lists)))
+
+    def is_epithet(self, word: str) -> bool:
+        """Whether there are `genera_with` it; several times as fast."""
+        key = scientific_key(word)
+        return any(key in index.keys for index in self._epithet_indexes)
 
     def foreign(self, genus: str) -> bool:
         """An animal, bacterial, protozoan or virus genus. It may be a plant genus too."""
@@ -432,10 +433,6 @@ class Backbone:
             distinct.values(),
             key=lambda u: (u.name.lower() != typed, -self.prior(u.taxon), len(u.name), u.name),
         )[:limit]
-
-
-def _united(lists: Sequence[list[str]]) -> list[str]:
-    return lists[0] if len(lists) == 1 else list(dict.fromkeys(chain.from_iterable(lists)))
 
 
 def _usage_for(taxon: Taxon, entry: Entry) -> Usage:

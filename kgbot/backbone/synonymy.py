@@ -33,13 +33,12 @@ class Synonymy:
             for level, table in enumerate(tables)
             if (index := table.index("scientific"))
         ]
-        self.hits = lru_cache(_REMEMBERED)(self.read_hits)
+        self.hits = lru_cache(_REMEMBERED)(self._read_hits)
         self._parent_key = lru_cache(_REMEMBERED)(self._parent_key_uncached)
         self._target_taxon = lru_cache(_REMEMBERED)(self._target_taxon_uncached)
         self.taxon = lru_cache(_REMEMBERED)(self._taxon_uncached)
 
-    def read_hits(self, key: str) -> Sequence[Hit]:
-        """`hits` is the same, remembered: that pays for targets and parents, which recur."""
+    def _read_hits(self, key: str) -> Sequence[Hit]:
         hits = []
         for level, table, index in self.indexes:
             if (position := index.keys.get(key)) is not None:

@@ -159,7 +159,7 @@ class BareNames:
 
     def _holds_an_epithet(self, authorship: str) -> bool:
         """The grammar reads whatever follows a name as its author, even a second name."""
-        return any(map(self._backbone.genera_with, _LOWER_CASE_WORDS(authorship)))
+        return any(map(self._backbone.is_epithet, _LOWER_CASE_WORDS(authorship)))
 
     def _two_names(self, names: _TwoNames, language: str | None) -> Link | None:
         first, second = self.link(names.first, language), self.link(names.second, language)

@@ -177,8 +177,10 @@ class ScientificNames:
         if not link.taxon or spellings[0][0] < CONFUSION:
             return link
         cost, meant = spellings[0]
-        cited = filter(None, map(_author, self._backbone.scientific(meant)))
-        if authorship and any(same_author(author, authorship) for author in cited):
+        if authorship and any(
+            same_author(author, authorship)
+            for author in filter(None, map(_author, self._backbone.scientific(meant)))
+        ):
             return link
         if self._speller.odds(" ".join(words), meant, cost, self._backbone.prior(link.taxon)) > 0:
             return link

@@ -185,8 +185,8 @@ class Speller:
         # A plural in "-ae" names a series of species: Crataegus Coccineae.
         singular = epithet[:-1] if epithet.endswith("ae") else epithet
         # Older authors took the names of genera as epithets.
-        return bool(self.epithets(epithet)) or any(
-            map(self._backbone.genera_with, dict.fromkeys((epithet, singular, *forms)))
+        return any(map(self._backbone.is_epithet, (epithet, singular, *forms))) or bool(
+            self.epithets(epithet)
         )
 
     def _genera(self, genus: str, epithet: str) -> list[tuple[float, str]]:

@@ -2,15 +2,15 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import filterfalse
 
-import numpy as np
 from msgspec.structs import replace
 
 from kgbot.names.parser import ParsedName
-from kgbot.recognize.features import CAPITAL, HYPHEN, INITIAL, STOP, WORD, previous
+from kgbot.recognize.features import CAPITAL, HYPHEN, INITIAL, STOP, WORD
 from kgbot.recognize.names import SPECIES, Name
-from kgbot.recognize.spans import covered, filled, touching
+from kgbot.recognize.spans import filled, touching
 from kgbot.recognize.tagger import Bits, Tagged
 from kgbot.text.tokens import Tokens
 from kgbot.text.word_types import nonzero
@@ -22,38 +22,29 @@ _SURE = 0.7
 
 def other_occurrences(spans: Sequence[Tagged], tokens: Tokens, bits: Bits) -> Sequence[Tagged]:
     """The places where the words of a sure name stand untagged. Their confidence is 0."""
-    spelt = tokens.spelt
-    sure = {tuple(spelt[s.first : s.stop]): s for s in spans if s.confidence >= _SURE}
-    if not sure:
+    sure = {tuple(tokens.words(s.first, s.stop)): s for s in spans if s.confidence >= _SURE}
+    firsts = tokens.places_of({words[0] for words in sure}) if sure else []
+    if len(firsts) == len(sure):  # As in most short texts, none recurs.
         return ()
-    found = list(_occurrences(sure, tokens, spans, bits))
+    taken = {at for span in spans for at in range(span.first, span.stop)}
+    found = _occurrences(sure, filterfalse(taken.__contains__, firsts), tokens.spelt, bits)
     return [span for span in filled((), found) if not touching(spans, span)]
 
 
 def _occurrences(
-    examples: dict[Words, Tagged], tokens: Tokens, spans: Sequence[Tagged], bits: Bits
+    examples: dict[Words, Tagged], firsts: Iterable[int], spelt: list[str], bits: Bits
 ) -> Iterator[Tagged]:
-    """The longest of these names at each token in no span that no hyphen joins to another word."""
-    types = tokens.types
-    single, opening, second = np.zeros((3, len(tokens.forms)), np.bool_)
-    for first, stop, _, _ in examples.values():
-        opening[types[first]] = True
-        if stop == first + 1:
-            single[types[first]] = True
-        else:
-            second[types[first + 1]] = True
-    opens = opening.take(types)
-    if np.count_nonzero(opens) == len(examples):  # As in most short texts, none recurs.
-        return
-    hyphen = np.concatenate([bits & HYPHEN > 0, [False]])
-    firsts = nonzero(opens & ~covered(spans, len(types)) & ~previous(hyphen[:-1]))
-    possible = single[types[firsts]] | second[types.take(firsts + 1, mode="clip")]
+    """The longest of these names at each of `firsts` that no hyphen joins to another word."""
+    hyphens = set(nonzero(bits & HYPHEN > 0).tolist())
+    beginnings = {words[:2] for words in examples}
     lengths = sorted(set(map(len, examples)), reverse=True)
-    for first in firsts[possible].tolist():
-        ahead = tuple(tokens.words(first, first + lengths[0]))
+    for first in firsts:
+        ahead = tuple(spelt[first : first + lengths[0]])
+        if first - 1 in hyphens or beginnings.isdisjoint((ahead[:1], ahead[:2])):
+            continue
         for length in lengths:
             example = examples.get(ahead[:length])
-            if example and length <= len(ahead) and not hyphen[first + length]:
+            if example and length <= len(ahead) and first + length not in hyphens:
                 yield Tagged(first, first + length, example.label, 0.0)
                 break
 

@@ -34,15 +34,13 @@ def with_dittoed(
         _repeat_nouns(names, tokens)
     if not any(name.epithet for name in names):
         return names
-    dashes = [at for at, form in enumerate(tokens.forms) if not form.strip("-–—")]
-    if not dashes:
+    dashes = tokens.places_of({form for form in tokens.forms if not form.strip("-–—")})
+    marks = [at for at in dashes if at + 1 < len(tokens) and tokens.gaps.item(at + 1) == Gap.SPACE]
+    if not marks:
         return names
-    marks = np.flatnonzero(np.isin(tokens.types[:-1], dashes) & (tokens.gaps[1:] == Gap.SPACE))
     starts = np.append(0, np.flatnonzero(tokens.gaps >= Gap.LINE))
     found, genera = {name.first: name for name in names}, dict[int, str | None]()
-    for mark, line in zip(
-        marks.tolist(), (starts.searchsorted(marks, "right") - 1).tolist(), strict=True
-    ):
+    for mark, line in zip(marks, (starts.searchsorted(marks, "right") - 1).tolist(), strict=True):
         if not line or not _is_ditto(tokens.words(starts.item(line), mark + 1)):
             continue
         first, stop = (bisect_left(names, starts[at], key=_FIRST) for at in (line - 1, line))

@@ -27,7 +27,7 @@ from kgbot.recognize.features import (
     unhyphenated,
 )
 from kgbot.recognize.names import EPITHET_ENDINGS, GENUS_LABEL, SPECIES
-from kgbot.recognize.spans import covered, filled, overlaid, touching
+from kgbot.recognize.spans import filled, overlaid, touching
 from kgbot.recognize.tagger import Bits, Tagged
 from kgbot.text.tokens import Tokens
 from kgbot.text.word_types import nonzero
@@ -47,7 +47,6 @@ def with_binomials(spans: Sequence[Tagged], bits: Bits) -> Sequence[Tagged]:
     if not np.count_nonzero(bits & (BINOMIAL | ABBREVIATED)):
         return spans
     tagged = {span.first: span for span in spans}
-    inside = covered(spans, len(bits))
     found = []
     for first, stop in runs(bits, BINOMIAL, IN_BINOMIAL):
         rival = tagged.get(first)
@@ -56,7 +55,8 @@ def with_binomials(spans: Sequence[Tagged], bits: Bits) -> Sequence[Tagged]:
             found.append(Tagged(first, rival.stop, rival.label, confidence))
         # In "the lawn of blue iris major" or "common iris", lower case leaves it to the network.
         elif bits.item(first) & CAPITAL or (
-            bits[stop - 1] & LATIN and (rival or not inside[first])
+            bits[stop - 1] & LATIN
+            and (rival or not touching(spans, Tagged(first, first + 1, "", 0)))
         ):
             found.append(Tagged(first, stop, SPECIES, _BINOMIAL_CONFIDENCE))
     listed = (bits[:-2] & (ABBREVIATED | INITIAL) == ABBREVIATED | INITIAL) & (

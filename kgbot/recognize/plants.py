@@ -1,6 +1,6 @@
 """Find the plant names in a text."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import accumulate, chain, compress, islice, pairwise
@@ -337,34 +337,25 @@ def _placed(spans: Iterable[Tagged], at: Indices) -> Iterator[Tagged]:
 
 
 def mentions_of(names: Sequence[Name], tokens: Tokens, languages: Sequence[str]) -> list[Mention]:
-    firsts = np.array([name.first for name in names], np.intp)
-    lasts = np.array([name.stop - 1 for name in names], np.intp)
-    sentences = tokens.sentence_of(firsts)
-    columns = (
-        tokens.starts[firsts],
-        tokens.ends[lasts],
-        np.array([name.confidence for name in names]).round(2),
-        sentences,
-        tokens.starts[tokens.sentences[sentences]],
-        tokens.ends[tokens.sentences[tokens.sentence_of(lasts) + 1] - 1],
-    )
-    text = tokens.text
-    return [
-        Mention(
+    sentences, start_of, end_of = tokens.sentences.tolist(), tokens.starts.item, tokens.ends.item
+    mentions = []
+    for name in names:
+        start, end, parsed = start_of(name.first), end_of(name.stop - 1), name.parsed
+        sentence = bisect_right(sentences, name.first) - 1
+        stop = sentences[bisect_left(sentences, name.stop, sentence)]
+        mention = Mention(
             start,
             end,
-            text[start:end],
-            (parsed := name.parsed).name,
+            tokens.text[start:end],
+            parsed.name,
             name.label,
-            confidence,
+            round(name.confidence * 100) / 100,
             languages[sentence],
-            Span(sentence_start, sentence_end),
+            Span(start_of(sentences[sentence]), end_of(stop - 1)),
             parsed.authorship,
             parsed.cultivar,
             parsed.qualifier,
             parsed.act,
         )
-        for name, start, end, confidence, sentence, sentence_start, sentence_end in zip(
-            names, *(column.tolist() for column in columns), strict=True
-        )
-    ]
+        mentions.append(mention)
+    return mentions

@@ -5,13 +5,9 @@ from collections.abc import Iterable, Sequence
 from itertools import filterfalse
 from operator import attrgetter
 
-import numpy as np
-from numpy.typing import NDArray
-
 from kgbot.recognize.tagger import Tagged
-from kgbot.text.word_types import Indices
 
-_FIRST, _STOP = attrgetter("first"), attrgetter("stop")
+_FIRST = attrgetter("first")
 
 
 def filled(spans: Sequence[Tagged], further: Iterable[Tagged]) -> Sequence[Tagged]:
@@ -39,15 +35,3 @@ def touching(spans: Sequence[Tagged], span: Tagged) -> Sequence[Tagged]:
     while first and spans[first - 1].stop > span.first:
         first -= 1
     return spans[first:stop]
-
-
-def firsts_of(spans: Iterable[Tagged]) -> Indices:
-    return np.fromiter(map(_FIRST, spans), np.intp)
-
-
-def covered(spans: Sequence[Tagged], length: int) -> NDArray[np.bool_]:
-    """Whether each of so many tokens is in a span."""
-    steps = np.zeros(length + 1, np.int8)
-    steps[firsts_of(spans)] = 1
-    steps[np.fromiter(map(_STOP, spans), np.intp)] -= 1
-    return steps[:-1].cumsum(dtype=np.int8).view(np.bool_)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -127,12 +126,13 @@ class Wording(Placement):
         self, tokens: Tokens, mentions: Sequence[Mention], sections: Sequence[Section] = ()
     ) -> None:
         self.tokens, self.mentions, self.gaps = tokens, mentions, tokens.gaps
-        self.section_bounds = tokens.starts.searchsorted(
-            [at for s in sections for at in (s.start, s.end)]
-        )
-        self.starts = np.fromiter(map(attrgetter("start"), mentions), np.intp, len(mentions))
+        self.starts = np.array([mention.start for mention in mentions], np.intp)
         self.firsts = tokens.ends.searchsorted(self.starts, "right")
-        self.stops = tokens.starts.searchsorted([mention.end for mention in mentions])
+        ends = [mention.end for mention in mentions] + [
+            at for s in sections for at in (s.start, s.end)
+        ]
+        bounds = tokens.starts.searchsorted(ends)
+        self.stops, self.section_bounds = bounds[: len(mentions)], bounds[len(mentions) :]
         self.ranks = np.array(
             [_LABEL_RANKS.get(m.label, 3 * m.label.startswith("lat_")) for m in mentions], np.intp
         )
@@ -192,16 +192,16 @@ class Joined(Placement):
     @cached_property
     def types(self) -> Indices:
         """Where each token is in `forms` and `lower`."""
-        firsts = accumulate((len(wording.lower) for wording in self.wordings), initial=1)
-        return self.padded(
-            [w.tokens.types + n for w, n in zip(self.wordings, firsts, strict=False)]
-        )
+        return self._numbered([wording.tokens.types for wording in self.wordings])
 
     @cached_property
     def words(self) -> Indices:
         """Numbers the tokens' words, whatever their case. No two texts share a number."""
-        words = [(text, word) for text, w in enumerate(self.wordings) for word in w.lower]
-        return numbered([None, *words])[0][self.types]
+        return self._numbered([wording.words for wording in self.wordings])
+
+    def _numbered(self, columns: Sequence[Indices]) -> Indices:
+        firsts = accumulate((len(wording.lower) for wording in self.wordings), initial=1)
+        return self.padded([own + first for own, first in zip(columns, firsts, strict=False)])
 
 
 def _shifted(columns: Sequence[Indices], offsets: Indices) -> Indices:

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kgbot.recognize.spans import covered, filled, overlaid
+from kgbot.recognize.spans import filled, overlaid
 from kgbot.recognize.tagger import Tagged
 
 SPANS = st.lists(
@@ -25,5 +25,3 @@ def first_come(spans):
 def test_of_spans_that_overlap_the_right_one_stays(spans, others):
     assert list(filled(spans, others)) == first_come([*spans, *others])
     assert list(overlaid(spans, others)) == first_come([*others, *spans])
-    inside = [any(span.first <= at < span.stop for span in spans) for at in range(19)]
-    assert covered(spans, 19).tolist() == inside
