@@ -104,7 +104,7 @@ def addresses(folder: Path) -> dict[str, list[str]]:
             "/review?status=unsure",
             "/review?q=oak",
             "/review?name=Oak",
-            "/review?name=Rose",
+            "/review?q=e&name=Rose",
             "/decisions",
         ],
         "other pages": [

@@ -189,6 +189,16 @@ class Ledger:
         sql = "SELECT analysis FROM parts WHERE document = ? ORDER BY start"
         return (packed for (packed,) in self._database.rows(sql, version))
 
+    def packed_analyses_at(self, version: int, offsets: Iterable[int]) -> list[bytes]:
+        """Those of the blocks that have these offsets."""
+        sql = """SELECT analysis FROM parts WHERE document = ?1 AND start IN (
+                     SELECT (SELECT max(start) FROM parts WHERE document = ?1 AND start <= value)
+                     FROM json_each(?2)
+                 ) ORDER BY start"""
+        return [
+            packed for (packed,) in self._database.rows(sql, version, json.dumps(list(offsets)))
+        ]
+
     def excerpt(self, version: int, span: Span) -> str:
         """A stretch of the stored text, in which nothing is blacked out."""
         sql = """SELECT start, text FROM parts WHERE document = ?1 AND start < ?3

@@ -1,6 +1,6 @@
 """All mentions of one name with the decisions so far, without reading whole documents."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec import Raw, Struct, msgpack
@@ -54,11 +54,13 @@ def namesakes(
     backbone: Backbone,
     home: str | None = None,
     unmarked: bool = False,
+    starts: Mapping[str, Sequence[int]] | None = None,
 ) -> dict[str, Namesakes]:
     """By document key. Withholdings count as far as the current snapshot reflects them.
 
     For a decision that is about to be made, give the `home` of its passage, and `unmarked` if it
-    adds the name where that is no mention yet.
+    adds the name where that is no mention yet. `starts` says where the current snapshot has the
+    name in each document, which spares reading the other blocks.
     """
     ledger, found = Ledger(workspace), {}
     decisions = [each for each in workspace.decisions.active() if _bears_on(each, name)]
@@ -71,7 +73,13 @@ def namesakes(
             is_whole = bool(own) or version.key == home
             if not (is_whole or unmarked or version.id in naming):
                 continue
-            analysis = _analysis(ledger, version, name, is_whole, unmarked)
+            if starts is None or is_whole or unmarked:
+                blocks = _blocks(ledger, version, unmarked)
+            else:
+                # Where decisions changed a block, the snapshot may lack a mention.
+                offsets = [*starts.get(version.key, ()), *dict(version.recipe.decided_blocks)]
+                blocks = ((each, "") for each in ledger.packed_analyses_at(version.id, offsets))
+            analysis = _analysis(blocks, name, is_whole, unmarked)
             document = Document(version.key, "")
             if is_whole or unmarked:
                 document = workspace.document_version(version.id)
@@ -92,12 +100,12 @@ def _bears_on(decision: Decision, name: str) -> bool:
 
 
 def _analysis(
-    ledger: Ledger, version: Version, name: str, with_entries: bool, unmarked: bool
+    blocks: Iterable[tuple[bytes, str]], name: str, with_entries: bool, unmarked: bool
 ) -> Analysis:
     """The mentions of the name. With `unmarked`, all in the blocks whose text may have it."""
     field, first_word = msgpack.encode("name") + msgpack.encode(name), name.partition(" ")[0]
     mentions, entries = list[Raw](), list[BookEntry]()
-    for packed, text in _blocks(ledger, version, unmarked):
+    for packed, text in blocks:
         encoded, is_near = unpack(packed), unmarked and first_word in text
         if with_entries or is_near or field in encoded:
             block = _BLOCK.decode(encoded)

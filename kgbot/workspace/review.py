@@ -51,7 +51,10 @@ def review_queue(database: Database) -> list[QueueEntry]:
 
 
 def mentions_by_name(database: Database, letters: str) -> dict[str, int]:
-    """The plant names of the current snapshot with these letters, in the queue or not."""
+    """The plant names of the current snapshot with these letters, in the queue or not.
+
+    Most names have any one or two letters, so these must begin the name.
+    """
     # LIKE would ignore the case of ASCII letters only.
     either = (f"[{it}{it.upper()[0]}]" if it.isalpha() or it in "*?[" else it for it in letters)
-    return dict(database.all(_NAMES, f"*{''.join(either)}*"))
+    return dict(database.all(_NAMES, f"{'*' * (len(letters) > 2)}{''.join(either)}*"))

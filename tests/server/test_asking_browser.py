@@ -48,6 +48,8 @@ def test_a_default_without_rows_gives_way_and_a_genus_has_its_species(page, libr
     expect(page.locator("h1")).to_contain_text("Gentiana")
     ask(page, Plant="Gentiana")
     expect(column(page, "place")).to_have_text(["Lausanne", "Zermatt"])
+    page.get_by_text("Gentiana verna grows near Zermatt.").click()
+    expect(page.locator("h1")).to_have_text("A Small Flora")
 
 
 def test_every_question_has_evidence_and_survives_any_value(library):

@@ -46,6 +46,17 @@ def test_a_decision_made_during_a_build_is_published_after_it(writable):
     writable.wait_until('FILTER NOT EXISTS { ?m kg:text "Bellis fictissima" }')
 
 
+def test_review_lists_a_name_also_where_the_graph_has_lost_it(writable):
+    def review():
+        return writable.page("/review?name=Bellis perennis&q=be").text
+
+    assert "3 mentions in 2 documents" in review()
+    assert "<span>Bellis perennis<" in review()
+    verdict(writable, "reject", "Bellis perennis", alike=True)
+    writable.wait_until('FILTER NOT EXISTS { ?m kg:text "Bellis perennis" }')
+    assert "3 mentions in 2 documents" in review()
+
+
 def test_training_data_holds_what_curators_saw(writable, tmp_path):
     verdict(writable, "confirm", "Achillea millefolium")
     verdict(writable, "reject", "Salvia imaginaria")

@@ -9,10 +9,11 @@ from pydantic import BaseModel, Field
 
 from kgbot.records import Link, Span, Taxon
 from kgbot.server.corpus.corpus import Corpus
+from kgbot.server.curating.namesakes import namesakes_in
 from kgbot.server.curating.wording import told
 from kgbot.workspace.decisions import Action, Decision, Scope, addition, alike_for, judgement
 from kgbot.workspace.desk import mention_at, overlapping
-from kgbot.workspace.namesakes import Namesakes, namesakes
+from kgbot.workspace.namesakes import Namesakes
 from kgbot.workspace.withholding import touches
 
 _MOST_CANDIDATES = 9
@@ -130,11 +131,7 @@ class Passage:
 
     @cached_property
     def _namesakes(self) -> dict[str, Namesakes]:
-        corpus = self._corpus
-        found = namesakes(
-            corpus.workspace, self._name, corpus.backbone, self._key, not self._mention
-        )
-        return {key: each for key, each in found.items() if key in corpus.documents}
+        return namesakes_in(self._corpus, self._name, self._key, not self._mention)
 
     def _draft(self, action: Action, scope: Scope, taxon: Taxon | None = None) -> Decision:
         if not self._mention:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from kgbot.records import Mention
 from kgbot.server.corpus.corpus import Corpus
+from kgbot.server.curating.namesakes import namesakes_in
 from kgbot.workspace.decisions import Decision
-from kgbot.workspace.namesakes import namesakes
 from kgbot.workspace.review import QueueEntry, mentions_by_name, review_queue
 from kgbot.workspace.stored import ReviewStatus
 from kgbot.workspace.workspace import Workspace
@@ -65,11 +65,8 @@ class Queue:
 
     def items(self, name: str, entry: QueueEntry | None = None) -> list[Item]:
         """The mentions of a name, or those that the pipeline put into an entry, decided or not."""
-        corpus = self._corpus
-        found = namesakes(corpus.workspace, name, corpus.backbone)
         items = []
-        for key in filter(found.__contains__, corpus.documents):
-            own = found[key]
+        for key, own in namesakes_in(self._corpus, name).items():
             for mention in own.mentions:
                 seen = own.desk.as_found(mention)
                 if not entry or (seen and seen.key == (entry.taxon, entry.status)):

@@ -9,31 +9,34 @@ from kgbot.server.addresses import passage_page, passages_page
 from kgbot.server.corpus.corpus import Corpus
 from kgbot.server.sparql.evaluation import Cell, Preview
 
-# The columns in which saved queries quote a text.
-_QUOTING = ("sentence", "quotation", "text", "heading")
+# The columns in which saved queries quote a passage.
+_QUOTING = ("sentence", "quotation", "text")
 
 
 class Row(NamedTuple):
     """`cells` are by column. `evidence` is the page of a passage, or if `is_list` of a list.
 
     `links` has a page for each text that is the name of a taxon, document or place of the row.
+    `quoted` is a saved query's quotation, which stands below the cells.
     """
 
     cells: dict[str, Cell]
     evidence: str | None
     is_list: bool
     links: dict[str, str | None]
+    quoted: str = ""
 
 
 def shown_rows(
     corpus: Corpus, preview: Preview, saved: SavedQuery | None, values: dict[str, str]
 ) -> list[Row]:
-    """In a saved query, the names are links, and the columns of IRIs are left out."""
+    """In a saved query, the names are links, and the columns of IRIs and empty ones go."""
     rows = [dict(zip(preview.columns, cells, strict=True)) for cells in preview.rows]
     if not saved:
         return [Row(row, _passage(corpus, row), False, {}) for row in rows]
     given = {f"${name}": Cell(value) for name, value in values.items()}
-    left_out = {name for row in rows for name, cell in row.items() if cell.iri}
+    filled = {name for row in rows for name, cell in row.items() if cell.text}
+    shown = filled - {name for row in rows for name, cell in row.items() if cell.iri} - {*_QUOTING}
 
     def evidence(row: dict[str, Cell]) -> str | None:
         known = given | {f"?{name}": cell for name, cell in row.items()}
@@ -42,17 +45,18 @@ def shown_rows(
 
     return [
         Row(
-            {name: _clean(name, cell) for name, cell in row.items() if name not in left_out},
+            {name: _clean(name, cell) for name, cell in row.items() if name in shown},
             evidence(row),
             bool(saved.evidence),
             {_name(corpus, cell.text): corpus.page(cell.text) for cell in row.values() if cell.iri},
+            " ".join(quotation(row[name].text) for name in _QUOTING if name in row),
         )
         for row in rows
     ]
 
 
 def _clean(column: str, cell: Cell) -> Cell:
-    return replace(cell, text=quotation(cell.text), language=None) if column in _QUOTING else cell
+    return replace(cell, text=quotation(cell.text)) if column == "heading" else cell
 
 
 def _name(corpus: Corpus, iri: str) -> str:

@@ -54,7 +54,7 @@ function getCompletions(editor, _session, _position, typed, offer) {
   // A word that is complete gets no list, so that Enter after it starts a new line.
   const isComplete = !typed.endsWith(":") && terms.some((term) => term.value === typed);
   const isVariable = typed.startsWith("?");
-  const fits = ({ value }) => (isVariable ? value.startsWith(typed) && value !== typed : value.includes(typed));
+  const fits = ({ value }) => value !== typed && (isVariable ? value.startsWith(typed) : value.includes(typed));
   const isRepeated = isVariable && editor.getValue().match(/\?\w*/g).filter((it) => it === typed).length > 1;
   offer(null, isComplete || isRepeated ? [] : all.filter(fits));
 }
@@ -78,7 +78,7 @@ function mark(mistake) {
 
 document.querySelector(".results")?.addEventListener("click", (event) => {
   if (event.target.closest("a") || !getSelection().isCollapsed) return;
-  event.target.closest("tr").querySelector(".evidence")?.click();
+  event.target.closest("tbody")?.querySelector(".evidence")?.click();
 });
 
 // The link is also copied, where the browser allows that.
