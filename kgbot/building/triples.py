@@ -5,6 +5,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
@@ -45,7 +46,7 @@ if TYPE_CHECKING:
 # What a withholding may change of a document, besides its text.
 _HEAD = attrgetter("title", "authors", "region")
 # Cut here, the reasons of a book's links take less than half the room, since most pieces repeat.
-_CLAUSES = re.compile(r"[|“”,;]| (?:is|for|in) ")
+_clauses = lru_cache(1 << 12)(re.compile(r"[|“”,;]| (?:is|for|in) ").split)
 
 
 def graph_stamp(base: str, backbone: Backbone) -> str:
@@ -200,7 +201,7 @@ def _traces(found: Analysis, backbone: Backbone) -> list[NameCount]:
     words = {each.name for each in found.people} | {each.place.name for each in found.places}
     links = {id(mention.link): mention.link for mention in found.mentions}.values()
     words.update(taxon.name for link in links for taxon in link.candidates)
-    words.update(_CLAUSES.split("|".join({reason for link in links for reason in link.reasons})))
+    words.update(*map(_clauses, {reason for link in links for reason in link.reasons}))
     for name in {mention.full_name for mention in found.mentions if mention.scientific}:
         words.update([name], (usage.authorship or "" for usage in backbone.scientific(name)))
     return [NameCount("|".join(sorted(words)), None, None, 0, None)] if words else []

@@ -46,6 +46,7 @@ class ScientificNames:
         self._accepted_in = {key: (f"Accepted in {title}.",) for key, title in self._titles.items()}
         self._speller = Speller(backbone)
         self.taxon = lru_cache(_CACHED)(self._taxon)
+        self._unlisted_word = lru_cache(_CACHED)(self._uninomial)
         self.family_key = lru_cache(_CACHED)(self._family_key)
         genera = backbone.prepared("genera of families", list[str])
         self._genera_of = lru_cache(None)(lambda family: frozenset[str]().union(*genera(family)))
@@ -166,7 +167,7 @@ class ScientificNames:
         if new:
             return unlinked("The name is marked as new, and no checklist has it.")
         if len(words) == 1:
-            return self._uninomial(words[0], authorship)
+            return self._unlisted_word(words[0], authorship)
         if len(words) == 2:
             return self._binomial(words, authorship)
         return self._infraspecific(words, authorship) if len(words) == 3 else _UNKNOWN

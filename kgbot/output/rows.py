@@ -76,16 +76,22 @@ def link_row(name: str, link: Link, explain: bool = False) -> Row:
 
 def mention_rows(document: Document, analysis: Analysis, explain: bool = False) -> Iterator[Row]:
     """Plants, people, places, traits and uses in text order, each with the fields that apply."""
-    key = document.key
-    described = {m.start: m for m in analysis.mentions} if analysis.traits else {}
-    rows = merge(
-        _plant_rows(document, analysis, explain),
-        (_person_row(key, mention) for mention in analysis.people),
-        (_place_row(key, mention) for mention in analysis.places),
-        (_trait_row(document, trait, described[trait.subject.start]) for trait in analysis.traits),
-        _use_rows(document, analysis),
-        key=itemgetter("start"),
-    )
+    key, rows = document.key, _plant_rows(document, analysis, explain)
+    if analysis.people or analysis.places or analysis.traits or analysis.uses:
+        plants = {m.start: m for m in analysis.mentions}
+        rows = iter(
+            merge(
+                rows,
+                (_person_row(key, mention) for mention in analysis.people),
+                (_place_row(key, mention) for mention in analysis.places),
+                (
+                    _trait_row(document, trait, plants[trait.subject.start])
+                    for trait in analysis.traits
+                ),
+                _use_rows(document, analysis, plants),
+                key=itemgetter("start"),
+            )
+        )
     for row in rows:
         if document.pages and (page := document.page_at(row["start"])):
             row["page"], row["page_label"] = page.index, page.label
@@ -153,8 +159,7 @@ def _trait_row(document: Document, trait: Trait, subject: Mention) -> Row:
     return row | {field: getattr(trait, field) for field in STAGE_COLUMNS["traits"]}
 
 
-def _use_rows(document: Document, analysis: Analysis) -> Iterator[Row]:
-    plants = {m.start: m for m in analysis.mentions} if analysis.uses else {}
+def _use_rows(document: Document, analysis: Analysis, plants: dict[int, Mention]) -> Iterator[Row]:
     people = {person.start: person.name for person in analysis.people}
     for use in analysis.uses:
         plant, clause = plants[use.subject.start], document.text[use.start : use.end]

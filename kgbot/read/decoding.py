@@ -24,7 +24,7 @@ def decode(data: bytes, code_page: str = "cp1252") -> str:
     """
     if b"\0" not in data:
         with suppress(UnicodeDecodeError):
-            return data.decode("utf-8-sig")
+            return data.decode().removeprefix("\ufeff")
     from charset_normalizer import from_bytes
 
     # With a sample of one byte, the first encoding that fits the whole file wins. Larger samples

@@ -103,9 +103,14 @@ def spooled(settings: Settings, fingerprint: str, task: Task[R], folder: str) ->
         )
     spool = Path(folder, os.urandom(8).hex())
     with spool.open("wb") as stream:
-        for result in task(pipeline):
-            pickle.dump(result, stream, pickle.HIGHEST_PROTOCOL)
+        for results in batched(task(pipeline), _text_length):
+            pickle.dump(results, stream, pickle.HIGHEST_PROTOCOL)
     return spool
+
+
+def _text_length(result: object) -> int:
+    """Of all results, only documents are made one by one, so that many may not fit in memory."""
+    return len(result.document.text) if isinstance(result, Read) else 0
 
 
 def _unspooled(spool: Path) -> Iterator[Any]:
@@ -114,10 +119,10 @@ def _unspooled(spool: Path) -> Iterator[Any]:
 
 
 def unpickled(stream: IO[bytes]) -> Iterator[Any]:
-    """All that was pickled into a file, which is then closed."""
+    """All the results that were pickled into a file, which is then closed."""
     with stream, suppress(EOFError):
         while True:
-            yield pickle.load(stream)
+            yield from pickle.load(stream)
 
 
 def read_files(

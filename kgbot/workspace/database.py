@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -82,11 +82,9 @@ class Database:
         with self._explained:
             self._connection.executescript("PRAGMA incremental_vacuum")
 
-    @contextmanager
-    def writing(self) -> Iterator[None]:
+    def writing(self) -> AbstractContextManager[None]:
         """A transaction that is on disk once the block has ended."""
-        with self._transaction("BEGIN IMMEDIATE"):
-            yield
+        return self._transaction("BEGIN IMMEDIATE")
 
     def commit_every(self, seconds: float) -> None:
         """Within `writing`, keep what was done whatever happens next, unless that was just done."""
@@ -95,11 +93,9 @@ class Database:
             self.run("BEGIN IMMEDIATE")
             self._committed = time.monotonic()
 
-    @contextmanager
-    def reading(self) -> Iterator[None]:
+    def reading(self) -> AbstractContextManager[None]:
         """All queries in the block see the same state."""
-        with self._transaction("BEGIN"):
-            yield
+        return self._transaction("BEGIN")
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:
