@@ -87,20 +87,25 @@ class Backbone:
         answers = [shipped_table(f"{EVERYDAY}/{name}") for name in SHIPPED] if prepared else []
         self._prepared = [t for t in answers if t.header.fingerprint == self.fingerprint]
 
-    def prepared(self, question: str, kind: type[T]) -> Callable[[str], list[T]]:
-        """Gives what `kgbot.building.everyday` has worked out for a key, from each of its files.
+    def prepared(self, question: str, kind: type[T]) -> Callable[[str], T | None]:
+        """Gives a key's answer if `kgbot.building.everyday` has worked it out for these tables."""
+        decode, indexes = msgspec.msgpack.Decoder(kind).decode, self._answering(question)
 
-        That is nothing if it worked with other tables than these.
-        """
-        decode = msgspec.msgpack.Decoder(kind).decode
-        indexes = [
-            (i.keys.get, i.value) for table in self._prepared if (i := table.index(question))
-        ]
-        return lambda key: [
-            decode(value(position))
-            for find, value in indexes
-            if (position := find(key)) is not None
-        ]
+        def answer(key: str) -> T | None:
+            for index in indexes:
+                if (position := index.keys.get(key)) is not None:
+                    return decode(index.value(position))
+            return None
+
+        return answer
+
+    def prepared_list(self, question: str) -> Callable[[str], list[Any]]:
+        """The same for a list, of which each table's file has its own items. It may be empty."""
+        indexes = self._answering(question)
+        return lambda key: [item for index in indexes for item in index.items(key)]
+
+    def _answering(self, question: str) -> list[Index]:
+        return [index for table in self._prepared if (index := table.index(question))]
 
     def without_checklists(self) -> "Backbone | None":
         """The same without the workspace's checklists; None if it has none."""
@@ -215,7 +220,7 @@ class Backbone:
             key, *_ = process.extractOne(key, keys, scorer=fuzz.ratio, score_cutoff=_ALIKE) or ("",)
         if not key:
             return []
-        found = (item.partition("\t") for index in self._skeletons for item in index.words(key))
+        found = (item.partition("\t") for index in self._skeletons for item in index.items(key))
         return list(dict.fromkeys((language, listed) for language, _, listed in found))
 
     def _read_skeletons(self, start: str) -> list[str]:
@@ -362,7 +367,7 @@ class Backbone:
         return self._genera_with(scientific_key(epithet))
 
     def _read_genera_with(self, key: str) -> Sequence[str]:
-        lists = [genera for index in self._epithet_indexes if (genera := index.words(key))]
+        lists = [genera for index in self._epithet_indexes if (genera := index.items(key))]
         return lists[0] if len(lists) == 1 else list(dict.fromkeys(chain.from_iterable(lists)))
 
     def is_epithet(self, word: str) -> bool:

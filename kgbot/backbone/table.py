@@ -9,6 +9,7 @@ offsets of those. The first block is a plain sample of the values, on which the 
 import mmap
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import marisa_trie
 import msgspec
@@ -82,7 +83,7 @@ def is_current(path: Path) -> bool:
 
 
 _decode_rows = msgspec.msgpack.Decoder(list[Row]).decode
-_decode_words = msgspec.msgpack.Decoder(list[str]).decode
+_decode_list = msgspec.msgpack.Decoder(list).decode
 _decode_block = msgspec.msgpack.Decoder(list[msgspec.Raw]).decode
 
 
@@ -95,9 +96,10 @@ class Index:
     def value(self, position: int) -> memoryview | msgspec.Raw:
         return self._values[self._offsets[position] : self._offsets[position + 1]]
 
-    def words(self, key: str) -> list[str]:
+    def items(self, key: str) -> list[Any]:
+        """The value of a key, where that is a plain list."""
         position = self.keys.get(key)
-        return [] if position is None else _decode_words(self.value(position))
+        return [] if position is None else _decode_list(self.value(position))
 
 
 class PackedIndex(Index):
@@ -186,7 +188,7 @@ class Table:
 
     def _references(self, key: str) -> list[list[str]]:
         index = self.index("referring")
-        return [reference.split("\t") for reference in index.words(key)] if index else []
+        return [reference.split("\t") for reference in index.items(key)] if index else []
 
     def referring(self, key: str) -> list[Entry]:
         """The names whose target has this key, and others that are spelt like them."""

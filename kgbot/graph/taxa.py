@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain
 
 from kgbot.backbone.lookup import Backbone
 from kgbot.backbone.precedence import RECALLED, RECALLED_FURTHER, UNVETTED
@@ -32,13 +31,13 @@ class TaxonEmitter:
         self._linker = linker or ListLinker(backbone)
         copyleft = (source.key for source in backbone.sources if source.copyleft)
         self._left_out = {UNVETTED, RECALLED, RECALLED_FURTHER, *copyleft}
-        self._prepared = backbone.prepared("labels", list[Label])
+        self._prepared = backbone.prepared_list("labels")
 
     def describe(self, taxon: Taxon, ancestors: Sequence[str]) -> Statements:
         """`ancestors` are keys, the parent's first."""
         iris, out, name = self._iris, Statements(), literal(taxon.name)
         broader = [node(iris.taxon(key)) for key in ancestors]
-        labels = list(chain(*self._prepared(taxon.key))) or self.labels(taxon, ancestors)
+        labels = self._prepared(taxon.key) or self.labels(taxon, ancestors)
         out.say(
             node(iris.taxon(taxon.key)),
             ("a", term("skos:Concept")),

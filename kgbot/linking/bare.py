@@ -87,9 +87,12 @@ class BareNames:
 
     def link(self, name: str, language: str | None) -> Link:
         """Try the entry as it is, then without its notes, then as two names."""
-        if link := self._prepared.link(name, language):
-            return link
-        if _TWO_WORDS(name) and (link := self._scientific.listed(name)):
+        # Both give the same link, so the one that is likelier to have the name is asked first.
+        if name[:1].isupper() and name[1:].islower():
+            link = self._binomial(name) or self._prepared.link(name, language)
+        else:
+            link = self._prepared.link(name, language) or self._binomial(name)
+        if link:
             return link
         name = clean(name)
         if not 0 < len(name) <= _LONGEST_NAME:
@@ -111,6 +114,9 @@ class BareNames:
         names = _split_in_two(tidy)
         two = names and self._two_names(names, language)
         return two or (None if language or link.candidates else self._foreign(name)) or link
+
+    def _binomial(self, name: str) -> Link | None:
+        return self._scientific.listed(name) if _TWO_WORDS(name) else None
 
     def _genus_after_family(self, name: str) -> Link | None:
         """Only a checklist tells "Poaceae Festuca" from a family with its author."""

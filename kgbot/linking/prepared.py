@@ -42,14 +42,12 @@ class PreparedLinks:
 
     def link(self, name: str, language: str | None) -> Link | None:
         """None unless the name is spelt just as a table lists it."""
-        if not (found := name.isprintable() and self._links(name)):
-            return None
-        [pieces] = found
-        [form] = self._forms(pieces.form)
-        if language and language not in form.languages:
+        pieces = self._links(name) if name.isprintable() else None
+        form = pieces and self._forms(pieces.form)
+        if not (pieces and form) or (language and language not in form.languages):
             return None
         link, taxon = form.link, self._taxon(pieces.taxon) if pieces.taxon else None
-        [listed] = self._names(pieces.listed) if pieces.listed else [name]
+        listed = (pieces.listed and self._names(pieces.listed)) or name
         accepted = taxon.name if taxon else ""
         return Link(
             taxon,
@@ -61,6 +59,7 @@ class PreparedLinks:
         )
 
     def _taxon(self, number: str) -> Taxon:
-        [taxon] = self._taxa(number)
+        taxon = self._taxa(number)
+        assert taxon is not None
         lent = None if taxon.authorship else self._authors(number)
-        return replace(taxon, authorship=lent[0]) if lent else taxon
+        return replace(taxon, authorship=lent) if lent else taxon

@@ -48,8 +48,8 @@ class ScientificNames:
         self.taxon = lru_cache(_CACHED)(self._taxon)
         self._unlisted_word = lru_cache(_CACHED)(self._uninomial)
         self.family_key = lru_cache(_CACHED)(self._family_key)
-        genera = backbone.prepared("genera of families", list[str])
-        self._genera_of = lru_cache(None)(lambda family: frozenset[str]().union(*genera(family)))
+        genera = backbone.prepared_list("genera of families")
+        self._genera_of = lru_cache(None)(lambda family: frozenset(genera(family)))
 
     def _taxon(self, name: str) -> Taxon | None:
         """That of a listed name."""

@@ -52,13 +52,13 @@ class NameParts:
 
     def completed(self, name: str, row: Row) -> str:
         """The name with the row's infraspecific name and author, unless it has them already."""
-        lower = (
+        lower = [
             (row[place], marker)
             for place, marker in self._lower
             if _EPITHET(row[place]) or standard_marker(row[place].partition(" ")[0])
-        )
-        if (found := next(lower, None)) and (species := parse_name(name)):
-            part, marker = found
+        ]
+        if lower and (species := parse_name(name)):
+            part, marker = lower[0]
             if not marker and self._rank is not None:
                 marker = infraspecific_marker(standard_rank(row[self._rank]))
             if marker and not standard_marker(part.split()[0]):

@@ -16,4 +16,4 @@ def test_packed_indexes_give_the_entries_back(tmp_path):
         table = Table(path)
         assert [e for x in entries for e in table.entries("scientific", x.name.lower())] == entries
         assert table.referring(f"fictia {words[-1]}") == entries[-1:]
-        assert table.index("epithets").words("vetus") == [f"g{word}" for word in words]
+        assert table.index("epithets").items("vetus") == [f"g{word}" for word in words]
