@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, get_args
+from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -268,18 +268,21 @@ class Naming:
         tokens, plain = np.minimum(gaps[1] - gaps[0], _FAR), np.minimum(wording.plain(*gaps), _FAR)
         breaks = wording.paragraphs(gaps[0], gaps[1] + 1)
         same = np.where((taxa[1:] > 0) & (taxa[:-1] > 0), 2 * (taxa[1:] == taxa[:-1]), 1)
-        kinds, columns = self._kinds_of_name, dict[str, NDArray[Any]]()
+        # Whether the mention before a row's, and the one after it, is in its text.
         joins = np.concatenate([[False], wording.text[1:] == wording.text[:-1], [False]])
-        for side, at, step in (("previous", rows, -1), ("next", rows + 1, 1)):
-            for name, column, edge in (
-                ("tokens", tokens, _FAR),
-                ("plain", plain, _FAR),
-                ("breaks", breaks, _FAR),
-                ("same", same, -1),
-            ):
-                padded = np.concatenate([[edge], column, [edge]])
-                columns[f"{name}_to_{side}"] = np.where(joins[at], padded[at], edge)
-            columns[side] = np.where(joins[at], kinds.take(rows + step, mode="clip"), -1)
+        columns: Arrays = {}
+        for name, column, edge in (
+            ("tokens", tokens, _FAR),
+            ("plain", plain, _FAR),
+            ("breaks", breaks, _FAR),
+            ("same", same, -1),
+        ):
+            padded = np.where(joins, np.concatenate([[edge], column, [edge]]), edge)
+            columns[f"{name}_to_previous"] = padded[rows]
+            columns[f"{name}_to_next"] = padded[rows + 1]
+        kinds = self._kinds_of_name
+        columns["previous"] = np.where(joins[rows], kinds[rows - 1], -1)
+        columns["next"] = np.where(joins[rows + 1], kinds.take(rows + 1, mode="clip"), -1)
         opens = np.append(True, (tokens > _WITHIN_LIST) | (plain > 1) | (breaks > 0))
         lists, openers = opens.cumsum() - 1, np.flatnonzero(opens)
         own, opener = lists[rows], openers[lists[rows]]
