@@ -64,9 +64,18 @@ class Material:
 
     @cached_property
     def words(self) -> dict[str, list[Passage]]:
-        """For each book, its singly labelled words, but for those in held-out sentences."""
+        """For each book, its words that are singly labelled as a name or none."""
+        return self._single_words("words.jsonl")
+
+    @cached_property
+    def senses(self) -> dict[str, list[Passage]]:
+        """For each book, its mentions that are singly labelled with their taxa."""
+        return self._single_words("senses.jsonl")
+
+    def _single_words(self, file: str) -> dict[str, list[Passage]]:
+        """Those in held-out sentences are left out."""
         guard, kept = held_out(self.data), []
-        for word in read_words(self.labels / "single" / "words.jsonl"):
+        for word in read_words(self.labels / "single" / file):
             text = self.books.document(word).text
             kept += [] if guard.spans(text[slice(*context(text, word))]) else [word]
         return _by_book(kept)

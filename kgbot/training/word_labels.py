@@ -1,10 +1,12 @@
 """Single words of books, each labelled as a plant's name or not where it stands.
 
-Such a label is quickly given, so there are many for the words that have a second sense.
+Such a label is quickly given, so there are many for the words that have a second sense, and for
+the names whose taxon is in doubt.
 """
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -18,21 +20,31 @@ from kgbot.training.sentences import Mark, Sentence
 _CONTEXT = 90
 
 
+class Word(NamedTuple):
+    """A `LabelledName`, written as a list."""
+
+    start: int
+    end: int
+    label: str
+    taxon: tuple[str, ...] = ()
+    optional: bool = False
+
+
 class BookWords(Record, frozen=True):
-    """One line of the file: the offsets of `names`, each with its label, and of `others`."""
+    """One line of a file: the `names`, and the offsets of `others`."""
 
     book: str
     sha256: str
-    names: tuple[tuple[int, int, str], ...]
+    names: tuple[Word, ...]
     others: tuple[tuple[int, int], ...]
 
 
 def read_words(file: Path) -> Iterator[Passage]:
     """Each word as a passage of its own."""
     for book in msgspec.json.Decoder(BookWords).decode_lines(file.read_bytes()):
-        for start, end, label in book.names:
-            name = LabelledName(start, end, label)
-            yield Passage(start, end, book.book, book.sha256, names=(name,))
+        for word in book.names:
+            name = LabelledName(*word)
+            yield Passage(word.start, word.end, book.book, book.sha256, names=(name,))
         for start, end in book.others:
             yield Passage(start, end, book.book, book.sha256)
 

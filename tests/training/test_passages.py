@@ -84,7 +84,8 @@ def test_a_bad_line_is_named(tmp_path, line):
 def test_the_projects_labels_fit_their_books_and_spare_the_evaluation_texts(data):
     books = Books(data)
     single = LABELS / "single"
-    stretches, words = read_passages(single / "headings.jsonl"), read_words(single / "words.jsonl")
+    stretches = read_passages(single / "headings.jsonl")
+    words = (*read_words(single / "words.jsonl"), *read_words(single / "senses.jsonl"))
     for passage in (*read_passages(LABELS), *stretches, *words):
         assert passage.book not in documents.EVALUATION_BOOKS + documents.SCORED_BOOKS
         length = len(books.document(passage).text)
