@@ -46,9 +46,10 @@ class Candidates:
     The rows are in the order of the mentions. `option[i]` is the row's place among the name's own
     readings, or -1. A mention without `readings` keeps its link, and is evidence for the others.
 
-    The other arrays have a value for each mention. `own` is its taxon by itself, and `keys` numbers
-    its name whatever the inflection. For each of the `SOURCES`, `suggested` has a row of taxa, and
-    `suggesters` one of the mentions that they come from, or -1.
+    The other arrays have a value for each mention. `own` is its taxon by itself, `meant` a first
+    guess at its taxon here, and `keys` numbers its name whatever the inflection. For each of the
+    `SOURCES`, `suggested` has a row of taxa, and `suggesters` one of the mentions that they come
+    from, or -1.
 
     Names and taxa have other numbers in each text, so what is counted by them is one text's.
     """
@@ -74,9 +75,9 @@ class Candidates:
         # An everyday name before a scientific one may be its host, or the last of a list.
         paired &= (self.pair_kinds != _APPOSITION) | (self.standing < _UNSPECIFIC)
         likeliest = np.where(self.own > NONE, self.own, self._guesses[self.name])
-        meant = np.where(paired & (likeliest[partners] > NONE), likeliest[partners], likeliest)
+        self.meant = np.where(paired & (likeliest[partners] > NONE), likeliest[partners], likeliest)
         self.suggesters = np.vstack([partners, self._leaders(), partners, self._neighbours()])
-        self.suggested = np.append(meant, NONE)[self.suggesters]
+        self.suggested = np.append(self.meant, NONE)[self.suggesters]
         self._add_definitions(paired)
         self.distances = self._distance(self.suggesters)
         self._make_rows()

@@ -13,6 +13,7 @@ from kgbot.linking.lineage import distinct
 from kgbot.linking.readings import Origin, Readings
 from kgbot.linking.rivals import second_look
 from kgbot.linking.taxa import GENUS, SPECIES, Kinship
+from kgbot.linking.vernacular import Standing
 from kgbot.records import Link, Match, Taxon
 from kgbot.shipped import shipped
 from kgbot.text.word_types import Indices, nonzero
@@ -21,11 +22,11 @@ FOREST_FILES = tuple(
     shipped("models") / f"links-{name}.onnx" for name in ("first", "right", "true")
 )
 
-# A wrong link is worse than none, so a link must be this likely to be true. Less will do for the
-# species that a name's own heading gives, for the standard sense of a word that is surely a name
-# and is paired with no other plant, and for a name that a checklist has.
-_LIKELY, _LIKELY_IN_HEADING, _LIKELY_STANDARD, _LIKELY_LISTED = 0.835, 0.8, 0.65, 0.3
-_SURELY_A_NAME = 0.6
+# A wrong link is worse than none, so a link must be this likely to be true. More is asked in an
+# index, where little shows what a name means. Less will do for the species that a name's own
+# heading gives or that is its only and usual sense, and for a scientific name that is listed.
+_LIKELY, _LIKELY_OUTSIDE_BODY, _LIKELY_IF_DEFINED = 0.84, 0.95, 0.75
+_LIKELY_LISTED_SPECIES, _LIKELY_LISTED_GROUP = 0.3, 0.6
 # A link to only the genus does not get a score that stands for the very plant.
 _SUREST_GENUS = 0.85
 # Below this a taxon is not worth showing as a candidate: for a word, and for a species' own name.
@@ -87,10 +88,7 @@ def chosen_links(
         of_genera = {name: np.asarray(column)[genera] for name, column in columns.items()}
         true[genera] = np.maximum(right[genera], forests.true.probabilities(of_genera, len(genera)))
     mention = candidates.mention[rows]
-    standard = np.any([np.asarray(evidence[name])[rows] for name in ("usual", "standard")], axis=0)
-    partner = np.asarray(evidence["partner_kinship"])[rows]
-    standard &= (partner == Kinship.NO_OTHER) | (partner > Kinship.SAME_GENUS)
-    safe = true >= _needed(columns, standard, candidates.texts.of_any_species()[mention])
+    safe = true >= _needed(columns, candidates.texts.of_any_species()[mention])
     # The forests count a variety as its species, so one needs a word for it from name or text.
     vouched = [np.asarray(evidence[name])[rows] for name in ("default", "is_partner", "is_entry")]
     unvouched = candidates.taxa.below_species[candidates.taxon[rows]] * ~np.any(vouched, axis=0)
@@ -113,20 +111,23 @@ def chosen_links(
             yield at, explain.link(at, own, Choice(row, min(is_true, _SUREST_GENUS), True))
 
 
-def _needed(
-    columns: Columns, standard: NDArray[np.bool_], of_any_species: NDArray[np.bool_]
-) -> Scores:
+def _needed(columns: Columns, of_any_species: NDArray[np.bool_]) -> Scores:
     """How likely each row must be.
 
     The forest never links a species' scientific name to its genus, nor "oak sp." to a species.
     """
     rank, level = np.asarray(columns["rank"]), np.asarray(columns["level"])
     default = np.asarray(columns["default"]) > 0
-    standard = standard & (np.asarray(columns["confidence"]) >= _SURELY_A_NAME)
+    in_body = np.asarray(columns["in_body"])
+    needed = np.where(in_body, _LIKELY, _LIKELY_OUTSIDE_BODY)
     is_headed = np.asarray(columns["in_heading"]) & (columns["entry_kinship"] == Kinship.SAME)
-    needed = np.where(is_headed & (level == SPECIES), _LIKELY_IN_HEADING, _LIKELY)
-    needed[default & standard] = _LIKELY_STANDARD
-    needed[default & (rank > 0)] = _LIKELY_LISTED
+    # A name's readings include the genus of its species.
+    is_only = (
+        default & (columns["standing"] == Standing.USUAL) & (np.asarray(columns["senses"]) < 3)
+    )
+    needed[(is_headed | is_only & in_body) & (level == SPECIES)] = _LIKELY_IF_DEFINED
+    needed[default & (rank > 1) & in_body] = _LIKELY_LISTED_GROUP
+    needed[default & (rank == 1)] = _LIKELY_LISTED_SPECIES
     barred = np.where(level > SPECIES, (rank == 1) & ~default, of_any_species)
     return np.where(barred, 2, needed).astype(np.float32)
 

@@ -15,6 +15,7 @@ from kgbot.linking.habits import HABITS, habits
 from kgbot.linking.readings import Origin
 from kgbot.linking.setting import REGIONS
 from kgbot.linking.taxa import GENUS, NONE, SPECIES, Kinship
+from kgbot.linking.topics import topics
 from kgbot.linking.usage import HOMES
 from kgbot.text.folding import without_accents
 from kgbot.text.word_types import nonzero, numbered, sorted_distinct
@@ -41,6 +42,7 @@ TRENDS = dict.fromkeys(
     1,
 ) | {"to_named": -1}
 
+_TODAY = 2000
 _HOME_OF_REGION: dict[str | None, int] = {
     region: HOMES[home] for region, home in zip(REGIONS, ("eu", "na", "au"), strict=True)
 }
@@ -62,7 +64,7 @@ def link_evidence(found: Candidates) -> Columns:
     habit = np.array([columns[f"{name}_habit_near"] for name in HABITS])
     habit = np.maximum(habit, [columns[f"{name}_habit_book"] for name in HABITS])
     columns["habit"] = (habit * [same[name] for name in HABITS]).max(axis=0, initial=0)
-    return {**columns, **_of_reading(found), **_of_sound(found), **_of_book(found)}
+    return {**columns, **_of_reading(found), **_of_sound(found), **_of_book(found), **topics(found)}
 
 
 def _by_source(feature: str, rows: NDArray[Any]) -> Arrays:
@@ -242,5 +244,6 @@ def _of_homes(found: Candidates) -> Columns:
         "home_share": np.where(own > 0, (sharing[text, own] + 1) / (sharing[text, -1] + 2), -1),
         "in_region": np.where((own > 0) & (at_home > 0), own & at_home > 0, 0.5),
         "kingdom_share": np.where(taxa.fungus[found.taxon], fungi, 1 - fungi) > 0.3,
+        "century": np.array([(s.year or _TODAY) // 100 for s in settings]).clip(17, 19)[text],
         "before_linnaeus": np.array([setting.before_linnaeus for setting in settings])[text],
     }

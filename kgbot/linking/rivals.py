@@ -20,6 +20,7 @@ _KEPT = (
     *("announced", "in_heading", "own_kinship", "entry_kinship", "entry_agrees", "list_length"),
     *("transferred", "respelt", "senses", "in_body", "before_linnaeus"),
     *("habit", "as_listed", "like_epithet", "share_of_names", "share_defined", "books"),
+    *("defined_distance", "pair_kind", "tokens"),
 )
 
 

@@ -214,7 +214,7 @@ def written_passages(random: Random) -> Iterator[tuple[str, Passage]]:
     plants = [row for row in read_rows(RECALLED) if " " in row["scientific"]]
     for number, line in enumerate(line for line in lines if line[0] not in "@#"):
         language, _, template = line.replace("¶", "\n\n").partition(" ")
-        named = [row for row in plants if ";" in row[language]]
+        named = [row for row in plants if ";" in row[language][1:]]
         for _ in range(_FILLINGS * (1 + template.count("<"))):
             text, names = _Filling(language, named, fillers, random).filled(template)
             yield text, Passage(0, len(text), f"written {number}", language=language, names=names)

@@ -35,6 +35,7 @@ from kgbot.training.folk_names import train_folk_name_forests
 from kgbot.training.forests import joined, train_forest
 from kgbot.training.material import FOLDS, SETTINGS, Material
 from kgbot.training.passage_scores import accepted_names
+from kgbot.training.passages import Passage
 from kgbot.training.written.layouts import Library
 from kgbot.training.written.templates import written_sentences
 
@@ -57,7 +58,8 @@ def train_forests(material: Material) -> None:
     made_up = made_up_books(libraries, recognizers[0])
     headings = train_heading_forests(material, [*found, *made_up])
     _write((ENTRY_FOREST, OTHER_FOREST), headings)
-    cases = link_cases(found, made_up, headings, libraries)
+    with_senses = [[(with_words(t, material.senses), w) for t, w in book] for book in found]
+    cases = link_cases(with_senses, made_up, headings, libraries)
     _write(choice.FOREST_FILES, train_link_forests(cases))
     train_folk_name_forests(chain(*found), held_out(material.data), _FORESTS["folk_names"])
 
@@ -81,6 +83,12 @@ def tagged_books(material: Material) -> Tagged:
         ]
         for book in books
     ]
+
+
+def with_words(text: Text, words: Mapping[str, Sequence[Passage]]) -> Text:
+    """A whole book with its singly labelled words as further passages."""
+    further = () if text.is_piece else words.get(text.book, ())
+    return text._replace(passages=[*text.passages, *further])
 
 
 def train_name_forest(material: Material, books: Tagged) -> Forest:

@@ -184,5 +184,6 @@ def test_the_tables_were_compiled_with_todays_keys():
 def test_text_tables_are_compiled(source, tmp_path):
     """If this fails, run `python -m kgbot.backbone.gazetteers`."""
     sources = shipped_table(source).header.sources
-    compile_table(labelled.read_entries(source, []), sources, tmp_path / "table", skeletons=True)
+    entries, packed = labelled.read_entries(source, []), labelled.PACKED.get(source, ())
+    compile_table(entries, sources, tmp_path / "table", (), True, packed)
     assert (tmp_path / "table").read_bytes() == shipped_table_path(source).read_bytes()

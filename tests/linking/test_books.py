@@ -156,3 +156,16 @@ def test_before_linnaeus_a_binomial_is_less_sure_to_be_todays(analysed):
     text = "It is called <Viola montana> by some."
     old, new = (analysed(text, date=date).mentions[0].link for date in ("1620", "1880"))
     assert old.score < new.score
+
+
+def test_a_word_leans_to_the_plant_that_its_chapter_speaks_of(analysed):
+    def chance_of_black_mustard(other):
+        text = f"The {{{other}}} is sown in spring. {PROSE}\n\n" * 4 + "Then the {mustard} is cut."
+        link = analysed(text).mentions[-1].link
+        return link.score * (link.accepted_name == "Mutarda nigra")
+
+    assert chance_of_black_mustard("black mustard") > chance_of_black_mustard("white mustard") == 0
+
+
+def test_an_old_name_that_ncbi_keeps_apart_is_todays_species(accepted):
+    assert accepted("<Cardamine laciniata> flowers early.") == ["Cardamine concatenata"]

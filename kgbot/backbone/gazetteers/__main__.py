@@ -26,6 +26,7 @@ _SPINE = ("inaturalist", "naturtag", "naturtag-further", "ncbi")
 # The large indexes that tagging reads least.
 _PACKED = {
     **dict.fromkeys(("germansl", "ding", "wordnet"), ("referring",)),
+    **labelled.PACKED,
     "inaturalist-ncbi": ("referring", "epithets", "vernacular en"),
     "genomeinfodb": ("referring", "epithets", "scientific"),
 }

@@ -27,6 +27,10 @@ TEXT_FILES = {
     HARVESTED: "harvested-names.tsv",
     RECALLED: "recalled-names.tsv",
 }
+# The large indexes that tagging reads least.
+PACKED = {
+    RECALLED: ("referring", "scientific", "vernacular fr", "vernacular it", "vernacular la"),
+}
 
 
 def text_path(source: str) -> Path:

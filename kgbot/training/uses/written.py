@@ -78,7 +78,7 @@ class _Writer:
         self._plants = [
             (row["scientific"], re.split("[;,]", row[language])[0])
             for row in read_rows(RECALLED)
-            if ";" in row[language]
+            if ";" in row[language][1:]
         ]
         self.text = ""
         self.mentions: list[Mention] = []
