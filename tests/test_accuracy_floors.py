@@ -10,8 +10,8 @@ from benchmarks.checks.uses import tallies
 
 # The least `right` and span F1, and the most `wrong`.
 PASSAGE_FLOORS = {
-    "all": (77.5, 92.5, 4),
-    "de": (72, 91, 5.5),
+    "all": (78.5, 93, 3.2),
+    "de": (76.5, 92, 4),
     "en": (81, 94, 3.2),
     "fr": (66, 90, 7.5),
 }
